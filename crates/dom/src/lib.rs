@@ -1,0 +1,1 @@
+//! The document arena, its parsers, selectors and form state.

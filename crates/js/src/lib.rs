@@ -1,0 +1,1 @@
+//! QuickJS behind a safe interface: realms, limits, modules and conversions.

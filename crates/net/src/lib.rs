@@ -1,0 +1,1 @@
+//! Requests, redirects, the cookie jar and the address policy.

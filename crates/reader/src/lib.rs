@@ -1,0 +1,1 @@
+//! Pure functions of a document: maps, main content, Markdown, tables and routes.

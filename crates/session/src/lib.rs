@@ -1,0 +1,1 @@
+//! A stateful, non-visual web session for agents.

@@ -1,0 +1,1 @@
+//! The cascade, as far as visibility and computed style need it.

@@ -1,0 +1,1 @@
+//! Web APIs and the event loop.
