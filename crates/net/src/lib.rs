@@ -1,1 +1,35 @@
-//! Requests, redirects, the cookie jar and the address policy.
+//! The only path to the network: requests, redirects, the cookie jar and the address policy.
+//!
+//! A [`Client`] takes a [`Request`] through `fetch` (redirects, CORS, cookies and the cache, a hop at a
+//! time) to `transport` (address policy, proxy, TLS and connection pools).
+
+mod body;
+mod cache;
+mod client;
+mod config;
+mod cookies;
+mod cors;
+mod error;
+mod fetch;
+mod headers;
+mod io_thread;
+mod policy;
+mod referrer;
+mod request;
+mod response;
+mod site;
+pub mod state;
+mod transport;
+
+pub use bytes::Bytes;
+pub use client::{Abort, Client, Progress};
+pub use config::{Config, Resolver};
+pub use cookies::{Cookie, Jar, Refusal, SameSite};
+pub use cors::is_safelisted_request_header;
+pub use error::{Error, ErrorKind, describe_url};
+pub use http::{HeaderMap, HeaderName, HeaderValue, Method};
+pub use policy::{AddressSpace, Policy, Private};
+pub use referrer::ReferrerPolicy;
+pub use request::{Credentials, Destination, Initiator, Mode, Redirect, Request};
+pub use response::{Mime, Response, Tainting};
+pub use site::{is_same_site, is_trustworthy};

@@ -1,0 +1,191 @@
+//! A private HTTP cache in memory, for subresources: <https://www.rfc-editor.org/rfc/rfc9111>
+//!
+//! Freshness is never guessed: a response without a stated lifetime is revalidated each time, so a file
+//! just edited on a development server is never served stale.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
+
+use bytes::Bytes;
+use http::HeaderMap;
+use http::header::{self, HeaderName};
+use url::{Position, Url};
+
+use crate::AddressSpace;
+use crate::headers::list;
+
+/// No single body may take more than this share of the cache.
+const MAX_SHARE: usize = 4;
+/// Charged for each entry beside its text, so that tiny responses cannot pile up without bound.
+const ENTRY_OVERHEAD_BYTES: usize = 1024;
+
+pub(crate) struct Cache {
+    capacity: usize,
+    shelf: Mutex<Shelf>,
+}
+
+#[derive(Default)]
+struct Shelf {
+    entries: HashMap<String, (u64, Arc<Entry>)>,
+    /// Keys by their latest use.
+    by_use: BTreeMap<u64, String>,
+    uses: u64,
+    bytes: usize,
+}
+
+/// A 200 response to a GET.
+pub(crate) struct Entry {
+    key: String,
+    /// The request's, for `Vary`.
+    asked_with: HeaderMap,
+    received: Instant,
+    lifetime: Duration,
+    pub headers: HeaderMap,
+    pub space: AddressSpace,
+    pub body: Bytes,
+}
+
+impl Cache {
+    pub fn new(capacity: usize) -> Cache {
+        Cache { capacity, shelf: Mutex::default() }
+    }
+
+    pub fn max_body(&self) -> usize {
+        self.capacity / MAX_SHARE
+    }
+
+    /// Whether the request is one that the cache may answer; conditions and ranges are the caller's business.
+    pub fn understands(request: &HeaderMap) -> bool {
+        !request.keys().any(|name| name == header::RANGE || name.as_str().starts_with("if-"))
+            && !has_directive(request, "no-store")
+    }
+
+    /// `reach` keeps what came from a private address away from public pages.
+    pub fn find(&self, url: &Url, request: &HeaderMap, reach: AddressSpace) -> Option<Arc<Entry>> {
+        let mut shelf = self.shelf();
+        let entry = shelf.remove(key(url))?;
+        shelf.add(entry.clone());
+        let same = |name: &str| entry.asked_with.get_all(name) == request.get_all(name);
+        let fits = entry.space <= reach && same("authorization") && list(&entry.headers, "vary").all(same);
+        fits.then_some(entry)
+    }
+
+    pub fn store(&self, entry: Entry) {
+        let mut shelf = self.shelf();
+        shelf.remove(&entry.key);
+        shelf.add(Arc::new(entry));
+        while shelf.bytes > self.capacity
+            && let Some((_, oldest)) = shelf.by_use.pop_first()
+        {
+            shelf.remove(&oldest);
+        }
+    }
+
+    pub fn forget(&self, url: &Url) {
+        self.shelf().remove(key(url));
+    }
+
+    pub fn clear(&self) {
+        *self.shelf() = Shelf::default();
+    }
+
+    fn shelf(&self) -> MutexGuard<'_, Shelf> {
+        self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Shelf {
+    fn add(&mut self, entry: Arc<Entry>) {
+        self.uses += 1;
+        self.bytes += entry.size();
+        self.by_use.insert(self.uses, entry.key.clone());
+        self.entries.insert(entry.key.clone(), (self.uses, entry));
+    }
+
+    fn remove(&mut self, key: &str) -> Option<Arc<Entry>> {
+        let (used, entry) = self.entries.remove(key)?;
+        self.by_use.remove(&used);
+        self.bytes -= entry.size();
+        Some(entry)
+    }
+}
+
+impl Entry {
+    /// An entry that waits for its body; `None` when the response may not be kept or could never be reused.
+    pub fn new(url: &Url, asked_with: HeaderMap, response: &HeaderMap, space: AddressSpace) -> Option<Entry> {
+        let lifetime = lifetime(response).unwrap_or_default();
+        let has_validator =
+            response.contains_key(header::ETAG) || response.contains_key(header::LAST_MODIFIED);
+        let forbidden = has_directive(response, "no-store") || list(response, "vary").any(|name| name == "*");
+        if forbidden || lifetime.is_zero() && !has_validator {
+            return None;
+        }
+        let (key, headers) = (key(url).to_owned(), response.clone());
+        Some(Entry {
+            key,
+            asked_with,
+            received: Instant::now(),
+            lifetime,
+            headers,
+            space,
+            body: Bytes::new(),
+        })
+    }
+
+    pub fn is_fresh_for(&self, request: &HeaderMap) -> bool {
+        let asks_anew = has_directive(request, "no-cache") || has_directive(request, "max-age=0");
+        !asks_anew && self.received.elapsed() < self.lifetime
+    }
+
+    /// Makes the request conditional on this entry being out of date.
+    pub fn add_validators(&self, request: &mut HeaderMap) {
+        for (validator, condition) in
+            [(header::ETAG, header::IF_NONE_MATCH), (header::LAST_MODIFIED, header::IF_MODIFIED_SINCE)]
+        {
+            if let Some(value) = self.headers.get(validator) {
+                request.insert(condition, value.clone());
+            }
+        }
+    }
+
+    /// The stored headers, updated with those of a 304.
+    pub fn updated_headers(&self, mut update: HeaderMap) -> HeaderMap {
+        update.remove(header::CONTENT_LENGTH);
+        let mut headers = self.headers.clone();
+        headers.remove(header::AGE);
+        headers.extend(update);
+        headers
+    }
+
+    fn size(&self) -> usize {
+        let fields = self.headers.iter().chain(&self.asked_with);
+        let header_bytes: usize = fields.map(|(name, value)| name.as_str().len() + value.len()).sum();
+        ENTRY_OVERHEAD_BYTES + self.key.len() + header_bytes + self.body.len()
+    }
+}
+
+fn key(url: &Url) -> &str {
+    &url[..Position::AfterQuery]
+}
+
+fn has_directive(headers: &HeaderMap, directive: &str) -> bool {
+    list(headers, "cache-control").any(|item| item.eq_ignore_ascii_case(directive))
+}
+
+/// How much longer the response stays fresh.
+fn lifetime(headers: &HeaderMap) -> Option<Duration> {
+    if has_directive(headers, "no-cache") {
+        return None;
+    }
+    let seconds = |text: &str| text.trim_matches('"').parse().ok().map(Duration::from_secs);
+    let date = |name: HeaderName| httpdate::parse_http_date(headers.get(name)?.to_str().ok()?).ok();
+    let mut directives = list(headers, "cache-control").filter_map(|item| item.split_once('='));
+    let total = match directives.find(|(name, _)| name.eq_ignore_ascii_case("max-age")) {
+        Some((_, value)) => seconds(value)?,
+        None => {
+            date(header::EXPIRES)?.duration_since(date(header::DATE).unwrap_or_else(SystemTime::now)).ok()?
+        }
+    };
+    total.checked_sub(list(headers, "age").find_map(seconds).unwrap_or_default())
+}

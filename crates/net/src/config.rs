@@ -1,0 +1,63 @@
+//! What a client is created with.
+
+use std::fmt;
+use std::io;
+use std::net::{IpAddr, ToSocketAddrs};
+use std::sync::Arc;
+
+use crate::Policy;
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub user_agent: String,
+    /// Takes the place of `HTTP_PROXY`, `HTTPS_PROXY` and `ALL_PROXY`. An empty string means no proxy.
+    pub proxy: Option<String>,
+    pub policy: Policy,
+    /// The largest body, in bytes after decompression.
+    pub max_body: usize,
+    pub max_redirects: usize,
+    pub max_cookies: usize,
+    /// The size of the HTTP cache.
+    pub cache_bytes: usize,
+    pub resolver: Resolver,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config {
+            user_agent: concat!("unbrowser/", env!("CARGO_PKG_VERSION")).to_owned(),
+            proxy: None,
+            policy: Policy::default(),
+            max_body: 32 << 20,
+            max_redirects: 20,
+            max_cookies: 3300,
+            cache_bytes: 32 << 20,
+            resolver: Resolver::default(),
+        }
+    }
+}
+
+type Lookup = dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync;
+
+/// Turns a host name into addresses. The default asks the system.
+#[derive(Clone)]
+pub struct Resolver(pub(crate) Arc<Lookup>);
+
+impl Resolver {
+    /// `lookup` may block: it runs on a thread of its own.
+    pub fn new(lookup: impl Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync + 'static) -> Resolver {
+        Resolver(Arc::new(lookup))
+    }
+}
+
+impl Default for Resolver {
+    fn default() -> Resolver {
+        Resolver::new(|name| Ok((name, 0).to_socket_addrs()?.map(|address| address.ip()).collect()))
+    }
+}
+
+impl fmt::Debug for Resolver {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("Resolver")
+    }
+}

@@ -1,0 +1,222 @@
+//! The store: cookies by site, bounded so that one site's flood cannot push out another's login.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use http::header::{COOKIE, SET_COOKIE};
+use http::{HeaderMap, HeaderValue};
+use url::Url;
+
+use super::{Access, Cookie, Refusal, now};
+use crate::site::{is_trustworthy, site_of};
+
+/// As in Chromium.
+const MAX_PER_SITE: usize = 180;
+
+pub struct Jar {
+    capacity: usize,
+    store: Mutex<Store>,
+}
+
+#[derive(Clone, Default)]
+struct Store {
+    sites: HashMap<String, Vec<Stored>>,
+    count: usize,
+    /// Ticks on every read and write, to order them.
+    clock: u64,
+    changes: u64,
+}
+
+#[derive(Clone)]
+struct Stored {
+    cookie: Cookie,
+    /// Seconds since 1970.
+    written: i64,
+    created_tick: u64,
+    used_tick: u64,
+}
+
+impl Jar {
+    pub fn new(capacity: usize) -> Jar {
+        Jar { capacity, store: Mutex::default() }
+    }
+
+    /// Stores a `Set-Cookie` value as if the user had fetched `url`.
+    pub fn store(&self, url: &Url, set_cookie: &str) -> Result<(), Refusal> {
+        self.write(url, Access::USER, set_cookie)
+    }
+
+    /// Stores a cookie that the user supplies. An expired one deletes its namesake.
+    pub fn insert(&self, cookie: Cookie) -> Result<(), Refusal> {
+        self.insert_all([cookie])
+    }
+
+    /// Stores all of the user's cookies or none, and never makes room by dropping others.
+    pub fn insert_all(&self, cookies: impl IntoIterator<Item = Cookie>) -> Result<(), Refusal> {
+        let mut store = self.lock();
+        let mut draft = store.clone();
+        draft.drop_expired();
+        for cookie in cookies {
+            cookie.validate()?;
+            if draft.put(cookie) > MAX_PER_SITE || draft.count > self.capacity {
+                return Err(Refusal::JarFull { total: self.capacity, per_site: MAX_PER_SITE });
+            }
+        }
+        *store = draft;
+        Ok(())
+    }
+
+    /// The live cookies, oldest first.
+    pub fn all(&self) -> Vec<Cookie> {
+        let mut store = self.lock();
+        store.drop_expired();
+        let mut all: Vec<_> = store.sites.values().flatten().collect();
+        all.sort_by_key(|stored| stored.created_tick);
+        all.into_iter().map(|stored| stored.cookie.clone()).collect()
+    }
+
+    pub fn clear(&self) {
+        let mut store = self.lock();
+        *store = Store { changes: store.changes + u64::from(store.count > 0), ..Store::default() };
+    }
+
+    /// Rises whenever the contents change, so a caller knows when to save them.
+    pub fn changes(&self) -> u64 {
+        self.lock().changes
+    }
+
+    /// Reads `document.cookie` of the document at `url`, in a page whose top-level URL is `top`.
+    pub fn document_cookie(&self, url: &Url, top: &Url) -> String {
+        self.read(url, Access::of_script(url, top))
+    }
+
+    /// Assigns to `document.cookie`.
+    pub fn set_document_cookie(&self, url: &Url, top: &Url, text: &str) -> Result<(), Refusal> {
+        self.write(url, Access::of_script(url, top), text)
+    }
+
+    pub(crate) fn add_header(&self, url: &Url, access: Access, headers: &mut HeaderMap) {
+        let ours = self.read(url, access);
+        let given = headers.get(COOKIE).map_or(&[][..], HeaderValue::as_bytes);
+        let separator: &[u8] = if given.is_empty() { b"" } else { b"; " };
+        if !ours.is_empty()
+            && let Ok(value) = HeaderValue::from_bytes(&[given, separator, ours.as_bytes()].concat())
+        {
+            headers.insert(COOKIE, value);
+        }
+    }
+
+    pub(crate) fn store_headers(&self, url: &Url, access: Access, headers: &HeaderMap) {
+        for value in headers.get_all(SET_COOKIE) {
+            // A browser ignores a bad cookie; the response is still good.
+            let _ = self.write(url, access, &String::from_utf8_lossy(value.as_bytes()));
+        }
+    }
+
+    fn read(&self, url: &Url, access: Access) -> String {
+        let (mut store, now) = (self.lock(), now());
+        let tick = store.tick();
+        let site = store.sites.get_mut(site_of(url.host_str().unwrap_or_default()));
+        let mut found: Vec<_> = (site.into_iter().flatten())
+            .filter(|Stored { cookie, written, .. }| {
+                !cookie.is_expired(now) && cookie.belongs_to(url) && access.may_read(cookie, now - written)
+            })
+            .collect();
+        found.sort_by_key(|stored| (Reverse(stored.cookie.path.len()), stored.created_tick));
+        let pairs = found.into_iter().map(|stored| {
+            stored.used_tick = tick;
+            let Cookie { name, value, .. } = &stored.cookie;
+            if name.is_empty() { value.clone() } else { format!("{name}={value}") }
+        });
+        pairs.collect::<Vec<_>>().join("; ")
+    }
+
+    fn write(&self, url: &Url, access: Access, text: &str) -> Result<(), Refusal> {
+        let cookie = Cookie::parse(text, url)?;
+        access.check_write(&cookie)?;
+        let (mut store, now, site) = (self.lock(), now(), cookie.site().to_owned());
+        let neighbours = store.sites.get(&site).into_iter().flatten().map(|stored| &stored.cookie);
+        let mut live = neighbours.filter(|old| !old.is_expired(now));
+        if !is_trustworthy(url)
+            && (cookie.secure || live.clone().any(|old| old.secure && cookie.shadows(old)))
+        {
+            return Err(Refusal::Insecure);
+        }
+        if live.any(|old| old.identity() == cookie.identity() && !access.may_touch(old)) {
+            return Err(Refusal::HttpOnly);
+        }
+        if store.put(cookie) > MAX_PER_SITE {
+            store.evict_from(&site);
+        }
+        if store.count > self.capacity {
+            store.drop_expired();
+        }
+        if store.count > self.capacity {
+            let fullest = store.sites.iter().max_by_key(|(name, cookies)| (cookies.len(), **name == site));
+            let fullest = fullest.map_or(site, |(name, _)| name.clone());
+            store.evict_from(&fullest);
+        }
+        Ok(())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Store {
+    fn tick(&mut self) -> u64 {
+        self.clock += 1;
+        self.clock
+    }
+
+    /// Adds, replaces or deletes a cookie, and returns how many its site then has.
+    fn put(&mut self, cookie: Cookie) -> usize {
+        let (tick, now, site) = (self.tick(), now(), cookie.site().to_owned());
+        self.edit(&site, |cookies| {
+            let old = cookies.iter().position(|stored| stored.cookie.identity() == cookie.identity());
+            let old = old.map(|index| cookies.swap_remove(index));
+            let new = (!cookie.is_expired(now)).then_some(cookie);
+            let changed = old.as_ref().map(|old| &old.cookie) != new.as_ref();
+            let created_tick = old.map_or(tick, |old| old.created_tick);
+            cookies.extend(new.map(|cookie| Stored { cookie, written: now, created_tick, used_tick: tick }));
+            changed
+        })
+    }
+
+    /// Drops the cookie least likely to be missed. Logins are `HttpOnly` or `Secure`, so those go last.
+    fn evict_from(&mut self, site: &str) {
+        let now = now();
+        self.edit(site, |cookies| {
+            let worth = |Stored { cookie, used_tick, .. }: &Stored| {
+                (!cookie.is_expired(now), cookie.http_only, cookie.secure, *used_tick)
+            };
+            let least = (0..cookies.len()).min_by_key(|&index| worth(&cookies[index]));
+            least.map(|index| cookies.swap_remove(index)).is_some()
+        });
+    }
+
+    /// Keeps the counters true across `change`, which says whether it changed anything.
+    fn edit(&mut self, site: &str, change: impl FnOnce(&mut Vec<Stored>) -> bool) -> usize {
+        let (site, mut cookies) =
+            self.sites.remove_entry(site).unwrap_or_else(|| (site.to_owned(), Vec::new()));
+        let before = cookies.len();
+        self.changes += u64::from(change(&mut cookies));
+        let after = cookies.len();
+        self.count = self.count + after - before;
+        if after > 0 {
+            self.sites.insert(site, cookies);
+        }
+        after
+    }
+
+    fn drop_expired(&mut self) {
+        let now = now();
+        self.sites.retain(|_, cookies| {
+            cookies.retain(|stored| !stored.cookie.is_expired(now));
+            !cookies.is_empty()
+        });
+        self.count = self.sites.values().map(Vec::len).sum();
+    }
+}

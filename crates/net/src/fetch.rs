@@ -1,0 +1,315 @@
+//! One request through all its hops: <https://fetch.spec.whatwg.org/#fetching>
+
+use bytes::Bytes;
+use http::header::{self, HeaderName};
+use http::{HeaderMap, HeaderValue, Method};
+use url::Url;
+
+use crate::body::{Body, SizeLimit, Source};
+use crate::cache::{Cache, Entry};
+use crate::cookies::Access;
+use crate::headers::{Distance, describe_purpose, set_default};
+use crate::referrer::is_downgrade;
+use crate::transport::{Outgoing, Transport};
+use crate::{
+    AddressSpace, Config, Credentials, Error, ErrorKind, Jar, Mode, Redirect, ReferrerPolicy, Request,
+    Response, Tainting, cors,
+};
+
+/// Dropped when a redirect turns a request into a GET.
+const BODY_HEADERS: [HeaderName; 5] = [
+    header::CONTENT_ENCODING,
+    header::CONTENT_LANGUAGE,
+    header::CONTENT_LENGTH,
+    header::CONTENT_LOCATION,
+    header::CONTENT_TYPE,
+];
+
+/// What the requests of one client share.
+pub(crate) struct Context {
+    pub config: Config,
+    pub transport: Transport,
+    pub jar: Jar,
+    pub cache: Cache,
+}
+
+/// Returns once the final response's headers are there.
+pub(crate) async fn fetch(
+    context: &Context,
+    request: Request,
+    limit: SizeLimit,
+) -> Result<(Response, Body<'_>), Error> {
+    let mut journey = Journey::new(context, request);
+    let answer = journey.travel().await?;
+    let Journey { request, redirects, tainting, referrer, .. } = journey;
+    let body = Body { source: answer.body, url: request.url.clone(), limit, cache: &context.cache };
+    let response = Response {
+        url: request.url,
+        status: answer.status,
+        headers: answer.headers,
+        body: Bytes::new(),
+        redirected: redirects > 0,
+        method: request.method,
+        space: answer.space,
+        tainting,
+        referrer,
+    };
+    Ok((response, body))
+}
+
+/// A request, and what its hops so far have done to it.
+struct Journey<'a> {
+    context: &'a Context,
+    request: Request,
+    /// The least guarded space that has had a say in where the request goes.
+    source: Option<AddressSpace>,
+    redirects: usize,
+    tainting: Tainting,
+    distance: Distance,
+    /// The serialised origin of the initiator; `null` once a third origin has redirected the request.
+    origin: String,
+    referrer: Option<Url>,
+}
+
+/// The answer to one hop.
+struct Answer {
+    status: u16,
+    headers: HeaderMap,
+    space: AddressSpace,
+    body: Source,
+}
+
+impl<'a> Journey<'a> {
+    fn new(context: &'a Context, request: Request) -> Journey<'a> {
+        let initiator = request.initiator.as_ref();
+        Journey {
+            context,
+            source: initiator.map(|initiator| initiator.space),
+            redirects: 0,
+            tainting: Tainting::Basic,
+            distance: Distance::SameOrigin,
+            origin: initiator
+                .map(|initiator| initiator.url.origin().ascii_serialization())
+                .unwrap_or_default(),
+            referrer: initiator.map(|initiator| initiator.url.clone()),
+            request,
+        }
+    }
+
+    async fn travel(&mut self) -> Result<Answer, Error> {
+        if self.request.url.scheme() == "data" && !self.request.destination.is_top_level() {
+            return self.decode_data_url();
+        }
+        loop {
+            self.enter_hop()?;
+            let is_cors = matches!(self.tainting, Tainting::Cors { .. });
+            if is_cors {
+                self.preflight().await?;
+            }
+            let answer = self.ask().await?;
+            if is_cors {
+                cors::check(&self.request, &self.origin, &answer.headers)?;
+            }
+            let is_redirect = matches!(answer.status, 301 | 302 | 303 | 307 | 308);
+            match (answer.headers.get(header::LOCATION).filter(|_| is_redirect), self.request.redirect) {
+                (None, _) | (_, Redirect::Manual) => return Ok(answer),
+                (_, Redirect::Error) => {
+                    return Err(self.error(ErrorKind::Blocked, "the request forbids redirects"));
+                }
+                (Some(location), Redirect::Follow) => self.follow(location, &answer)?,
+            }
+        }
+    }
+
+    fn decode_data_url(&self) -> Result<Answer, Error> {
+        let malformed = || self.error(ErrorKind::InvalidUrl, "its data cannot be decoded");
+        let data = data_url::DataUrl::process(self.request.url.as_str()).map_err(|_| malformed())?;
+        let (bytes, _) = data.decode_to_vec().map_err(|_| malformed())?;
+        let mut headers = HeaderMap::new();
+        set_default(&mut headers, header::CONTENT_TYPE, &data.mime_type().to_string());
+        let space = self.source.unwrap_or_default();
+        Ok(Answer { status: 200, headers, space, body: Source::Memory(bytes.into()) })
+    }
+
+    /// Decides whether the current URL may be asked for, and on what terms.
+    fn enter_hop(&mut self) -> Result<(), Error> {
+        let Request { url, initiator, mode, credentials, destination, .. } = &self.request;
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err(self.error(ErrorKind::InvalidUrl, "only http and https URLs can be fetched"));
+        }
+        self.context.transport.gate.admit(url, self.source)?;
+        let Some(initiator) = initiator else { return Ok(()) };
+        if !destination.is_top_level() && is_downgrade(&initiator.url, url) {
+            return Err(self.error(ErrorKind::Blocked, "an https page may not load plain http content"));
+        }
+        self.referrer = self.referrer.take().and_then(|from| initiator.referrer_policy.referrer(&from, url));
+        self.distance = self.distance.max(Distance::between(&initiator.url, url));
+        self.tainting = match mode {
+            _ if self.distance == Distance::SameOrigin => Tainting::Basic,
+            Mode::Navigate => Tainting::Basic,
+            Mode::NoCors => Tainting::Opaque,
+            Mode::Cors => Tainting::Cors { credentials: *credentials == Credentials::Include },
+            Mode::SameOrigin => return Err(self.error(ErrorKind::Blocked, "it is of another origin")),
+        };
+        Ok(())
+    }
+
+    async fn preflight(&self) -> Result<(), Error> {
+        let Some(question) = cors::preflight_headers(&self.request) else { return Ok(()) };
+        let (response, _) = self.send(Method::OPTIONS, self.introduce(question), None).await?;
+        cors::check_preflight(&self.request, &self.origin, response.status().as_u16(), response.headers())
+    }
+
+    /// Answers the current hop from the cache or the network, with cookies both ways.
+    async fn ask(&self) -> Result<Answer, Error> {
+        let (Context { cache, transport, jar, .. }, request) = (self.context, &self.request);
+        let access = self.cookie_access();
+        let mut asked = self.introduce(request.headers.clone());
+        if let Some(access) = access {
+            jar.add_header(&request.url, access, &mut asked);
+        }
+        let cacheable = request.cache && request.method == Method::GET && Cache::understands(&asked);
+        let reach = transport.gate.reach(self.source);
+        let stored = if cacheable { cache.find(&request.url, &asked, reach) } else { None };
+        let mut sent = asked.clone();
+        if let Some(entry) = &stored {
+            if entry.is_fresh_for(&asked) {
+                let (headers, body) = (entry.headers.clone(), Source::Memory(entry.body.clone()));
+                return Ok(Answer { status: 200, headers, space: entry.space, body });
+            }
+            entry.add_validators(&mut sent);
+        }
+
+        let (mut response, space) = self.send(request.method.clone(), sent, request.body.clone()).await?;
+        let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
+        if let Some(access) = access {
+            jar.store_headers(&request.url, access, &headers);
+        }
+        if cacheable || !request.method.is_safe() {
+            cache.forget(&request.url);
+        }
+        if let Some(entry) = stored.filter(|_| status == 304) {
+            let headers = entry.updated_headers(headers);
+            if let Some(mut renewed) = Entry::new(&request.url, asked, &headers, entry.space) {
+                renewed.body = entry.body.clone();
+                cache.store(renewed);
+            }
+            return Ok(Answer {
+                status: 200,
+                headers,
+                space: entry.space,
+                body: Source::Memory(entry.body.clone()),
+            });
+        }
+        let body = if request.method == Method::HEAD || matches!(status, 204 | 205 | 304) {
+            Source::Memory(Bytes::new())
+        } else {
+            let entry =
+                (cacheable && status == 200).then(|| Entry::new(&request.url, asked, &headers, space));
+            Source::Network(Box::new((response, entry.flatten())))
+        };
+        Ok(Answer { status, headers, space, body })
+    }
+
+    async fn send(
+        &self,
+        method: Method,
+        headers: HeaderMap,
+        body: Option<Bytes>,
+    ) -> Result<(reqwest::Response, AddressSpace), Error> {
+        let (url, urgent) = (&self.request.url, self.request.destination.is_top_level());
+        self.context
+            .transport
+            .send(Outgoing { url, method, headers, body, source: self.source, urgent })
+            .await
+    }
+
+    /// Adds the headers that say who asks, and for what.
+    fn introduce(&self, mut headers: HeaderMap) -> HeaderMap {
+        let request = &self.request;
+        describe_purpose(&mut headers, request, self.distance);
+        if let Some(referrer) = &self.referrer {
+            set_default(&mut headers, header::REFERER, referrer.as_str());
+        }
+        let has_effects = request.method != Method::GET && request.method != Method::HEAD;
+        if let Some(initiator) = &request.initiator
+            && (has_effects || matches!(self.tainting, Tainting::Cors { .. }))
+        {
+            let hidden = request.mode != Mode::Cors
+                && initiator.referrer_policy.hides_origin(&initiator.url, &request.url);
+            set_default(&mut headers, header::ORIGIN, if hidden { "null" } else { &self.origin });
+        }
+        headers
+    }
+
+    fn cookie_access(&self) -> Option<Access> {
+        match self.request.credentials {
+            Credentials::Omit => None,
+            Credentials::SameOrigin if self.tainting != Tainting::Basic => None,
+            _ => Some(Access::of_request(&self.request)),
+        }
+    }
+
+    /// <https://fetch.spec.whatwg.org/#http-redirect-fetch>
+    fn follow(&mut self, location: &HeaderValue, answer: &Answer) -> Result<(), Error> {
+        let limit = self.context.config.max_redirects;
+        if self.redirects == limit {
+            let cause =
+                format!("still redirecting after {limit} hops; if it is no loop, raise --max-redirects");
+            return Err(self.error(ErrorKind::TooManyRedirects, &cause));
+        }
+        // Escaping keeps bytes that are not UTF-8 as the server wrote them.
+        let location = percent_encoding::percent_encode(location.as_bytes(), percent_encoding::CONTROLS);
+        let mut next = self.request.url.join(&location.to_string()).map_err(|error| {
+            self.error(ErrorKind::InvalidUrl, &format!("it redirects to an invalid URL ({error})"))
+        })?;
+        let request = &mut self.request;
+        if next.fragment().is_none() {
+            next.set_fragment(request.url.fragment());
+        }
+        let becomes_get = match answer.status {
+            301 | 302 => request.method == Method::POST,
+            303 => request.method != Method::HEAD,
+            _ => false,
+        };
+        if becomes_get {
+            (request.method, request.body) = (Method::GET, None);
+            for name in BODY_HEADERS {
+                request.headers.remove(name);
+            }
+        }
+        if next.origin() != request.url.origin() {
+            match &request.initiator {
+                // The user's own headers may hold a key under any name, and were meant for the origin named.
+                None => keep_only_harmless(&mut request.headers),
+                Some(initiator) => {
+                    request.headers.remove(header::AUTHORIZATION);
+                    if initiator.url.origin() != request.url.origin() {
+                        self.origin = "null".to_owned();
+                    }
+                }
+            }
+        }
+        if let Some((initiator, policy)) =
+            request.initiator.as_mut().zip(ReferrerPolicy::from_headers(&answer.headers))
+        {
+            initiator.referrer_policy = policy;
+        }
+        request.url = next;
+        self.redirects += 1;
+        self.source = Some(self.source.map_or(answer.space, |source| source.min(answer.space)));
+        Ok(())
+    }
+
+    fn error(&self, kind: ErrorKind, cause: &str) -> Error {
+        Error::at(kind, &self.request.url, cause)
+    }
+}
+
+fn keep_only_harmless(headers: &mut HeaderMap) {
+    let harmless = |name: &HeaderName| {
+        name.as_str().starts_with("accept") || name == header::USER_AGENT || BODY_HEADERS.contains(name)
+    };
+    let kept = headers.iter().filter(|(name, _)| harmless(name));
+    *headers = kept.map(|(name, value)| (name.clone(), value.clone())).collect();
+}

@@ -1,0 +1,125 @@
+//! What to fetch, and on whose behalf.
+
+use std::time::Instant;
+
+use bytes::Bytes;
+use http::{HeaderMap, HeaderName, HeaderValue, Method};
+use url::Url;
+
+use crate::{AddressSpace, Error, ErrorKind, ReferrerPolicy};
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub url: Url,
+    pub method: Method,
+    /// These win over the defaults. `Cookie` is sent along with the jar's.
+    pub headers: HeaderMap,
+    pub body: Option<Bytes>,
+    pub destination: Destination,
+    /// `None` when the user named the URL.
+    pub initiator: Option<Initiator>,
+    pub mode: Mode,
+    pub credentials: Credentials,
+    pub redirect: Redirect,
+    /// For the whole exchange, the body included.
+    pub deadline: Instant,
+    /// Whether the HTTP cache takes part.
+    pub cache: bool,
+}
+
+/// What the response is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Destination {
+    Document,
+    Frame,
+    Script,
+    Style,
+    Data,
+    Download,
+}
+
+/// The document that makes a request.
+#[derive(Clone, Debug)]
+pub struct Initiator {
+    /// Gives the request its origin and its referrer.
+    pub url: Url,
+    /// Where the document came from.
+    pub space: AddressSpace,
+    /// The URL of the top-level document.
+    pub top: Url,
+    pub referrer_policy: ReferrerPolicy,
+}
+
+/// <https://fetch.spec.whatwg.org/#concept-request-mode>
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Navigate,
+    NoCors,
+    Cors,
+    SameOrigin,
+}
+
+/// When cookies are sent and stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Credentials {
+    Omit,
+    SameOrigin,
+    Include,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Redirect {
+    Follow,
+    Error,
+    /// The redirect itself is the response.
+    Manual,
+}
+
+impl Request {
+    /// A GET with the mode, credentials and caching that a browser gives this destination.
+    pub fn get(url: Url, destination: Destination, deadline: Instant) -> Request {
+        let (mode, credentials) = match destination {
+            Destination::Script | Destination::Style => (Mode::NoCors, Credentials::Include),
+            Destination::Data => (Mode::Cors, Credentials::SameOrigin),
+            _ => (Mode::Navigate, Credentials::Include),
+        };
+        Request {
+            url,
+            method: Method::GET,
+            headers: HeaderMap::new(),
+            body: None,
+            destination,
+            initiator: None,
+            mode,
+            credentials,
+            redirect: Redirect::Follow,
+            deadline,
+            cache: mode != Mode::Navigate,
+        }
+    }
+
+    /// Makes it a page's request.
+    pub fn initiated_by(self, initiator: Initiator) -> Request {
+        Request { initiator: Some(initiator), ..self }
+    }
+
+    /// Makes it a POST.
+    pub fn posting(mut self, content_type: &str, body: impl Into<Bytes>) -> Result<Request, Error> {
+        self.set_header("content-type", content_type)?;
+        Ok(Request { method: Method::POST, body: Some(body.into()), ..self })
+    }
+
+    pub fn set_header(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let invalid = |problem| Error::new(ErrorKind::InvalidUrl, format!("the header {name:?} {problem}"));
+        let name = HeaderName::try_from(name).map_err(|_| invalid("has an invalid name"))?;
+        let value = HeaderValue::try_from(value).map_err(|_| invalid("holds a control character"))?;
+        self.headers.try_insert(name, value).map_err(|_| invalid("is one too many"))?;
+        Ok(())
+    }
+}
+
+impl Destination {
+    pub(crate) fn is_top_level(self) -> bool {
+        matches!(self, Destination::Document | Destination::Download)
+    }
+}

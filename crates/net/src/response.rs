@@ -1,0 +1,84 @@
+//! What came back.
+
+use bytes::Bytes;
+use http::{HeaderMap, Method};
+use url::Url;
+
+use crate::{AddressSpace, Initiator, ReferrerPolicy};
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    /// After redirects, with the fragment.
+    pub url: Url,
+    pub status: u16,
+    pub headers: HeaderMap,
+    /// Decompressed. Empty when the body is streamed or downloaded.
+    pub body: Bytes,
+    pub redirected: bool,
+    /// The method of the last hop.
+    pub method: Method,
+    pub space: AddressSpace,
+    pub tainting: Tainting,
+    /// The `Referer` of the last hop, for `document.referrer`.
+    pub referrer: Option<Url>,
+}
+
+/// How much of a response its initiator's scripts may see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tainting {
+    /// Same origin.
+    Basic,
+    /// Another origin, which has agreed.
+    Cors { credentials: bool },
+    /// Another origin, which was not asked.
+    Opaque,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mime {
+    /// `type/subtype`, in lower case.
+    pub essence: String,
+    pub charset: Option<String>,
+}
+
+impl Mime {
+    pub fn parse(text: &str) -> Option<Mime> {
+        let mime: data_url::mime::Mime = text.parse().ok()?;
+        let charset = mime.get_parameter("charset").map(str::to_owned);
+        Some(Mime { essence: format!("{}/{}", mime.type_, mime.subtype), charset })
+    }
+}
+
+impl Response {
+    /// The first header of this name, if it is UTF-8.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        str::from_utf8(self.headers.get(name)?.as_bytes()).ok()
+    }
+
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    /// <https://fetch.spec.whatwg.org/#concept-header-extract-mime-type>
+    pub fn mime(&self) -> Option<Mime> {
+        crate::headers::list(&self.headers, "content-type")
+            .filter_map(Mime::parse)
+            .filter(|mime| mime.essence != "*/*")
+            .reduce(|earlier, mut mime| {
+                if mime.essence == earlier.essence {
+                    mime.charset = mime.charset.or(earlier.charset);
+                }
+                mime
+            })
+    }
+
+    /// The initiator of the requests that this response makes as a top-level document.
+    pub fn as_initiator(&self) -> Initiator {
+        Initiator {
+            url: self.url.clone(),
+            space: self.space,
+            top: self.url.clone(),
+            referrer_policy: ReferrerPolicy::from_headers(&self.headers).unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Turns the HTTP library's errors into ours. Its own text holds the whole URL, so only causes are quoted.
+
+use std::error::Error as StdError;
+use std::{io, iter};
+
+use rustls::CertificateError;
+use url::Url;
+
+use super::proxy::Proxy;
+use super::resolve::OutOfReach;
+use super::tls;
+use crate::policy::Gate;
+use crate::{Error, ErrorKind};
+
+pub(super) fn of_request(url: &Url, error: &reqwest::Error, proxy: Option<&Proxy>, gate: &Gate) -> Error {
+    if let Some(OutOfReach(space)) = find(error) {
+        return gate.refusal(url, *space);
+    }
+    let cause = root_cause(error);
+    let (kind, explanation) = match (find::<rustls::Error>(error), proxy) {
+        (Some(tls), _) if url.scheme() == "https" => (ErrorKind::Tls, explain_tls(tls)),
+        (_, Some(proxy)) if error.is_connect() => return of_proxy(url, proxy, &cause),
+        _ if error.is_builder() => (ErrorKind::InvalidUrl, format!("this URL cannot be requested ({cause})")),
+        _ if error.is_dns() => {
+            (ErrorKind::Dns, format!("the host name cannot be resolved ({cause}); check its spelling"))
+        }
+        _ if error.is_timeout() => (ErrorKind::Timeout, format!("the server did not answer ({cause})")),
+        _ if error.is_connect() => (
+            ErrorKind::Connect,
+            format!("cannot connect ({cause}); check the port and that the server is up"),
+        ),
+        _ => (ErrorKind::Connect, format!("the server sent no valid HTTP response ({cause})")),
+    };
+    Error::at(kind, url, explanation)
+}
+
+pub(super) fn of_proxy(url: &Url, proxy: &Proxy, cause: &str) -> Error {
+    let settings = "check --proxy, or HTTP_PROXY, HTTPS_PROXY and NO_PROXY";
+    Error::at(ErrorKind::Proxy, url, format!("the proxy {} failed: {cause}; {settings}", proxy.address))
+}
+
+pub(crate) fn of_body(url: &Url, error: &reqwest::Error, received: u64) -> Error {
+    let cause = root_cause(error);
+    let explanation = format!("the body is cut short or corrupt after {received} bytes ({cause}); try again");
+    Error::at(ErrorKind::Connect, url, explanation)
+}
+
+fn explain_tls(error: &rustls::Error) -> String {
+    match error {
+        rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => {
+            let problem =
+                tls::local_roots_problem().map(|problem| format!(" ({problem})")).unwrap_or_default();
+            format!(
+                "the certificate's issuer is not trusted; to trust it, name its PEM file in SSL_CERT_FILE{problem}"
+            )
+        }
+        rustls::Error::InvalidMessage(_) => {
+            "the server does not speak TLS on this port; try http://".to_owned()
+        }
+        _ => format!("the TLS handshake failed ({error})"),
+    }
+}
+
+/// The causes, outermost first. `io::Error::source` skips the error it wraps, so that one is asked for.
+fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn StdError + 'static)> {
+    iter::successors(error.source(), |&error| match error.downcast_ref::<io::Error>() {
+        Some(error) => error.get_ref().map(|inner| inner as _),
+        None => error.source(),
+    })
+}
+
+fn find<E: StdError + 'static>(error: &reqwest::Error) -> Option<&E> {
+    causes(error).find_map(|cause| cause.downcast_ref())
+}
+
+fn root_cause(error: &reqwest::Error) -> String {
+    causes(error).last().map_or("no cause given".to_owned(), ToString::to_string)
+}

@@ -1,0 +1,138 @@
+//! One message to one server, directly or through a proxy.
+//!
+//! Each reach has connection pools of its own, whose resolver drops the addresses beyond it. So the address
+//! that is judged is the one connected to, and a public page never inherits a connection to a private one.
+
+pub(crate) mod failure;
+mod proxy;
+mod resolve;
+mod tls;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use bytes::Bytes;
+use http::{HeaderMap, HeaderValue, Method, StatusCode};
+use tokio::sync::Semaphore;
+use url::{Origin, Url};
+
+use self::proxy::{Proxies, Proxy};
+use self::resolve::GuardedResolver;
+use crate::policy::Gate;
+use crate::{AddressSpace, Config, Error, ErrorKind, Resolver};
+
+/// Subresource requests that may await one origin's answer at once; a flood queues behind them.
+const MAX_WAITING_PER_ORIGIN: usize = 16;
+/// The default of 100 is too few for sites that set many cookies.
+const MAX_RESPONSE_HEADERS: usize = 1000;
+
+pub(crate) struct Transport {
+    pub gate: Gate,
+    proxies: Proxies,
+    resolver: Resolver,
+    user_agent: HeaderValue,
+    pools: Mutex<HashMap<Route, reqwest::Client>>,
+    queues: Mutex<HashMap<Origin, Weak<Semaphore>>>,
+}
+
+pub(crate) struct Outgoing<'a> {
+    pub url: &'a Url,
+    pub method: Method,
+    pub headers: HeaderMap,
+    pub body: Option<Bytes>,
+    /// Who led the request here; see [`Gate::reach`].
+    pub source: Option<AddressSpace>,
+    /// A navigation does not queue behind a page's requests.
+    pub urgent: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Route {
+    Direct { reach: AddressSpace },
+    Through(Proxy),
+}
+
+impl Transport {
+    pub fn new(config: &Config, user_agent: HeaderValue) -> Result<Transport, Error> {
+        Ok(Transport {
+            gate: Gate::new(&config.policy)?,
+            proxies: Proxies::new(config.proxy.as_deref())?,
+            resolver: config.resolver.clone(),
+            user_agent,
+            pools: Mutex::default(),
+            queues: Mutex::default(),
+        })
+    }
+
+    /// Returns the response, its body unread, and the space it came from.
+    pub async fn send(&self, outgoing: Outgoing<'_>) -> Result<(reqwest::Response, AddressSpace), Error> {
+        let Outgoing { url, method, headers, body, source, urgent } = outgoing;
+        let proxy = self.proxies.for_url(url)?;
+        let route = proxy.clone().map_or(Route::Direct { reach: self.gate.reach(source) }, Route::Through);
+        let needs_length =
+            body.as_ref().is_none_or(Bytes::is_empty) && [Method::POST, Method::PUT].contains(&method);
+        let mut message = self.pool(route)?.request(method, url.clone()).headers(headers);
+        if needs_length {
+            message = message.header(http::header::CONTENT_LENGTH, 0);
+        } else if let Some(body) = body {
+            message = message.body(body);
+        }
+
+        let _turn = if urgent { None } else { self.queue(url).acquire_owned().await.ok() };
+        let response = message
+            .send()
+            .await
+            .map_err(|error| failure::of_request(url, &error, proxy.as_ref(), &self.gate))?;
+        let space = match proxy {
+            Some(proxy) if response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED => {
+                return Err(failure::of_proxy(url, &proxy, "it wants a login (status 407)"));
+            }
+            // The proxy resolves names, so what is behind one counts as public.
+            Some(_) => AddressSpace::of_host(url),
+            None => response.remote_addr().map(|address| AddressSpace::of(address.ip())),
+        };
+        Ok((response, space.unwrap_or_default()))
+    }
+
+    fn pool(&self, route: Route) -> Result<reqwest::Client, Error> {
+        let mut pools = self.pools.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(pool) = pools.get(&route) {
+            return Ok(pool.clone());
+        }
+        let pool = self.build_pool(&route).map_err(|error| {
+            Error::new(ErrorKind::Connect, format!("cannot set up connections: {}", error.without_url()))
+        })?;
+        Ok(pools.entry(route).or_insert(pool).clone())
+    }
+
+    fn build_pool(&self, route: &Route) -> reqwest::Result<reqwest::Client> {
+        let builder = reqwest::Client::builder()
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .user_agent(self.user_agent.clone())
+            .tls_backend_preconfigured(tls::client_config())
+            // Browsers forgive these, so servers get away with them.
+            .http1_allow_obsolete_multiline_headers_in_responses(true)
+            .http1_allow_spaces_after_header_name_in_responses(true)
+            .http1_ignore_invalid_headers_in_responses(true)
+            .http1_max_headers(MAX_RESPONSE_HEADERS)
+            .http1_title_case_headers();
+        let (builder, reach) = match route {
+            Route::Direct { reach } => (builder, *reach),
+            // Only the proxy's own name is resolved, and the user chose that.
+            Route::Through(proxy) => (builder.proxy(proxy.to_reqwest()?), AddressSpace::LinkLocal),
+        };
+        builder.dns_resolver(GuardedResolver { resolver: self.resolver.clone(), reach }).build()
+    }
+
+    fn queue(&self, url: &Url) -> Arc<Semaphore> {
+        let mut queues = self.queues.lock().unwrap_or_else(PoisonError::into_inner);
+        let origin = url.origin();
+        queues.get(&origin).and_then(Weak::upgrade).unwrap_or_else(|| {
+            queues.retain(|_, queue| queue.strong_count() > 0);
+            let queue = Arc::new(Semaphore::new(MAX_WAITING_PER_ORIGIN));
+            queues.insert(origin, Arc::downgrade(&queue));
+            queue
+        })
+    }
+}
