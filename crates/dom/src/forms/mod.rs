@@ -1,14 +1,66 @@
-//! Links, forms and the other interactive elements.
+//! Links, forms and the other interactive elements, as the HTML standard has them.
+//!
+//! Everything here works without a script engine. Where the standard fires events between two steps, the
+//! steps are separate methods, so that event dispatch can wrap them.
+
+mod activation;
+mod checkedness;
+mod dates;
+mod direction;
+mod editing;
+mod element_refs;
+mod encoding;
+mod entries;
+mod hooks;
+mod input_type;
+mod messages;
+mod navigation;
+mod numbers;
+mod overlays;
+mod owner;
+mod select;
+mod state;
+mod submission;
+mod validity;
+mod value;
+
+pub use activation::{Activation, DefaultAction};
+pub use editing::InputError;
+pub use encoding::Enctype;
+pub use entries::{Entry, EntryValue, UploadFile};
+pub(crate) use hooks::{associate, attribute_changed, cloned, inserted, removed};
+pub use input_type::{InputType, ValueMode};
+pub use navigation::{Body, Method, Navigation};
+pub use numbers::{NumericRange, format_float, parse_float, parse_integer, parse_non_negative};
+pub use overlays::{Command, PopoverKind};
+pub(crate) use state::Registry;
+pub use state::{ControlState, CustomControl, CustomValue, SelectionDirection, TextSelection};
+pub use submission::Submission;
+pub use validity::Validity;
 
 use crate::{Dom, NodeId};
 
-#[derive(Default)]
-pub struct ControlState;
-#[derive(Default)]
-pub(crate) struct Registry;
+impl Dom {
+    /// Whether an enumerated attribute is `keyword`, which attributes match in any ASCII case.
+    pub fn attr_is(&self, node: NodeId, name: &str, keyword: &str) -> bool {
+        self.attr(node, name).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
+    }
 
-pub(crate) fn inserted(_: &mut Dom, _: NodeId) {}
-pub(crate) fn removed(_: &mut Dom, _: NodeId, _: NodeId) {}
-pub(crate) fn attribute_changed(_: &mut Dom, _: NodeId, _: &str, _: Option<&str>) {}
-pub(crate) fn cloned(_: &mut Dom, _: NodeId, _: NodeId) {}
-pub(crate) fn associate(_: &mut Dom, _: NodeId, _: NodeId) {}
+    fn non_empty_attr(&self, node: NodeId, name: &str) -> Option<&str> {
+        self.attr(node, name).filter(|value| !value.is_empty())
+    }
+
+    fn ancestor_with_tag(&self, node: NodeId, tag: &str) -> Option<NodeId> {
+        self.ancestors(node).find(|&ancestor| self.tag(ancestor) == tag)
+    }
+
+    /// The element in `node`'s tree whose ID is the value of the attribute `name`.
+    fn referenced_by(&self, node: NodeId, name: &str) -> Option<NodeId> {
+        self.element_by_id(self.root(node), self.non_empty_attr(node, name)?)
+    }
+
+    /// Whether no earlier sibling has `node`'s tag.
+    fn is_first_of_tag(&self, node: NodeId) -> bool {
+        self.preceding_siblings(node).all(|sibling| self.tag(sibling) != self.tag(node))
+    }
+}

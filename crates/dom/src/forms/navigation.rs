@@ -1,0 +1,94 @@
+//! The request that a link or form asks for. Making it is the caller's job.
+
+use url::Url;
+
+use crate::{Dom, NodeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Get,
+    Post,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Body {
+    pub content_type: String,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Navigation {
+    /// Of any scheme: `javascript:` and `mailto:` are the caller's to judge.
+    pub url: Url,
+    pub method: Method,
+    pub body: Option<Body>,
+    /// The document that asked.
+    pub source: NodeId,
+    /// The frame to navigate, by name or keyword; empty for the source's own.
+    pub target: String,
+    pub form: Option<NodeId>,
+    /// The names of the password fields that are sent.
+    pub secret_params: Vec<String>,
+    pub no_referrer: bool,
+    /// The file name that a `download` attribute suggests, which may be empty.
+    pub download: Option<String>,
+    /// Whether it takes the place of the current history entry.
+    pub replace: bool,
+}
+
+impl Navigation {
+    pub fn get(url: Url, source: NodeId) -> Self {
+        Self {
+            url,
+            method: Method::Get,
+            body: None,
+            source,
+            target: String::new(),
+            form: None,
+            secret_params: Vec::new(),
+            no_referrer: false,
+            download: None,
+            replace: false,
+        }
+    }
+}
+
+impl Dom {
+    /// The `href` of an HTML or SVG link, as written.
+    pub fn link_href(&self, node: NodeId) -> Option<&str> {
+        match (self.tag(node), self.local_name(node)) {
+            ("a" | "area", _) => self.attr(node, "href"),
+            // In SVG, the attribute may be `xlink:href`.
+            (_, "a") => {
+                self.attrs(node).iter().find(|attr| &*attr.name.local == "href").map(|attr| &*attr.value)
+            }
+            _ => None,
+        }
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/links.html#following-hyperlinks-2>
+    pub fn follow_link(&self, link: NodeId) -> Option<Navigation> {
+        let url = self.resolve_url(link, self.link_href(link)?)?;
+        let download = self.attr(link, "download").map(Into::into);
+        Some(Navigation { download, ..self.navigation_from(link, url, self.attr(link, "target")) })
+    }
+
+    /// A GET on behalf of a link or form.
+    pub(super) fn navigation_from(&self, element: NodeId, url: Url, target: Option<&str>) -> Navigation {
+        let document = self.owner(element);
+        let base_target = || {
+            let bases = self
+                .descendants(document)
+                .take_while(|_| self.has_base)
+                .filter(|&node| self.tag(node) == "base");
+            bases.filter_map(|base| self.attr(base, "target")).next()
+        };
+        let mut relations = self.attr(element, "rel").unwrap_or("").split_ascii_whitespace();
+        Navigation {
+            target: target.or_else(base_target).unwrap_or("").into(),
+            no_referrer: relations.any(|relation| relation.eq_ignore_ascii_case("noreferrer"))
+                || self.attr_is(element, "referrerpolicy", "no-referrer"),
+            ..Navigation::get(url, document)
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The arena, its parsers, selectors and forms, through the public interface.
+
+mod forms;
