@@ -1,1 +1,129 @@
-//! The cascade, as far as visibility and computed style need it.
+//! The cascade, as far as visibility and computed style need it. No I/O: the caller fetches linked sheets.
+
+mod appearance;
+mod cascade;
+mod computed;
+mod css;
+mod values;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use dom::{Dom, NodeId};
+use url::Url;
+
+pub use appearance::Concealment;
+pub use cascade::sources::link_url;
+pub use css::block::Block;
+pub use css::condition::supports;
+pub use css::media::media_matches;
+pub use css::property::Property;
+pub use css::sheet::{Import, Rule, RuleList, Sheet};
+pub use values::display::Display;
+pub use values::transform::parse_transform;
+
+use appearance::Appearance;
+use cascade::Cascade;
+
+/// The desktop window that styles are evaluated for, in CSS pixels.
+pub const VIEWPORT_WIDTH: f32 = 1280.0;
+pub const VIEWPORT_HEIGHT: f32 = 900.0;
+
+/// The styles of one `Dom`. Everything is computed when first asked for, and follows the DOM's changes.
+#[derive(Default)]
+pub struct Styles {
+    cascade: RefCell<Cascade>,
+}
+
+impl Styles {
+    pub fn new() -> Styles {
+        Styles::default()
+    }
+
+    /// The linked and imported sheets that apply and have not been provided. Providing them may reveal more.
+    pub fn missing_sheets(&self, dom: &Dom) -> Vec<Url> {
+        self.cascade.borrow_mut().sources.missing(dom)
+    }
+
+    /// The same, for one `<link>` or `<style>`, whatever its media.
+    pub fn missing_sheets_of(&self, dom: &Dom, owner: NodeId) -> Vec<Url> {
+        let imports = || self.sheet_of(dom, owner).map(|sheet| cascade::sources::imported_urls(&sheet, true));
+        let wanted = link_url(dom, owner).map(|url| vec![url]).or_else(imports).unwrap_or_default();
+        self.cascade.borrow().sources.missing_among(wanted, true)
+    }
+
+    /// Supplies the text of a sheet, or `None` if it could not be fetched.
+    pub fn provide(&self, url: Url, text: Option<&str>) {
+        self.cascade.borrow_mut().sources.provide(url, text);
+    }
+
+    pub fn linked_sheet(&self, url: &Url) -> Option<Rc<Sheet>> {
+        self.cascade.borrow().sources.linked(url)
+    }
+
+    /// The sheet of a connected `<style>`, or of a `<link>` whose sheet has been provided.
+    pub fn sheet_of(&self, dom: &Dom, owner: NodeId) -> Option<Rc<Sheet>> {
+        self.cascade.borrow_mut().sources.sheet_of(dom, owner)
+    }
+
+    /// The elements of a document or shadow tree that have a sheet.
+    pub fn sheet_owners(&self, dom: &Dom, root: NodeId) -> Vec<NodeId> {
+        self.cascade.borrow_mut().sources.owners(dom, root)
+    }
+
+    /// Sets the `adoptedStyleSheets` of a document or shadow root.
+    pub fn adopt(&self, root: NodeId, sheets: Vec<Rc<Sheet>>) {
+        self.cascade.borrow_mut().sources.adopt(root, sheets);
+    }
+
+    pub fn sheet_edited(&self, sheet: &Sheet) {
+        self.cascade.borrow_mut().sources.sheet_edited(sheet);
+    }
+
+    /// Any other node appears as inline content of its parent.
+    fn appearance(&self, dom: &Dom, node: NodeId) -> Appearance {
+        let mut cascade = self.cascade.borrow_mut();
+        if dom.is_element(node) {
+            return cascade.appearance(dom, node);
+        }
+        cascade::style_parent(dom, node)
+            .map(|parent| cascade.appearance(dom, parent).of_text())
+            .unwrap_or_default()
+    }
+
+    /// The element's own `display`, blockified.
+    pub fn display(&self, dom: &Dom, node: NodeId) -> Display {
+        self.appearance(dom, node).display
+    }
+
+    /// How the element's own style conceals it. Of its ancestors, only their `visibility` counts.
+    pub fn concealment(&self, dom: &Dom, node: NodeId) -> Concealment {
+        self.appearance(dom, node).concealment
+    }
+
+    /// Whether line breaks in the node's text are kept.
+    pub fn preserves_whitespace(&self, dom: &Dom, node: NodeId) -> bool {
+        self.appearance(dom, node).preserves_whitespace
+    }
+
+    /// A property's computed value, or an empty string for an unknown property or a node that is no element.
+    pub fn computed_value(&self, dom: &Dom, node: NodeId, property: &str) -> String {
+        if !dom.is_element(node) {
+            return String::new();
+        }
+        let style = self.cascade.borrow_mut().style(dom, node);
+        let blockified =
+            || style.display().blockified().filter(|(display, _)| *display == self.display(dom, node));
+        style.serialize(property, &|name| {
+            (name == "display").then(blockified)?.map(|(_, keyword)| keyword.to_owned())
+        })
+    }
+
+    /// The same for a pseudo-element, named without its colons.
+    pub fn pseudo_value(&self, dom: &Dom, element: NodeId, pseudo: &str, property: &str) -> String {
+        let style = self.cascade.borrow_mut().pseudo_style(dom, element, pseudo);
+        style.serialize(property, &|name| {
+            (name == "content" && style.specified(name).is_none()).then(|| "none".to_owned())
+        })
+    }
+}
