@@ -1,3 +1,4 @@
 //! The arena, its parsers, selectors and forms, through the public interface.
 
 mod forms;
+mod select;
