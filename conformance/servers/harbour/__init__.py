@@ -1,0 +1,1 @@
+"""The one model that the Django admin manages in the checks."""
