@@ -1,0 +1,158 @@
+//! Finds cards: elements with a title and somewhere to go or a price, of which the page has several alike.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::parts::{Inventory, TitleKind};
+
+/// More than this is a section of the page, not a summary of something.
+const MAX_CARD_BYTES: usize = 2500;
+const MAX_CARD_LINKS: usize = 40;
+/// A bare link is an item of a listing, rather than of a menu, if it is this long or has this much beside it.
+const HEADLINE_BYTES: usize = 30;
+const REMARK_BYTES: usize = 8;
+/// Text beside the title from this length on is a description.
+const DESCRIPTION_BYTES: usize = 40;
+/// Plain links make a listing only in these numbers; other cards need only come in pairs.
+const MIN_PLAIN_LINKS: usize = 3;
+/// A listing is left out if its score is under this share of the best one's.
+const MIN_SHARE_OF_BEST: f64 = 0.6;
+
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub entry: usize,
+    pub score: f64,
+}
+
+/// The cards in each listing among `allowed` entries, best listing first.
+pub fn listings(inventory: &Inventory, allowed: impl Fn(usize) -> bool) -> Vec<Vec<Found>> {
+    let entries = &inventory.tree.entries;
+    let groups = repeated(inventory, allowed);
+    let mut group_of = vec![None; entries.len()];
+    for (group, members) in groups.iter().enumerate() {
+        members.iter().for_each(|&member| group_of[member] = Some(group));
+    }
+    let is_container = containers(inventory, &groups);
+    let mut listings = vec![Vec::new(); groups.len()];
+    let mut index = 0;
+    while index < entries.len() {
+        match group_of[index].filter(|_| !is_container[index]) {
+            Some(group) => {
+                listings[group].push(Found { entry: index, score: richness(inventory, index) });
+                index = entries[index].end;
+            }
+            None => index += 1,
+        }
+    }
+    listings.retain(|cards| cards.len() > 1);
+    listings
+}
+
+/// Orders listings by how rich their cards are and how many, and drops the poor relations.
+pub fn rank(mut listings: Vec<Vec<Found>>) -> Vec<Found> {
+    let mean = |cards: &[Found]| cards.iter().map(|card| card.score).sum::<f64>() / cards.len() as f64;
+    let weight = |cards: &[Found]| mean(cards) * (1.0 + cards.len().min(30) as f64).ln();
+    let mut weighed: Vec<_> = listings.drain(..).map(|cards| (weight(&cards), mean(&cards), cards)).collect();
+    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (best_weight, best_mean) = weighed.first().map_or((0.0, 0.0), |best| (best.0, best.1));
+    weighed.retain(|(weight, mean, _)| {
+        *mean >= best_mean * MIN_SHARE_OF_BEST || *weight >= best_weight * MIN_SHARE_OF_BEST
+    });
+    weighed.into_iter().flat_map(|(_, _, cards)| cards).collect()
+}
+
+/// Groups of candidates that are alike: at one depth, under like parents, with one tag and one kind of title.
+fn repeated(inventory: &Inventory, allowed: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
+    let (dom, entries) = (inventory.dom, &inventory.tree.entries);
+    let mut depths = Vec::<usize>::with_capacity(entries.len());
+    let (mut numbers, mut groups) = (FxHashMap::default(), Vec::<Vec<usize>>::new());
+    for (index, entry) in entries.iter().enumerate() {
+        depths.push(entry.parent.map_or(0, |parent| depths[parent] + 1));
+        let Some((parent, title)) = entry.parent.zip(inventory.parts[index].title) else { continue };
+        if !allowed(index) || !is_candidate(inventory, index) {
+            continue;
+        }
+        let parent = entries[parent].node;
+        let class = dom.attr(parent, "class").and_then(|class| class.split_ascii_whitespace().next());
+        let class = class.map(|class| class.trim_end_matches(|c: char| c.is_ascii_digit()));
+        let tags = [parent, entry.node, entries[title.entry].node].map(|node| dom.local_name(node));
+        let number = *numbers.entry((depths[index], class, tags, title.kind)).or_insert(groups.len());
+        groups.resize(groups.len().max(number + 1), Vec::new());
+        groups[number].push(index);
+    }
+    groups.retain(|members| is_listing(inventory, members));
+    groups
+}
+
+fn is_candidate(inventory: &Inventory, index: usize) -> bool {
+    let (tree, parts) = (inventory.tree, inventory.parts[index]);
+    let Some(title) = parts.title else { return false };
+    let (text, title_bytes) = (tree.text_of(index), tree.text_of(title.entry).len());
+    if text.len() > MAX_CARD_BYTES || parts.links > MAX_CARD_LINKS {
+        return false;
+    }
+    let is_prose = inventory.dom.tag(tree.entries[index].node) == "p";
+    let has_more = parts.image.is_some() || text.len() >= title_bytes + REMARK_BYTES;
+    match title.kind {
+        TitleKind::LinkedHeading => true,
+        _ if inventory.shown_prices(index).next().is_some() => true,
+        TitleKind::LinkedName => has_more || title_bytes >= HEADLINE_BYTES,
+        // The section of an article has a heading and links too, but they lead to many places.
+        TitleKind::Heading | TitleKind::Named => parts.link.is_some_and(|link| {
+            let stands_alone = tree.starts_line(link) || tree.text_of(link).is_empty();
+            stands_alone && (!parts.has_several_targets || inventory.parts[link].image.is_some())
+        }),
+        TitleKind::Link => !is_prose && (has_more || title_bytes >= HEADLINE_BYTES || text.contains('\n')),
+    }
+}
+
+/// Cards differ in their titles, as the rows of bylines in a thread do not.
+fn is_listing(inventory: &Inventory, members: &[usize]) -> bool {
+    let titles = || members.iter().filter_map(|&member| inventory.parts[member].title);
+    let identity = |title: super::parts::Title| {
+        (inventory.tree.text_of(title.entry), title.link.and_then(|link| inventory.href(link)))
+    };
+    let distinct = titles().map(identity).collect::<FxHashSet<_>>().len();
+    let is_plain =
+        titles().all(|title| title.kind == TitleKind::Link) && richness(inventory, members[0]) < 0.5;
+    distinct >= if is_plain { MIN_PLAIN_LINKS } else { 2 } && distinct * 4 > members.len()
+}
+
+/// For each entry, whether it is a row or a section of cards rather than a card. It is if its own title
+/// is one of theirs, or if they are most of it and as rich as real cards.
+fn containers(inventory: &Inventory, groups: &[Vec<usize>]) -> Vec<bool> {
+    let tree = inventory.tree;
+    let mut is_container = vec![false; tree.entries.len()];
+    let title_of = |index: usize| inventory.parts[index].title.map(|title| title.entry);
+    for members in groups {
+        for pair in members.windows(2) {
+            let holds_both = |&outer: &usize| tree.entries[outer].end > pair[1];
+            let Some(holder) = tree.lineage(pair[0]).take(8).find(holds_both) else { continue };
+            let are_rich = pair.iter().all(|&member| richness(inventory, member) >= 0.5);
+            let small = |&outer: &usize| tree.text_of(outer).len() <= MAX_CARD_BYTES;
+            for outer in tree.lineage(holder).take_while(small) {
+                let has_their_title = pair.iter().any(|&member| title_of(member) == title_of(outer));
+                let is_unlinked = inventory.parts[outer].title.is_some_and(|title| title.link.is_none());
+                let is_priced_itself = inventory.prices_in(outer).len() > inventory.prices_in(holder).len();
+                is_container[outer] |= has_their_title || are_rich || (is_unlinked && !is_priced_itself);
+            }
+        }
+    }
+    is_container
+}
+
+/// From 0 to 1: how much of what a card can have this one has.
+pub fn richness(inventory: &Inventory, index: usize) -> f64 {
+    let (tree, parts) = (inventory.tree, inventory.parts[index]);
+    let title_bytes =
+        parts.title.map_or(0, |title| tree.text_of(title.entry).lines().next().map_or(0, str::len));
+    let features = [
+        (true, 0.15),
+        (parts.title.is_some_and(|title| title.kind > TitleKind::Link), 0.15),
+        (parts.link.is_some(), 0.1),
+        (parts.image.is_some(), 0.15),
+        (inventory.shown_prices(index).next().is_some(), 0.2),
+        (tree.text_of(index).len() >= title_bytes + DESCRIPTION_BYTES, 0.15),
+        (parts.time.is_some() || title_bytes >= HEADLINE_BYTES, 0.1),
+    ];
+    features.into_iter().filter(|&(has, _)| has).map(|(_, worth)| worth).sum()
+}

@@ -1,0 +1,9 @@
+//! What the extraction tools have in common: string helpers, the text index, goals and provenance.
+
+pub mod element;
+pub mod goal;
+pub mod provenance;
+pub mod strings;
+#[cfg(test)]
+pub mod testing;
+pub mod text_tree;

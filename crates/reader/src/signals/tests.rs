@@ -1,0 +1,117 @@
+//! Walls and shells are reported when they are there, and only then. The walls are mocks.
+
+use super::RouteReason::*;
+use super::*;
+use crate::blockmap::blockmap;
+use crate::shared::testing::with_page;
+
+fn article(markup: &str) -> String {
+    format!("<main><h1>Story</h1>{markup}<p>{}</main>", "Ordinary words fill the story. ".repeat(120))
+}
+
+fn provider(status: u16, headers: &[(&str, &str)], source: &str) -> Option<&'static str> {
+    let header =
+        |name: &str| headers.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).to_owned());
+    with_page(source, |page| challenge(page, Served { status, header: &header, source }))
+        .map(|wall| wall.provider)
+}
+
+#[test]
+fn a_header_proves_a_wall_whatever_the_body() {
+    assert_eq!(provider(429, &[("cf-mitigated", "challenge")], &article("")), Some("cloudflare_turnstile"));
+    assert_eq!(provider(405, &[("x-amzn-waf-action", "captcha")], ""), Some("aws_waf"));
+    assert_eq!(provider(403, &[("x-vercel-mitigated", "deny")], ""), Some("vercel"));
+    assert_eq!(provider(200, &[("x-dd-b", "1"), ("x-datadome", "protected")], "<p>Hi"), None);
+}
+
+#[test]
+fn walls_are_named() {
+    for (status, source, wanted) in [
+        (403, "<script>window._cf_chl_opt={}</script>", "cloudflare_turnstile"),
+        (403, "<div id=px-captcha></div>", "perimeterx_block"),
+        (403, "<script src=//ct.captcha-delivery.com/c.js></script>", "datadome"),
+        (403, "<h1>Access Denied</h1>Reference&#32;&#35;18&#46;1", "akamai_bmp"),
+        (200, "<iframe src=/_Incapsula_Resource>Incapsula incident ID: 1</iframe>", "imperva"),
+        (429, "<script>window.KPSDK={}</script>", "kasada"),
+        (200, "<h1>Oh nein!</h1><img src=/.within.website/x/cmd/anubis/reject.webp>", "anubis"),
+        (200, "<h1>One more step</h1><form><div class=h-captcha></div></form>", "hcaptcha"),
+        (200, "<h1>Verifying you are human</h1>", "generic_human_verification"),
+        (403, "<p>Press &amp; Hold to go on", "press_hold"),
+        (503, "<title>Just a moment...</title>", "interstitial"),
+        (202, "<script src=/check.js></script>", "unknown_block"),
+    ] {
+        assert_eq!(provider(status, &[], source), Some(wanted), "{source}");
+    }
+}
+
+#[test]
+fn a_vendors_presence_and_a_sites_own_errors_are_no_wall() {
+    for (status, source) in [
+        (200, article("<h2>Are you a robot?</h2><div class=g-recaptcha></div>_cf_chl_opt").as_str()),
+        (200, "<h1>Contact</h1><form><input name=email><div class=g-recaptcha></div></form>"),
+        (200, "<div id=root></div><script src=/_Incapsula_Resource></script><script>KPSDK</script>"),
+        (200, "<p>Are you a robot? asked the child. It took just a moment."),
+        (403, "<h1>Access denied</h1><script src=/cdn-cgi/challenge-platform/main.js></script>"),
+        (404, "<p>No such captcha."),
+        (429, "<div id=px-captcha>Slow down</div>"),
+    ] {
+        assert_eq!(provider(status, &[], source), None, "{source}");
+    }
+    assert_eq!(provider(200, &[("content-type", "application/json")], r#"{"gokuProps": 1}"#), None);
+}
+
+/// The verdicts before and after scripts.
+fn reasons(markup: &str) -> [Option<RouteReason>; 2] {
+    with_page(&format!("{markup}<script src=/app.js></script>"), |page| {
+        let density = blockmap(page).density;
+        [false, true].map(|scripts_ran| {
+            Some(shell(page, &density, Load { status: 200, scripts_ran }).browser_route?.reason)
+        })
+    })
+}
+
+#[test]
+fn an_unfinished_page_is_a_shell_before_and_after_scripts() {
+    for (markup, reason) in [
+        ("<div id=root></div>", ThinShell),
+        ("<nav><a href=/>Home</a></nav><app-root>Loading…</app-root><p>© Us", ThinShell),
+        ("<p>Please enable JavaScript to go on.", EnableJsInterstitial),
+        ("<h1>Loading...</h1><p>Your account", PrimaryHeadingUnresolved),
+        ("<h1>Orders</h1><p>Loading your orders...", RenderedResultRequired),
+        ("<h1>Game</h1><canvas></canvas>", CanvasOrMapUi),
+    ] {
+        assert_eq!(reasons(markup), [Some(reason); 2], "{markup}");
+    }
+}
+
+#[test]
+fn empty_places_are_suspect_only_until_scripts_have_run() {
+    let grid = format!("<h1>Quotes</h1><table>{}</table>", "<tr><td><td><td>".repeat(10));
+    for markup in [&grid, "<h1>todos</h1><input><ul class=todo-list></ul>", "<p>{{ a }} of {{ b }}"] {
+        assert_eq!(reasons(markup), [Some(RenderedResultRequired), None], "{markup}");
+    }
+}
+
+#[test]
+fn short_pages_and_articles_are_whole() {
+    for markup in [
+        "<h1>Thanks</h1><p>Order received.<div id=modal-root></div>",
+        "<form><input name=u><input type=password><button>Log in</button></form>",
+        "<h1>Loading dock hours</h1><p>Nine to five.",
+        &article("<noscript>Please enable JavaScript.</noscript><canvas></canvas><div id=app></div>"),
+    ] {
+        assert_eq!(reasons(markup), [None; 2], "{markup}");
+    }
+}
+
+#[test]
+fn an_error_page_is_no_shell() {
+    let verdict = with_page("<div id=root></div><script>go()</script>", |page| {
+        shell(page, &blockmap(page).density, Load { status: 404, scripts_ran: false })
+    });
+    assert!(
+        verdict.browser_route.is_none()
+            && verdict.flags.shell_signals_suppressed
+            && !verdict.flags.thin_shell
+    );
+}

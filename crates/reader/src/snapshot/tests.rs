@@ -1,0 +1,119 @@
+//! Snapshots of small pages, compared without their refs.
+
+use super::*;
+use crate::shared::testing::{first, with_page};
+
+fn without_refs(snapshot: &str) -> String {
+    snapshot
+        .lines()
+        .map(|line| line.rsplit_once(" e:").map_or(line, |(line, _)| line))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[track_caller]
+fn check(html: &str, wanted: &[&str]) {
+    let got = with_page(html, |page| snapshot(page, SnapshotOptions::default()));
+    assert_eq!(without_refs(&got), wanted.join("\n"));
+}
+
+#[test]
+fn structure_text_and_links() {
+    check(
+        "<header><ul><li><a href=/>Home</a><li><a href=/x><img alt=Cart></a></ul></header>
+         <main><header><h2>Tea <b>time</b></h2></header><p>See <a href=/y><h3>this</h3>page</a>.<p>\"Two\"</main>",
+        &[
+            "banner",
+            "  list",
+            "    link \"Home\"",
+            "    link \"Cart\"",
+            "main",
+            "  heading \"Tea time\" level=2",
+            "  \"See\"",
+            "  link \"this page\"",
+            r#"  "\"Two\"""#,
+        ],
+    );
+}
+
+#[test]
+fn names_follow_the_order_of_their_sources() {
+    let html = "<i id=a hidden>By <b hidden>ref</b></i><input id=x aria-labelledby='a x' aria-label=self>
+        <label>Every <select id=s><option>2</select> days <input id=y type=hidden></label>
+        <label for=c>Flash <input value=3> times</label><input id=c type=checkbox>
+        <button id=b><span style='position:absolute;left:-9999px'>Close</span><i aria-hidden=true>x</i></button>
+        <input id=p placeholder=Hint><a id=t href=/ title=Tip><svg></svg></a>";
+    with_page(html, |page| {
+        let names = ["#x", "#s", "#c", "#b", "#p", "#t"].map(|id| Names::new(page).name(first(page, id)));
+        assert_eq!(names, ["By ref self", "Every days", "Flash 3 times", "Close", "Hint", "Tip"]);
+    });
+}
+
+#[test]
+fn fields_show_their_state_and_never_a_password() {
+    check(
+        "<fieldset><legend>You</legend><label>Key <input type=password value=abc required></label>
+         <label><input type=checkbox checked disabled> Stay</label>
+         <select aria-label=Size><option>S<option selected>M</select><button class=trash></button></fieldset>",
+        &[
+            "group \"You\"",
+            "  textbox \"Key\" required type=password value=\"[REDACTED]\"",
+            "  checkbox \"Stay\" checked disabled",
+            r#"  combobox "Size" value="M" options=["S", "M"]"#,
+            "  button class=\"trash\"",
+        ],
+    );
+}
+
+#[test]
+fn styled_boxes_can_still_be_operated() {
+    check(
+        "<input id=a type=checkbox style=opacity:0><label for=a>One</label>
+         <input id=b type=radio hidden checked><label for=b>Two</label>
+         <div style=cursor:pointer><b>Three</b></div><button hidden>No</button><p aria-hidden=true>No",
+        &["checkbox \"One\" offscreen", "radio \"Two\" checked", "clickable \"Three\""],
+    );
+}
+
+#[test]
+fn rows_of_text_take_one_line() {
+    check(
+        "<table><tr><th>A<th>B<tr><td><td>1<tr><td>2<td><button>Edit</button></table>",
+        &[
+            "table",
+            "  row \"A\" | \"B\" header",
+            "  row \"\" | \"1\"",
+            "  row",
+            "    cell \"2\"",
+            "    button \"Edit\"",
+        ],
+    );
+}
+
+#[test]
+fn collapsed_parts_are_marked_and_shadow_roots_entered() {
+    check(
+        "<details><summary>Dogs?</summary>On a lead.<p>Always.</details>
+         <div><template shadowrootmode=open><button><slot></slot></button></template>Go</div>",
+        &[
+            "group",
+            "  button \"Dogs?\" expanded=false",
+            "  collapsed",
+            "    \"On a lead.\"",
+            "    \"Always.\"",
+            "button \"Go\"",
+        ],
+    );
+}
+
+#[test]
+fn interactive_keeps_controls_and_alerts_from_a_root() {
+    let html = "<a href=/>Out</a><form><h1>Title</h1><p role=alert>Wrong<ul><li>Text<li><button>Go</button></ul></form>";
+    let got = with_page(html, |page| {
+        snapshot(page, SnapshotOptions { root: Some(first(page, "form")), interactive: true })
+    });
+    assert_eq!(
+        without_refs(&got),
+        "form\n  alert \"Wrong\"\n  button \"Go\"\n(9 characters of text left out; read has them)"
+    );
+}
