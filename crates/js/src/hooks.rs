@@ -33,7 +33,7 @@ pub trait Hooks {
     /// `kind` is the import's `type` attribute.
     fn load_module(&self, name: &str, kind: Option<&str>) -> Result<ModuleSource>;
     /// A module was parsed from text: its compiled form may be cached.
-    fn module_compiled(&self, name: &str, compiled: &dyn Fn() -> Option<crate::Bytecode>);
+    fn module_compiled(&self, name: &str, source: &str, compiled: &dyn Fn() -> Option<crate::Bytecode>);
     fn fill_import_meta(&self, name: &str, meta: &Value) -> Result<()>;
     /// `import()` was called. The embedder finishes it when the module's sources are at hand.
     fn import_dynamically(&self, import: DynamicImport);

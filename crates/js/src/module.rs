@@ -87,8 +87,8 @@ impl Context {
         };
         // SAFETY: `code` is a live module, whose definition the context owns.
         unsafe {
-            if matches!(source, ModuleSource::Text(_)) {
-                hooks.module_compiled(name, &|| self.save_raw(code.raw, true));
+            if let ModuleSource::Text(text) = &source {
+                hooks.module_compiled(name, text, &|| self.save_raw(code.raw, true));
             }
             let module = qjs::JS_VALUE_GET_PTR(code.raw).cast();
             hooks.fill_import_meta(name, &self.own(qjs::JS_GetImportMeta(self.ptr, module))?)?;

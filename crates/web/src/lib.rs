@@ -1,1 +1,80 @@
-//! Web APIs and the event loop.
+//! Web APIs and the event loop, on the one native DOM.
+//!
+//! [`Scripts`] is the way in. It owns a `Page` (the script heap and the event loop), which has a `Realm` for
+//! each document and worker. `bindings` turns the tables of the folders below, one for each standard, into
+//! the interfaces that scripts see; start there to add an API.
+
+pub mod bindings;
+mod code_cache;
+mod errors;
+mod event_loop;
+pub mod events;
+mod host;
+mod journal;
+mod page;
+mod realm;
+mod script;
+mod scripts;
+mod type_map;
+mod window;
+
+pub mod clone;
+pub mod crypto;
+pub mod cssom;
+pub mod custom_elements;
+pub mod dom;
+pub mod encoding;
+pub mod fetch;
+pub mod file;
+pub mod geometry;
+pub mod html;
+pub mod indexeddb;
+pub mod input;
+pub mod intl;
+pub mod messaging;
+pub mod parsing;
+pub mod storage;
+pub mod streams;
+pub mod svg;
+pub mod url;
+pub mod worker;
+pub mod xhr;
+
+pub use js::THREAD_STACK_BYTES;
+
+pub use self::code_cache::CodeCache;
+pub use self::event_loop::{SettleOptions, SettleReason, Settled};
+pub use self::host::{Budget, Host, Limits};
+pub use self::input::Action;
+pub use self::journal::{Activity, Capture, Dialog, Report, RequestRecord};
+pub use self::scripts::{Leave, ScriptError, Scripts};
+pub use self::storage::Storage;
+
+/// Every module, in the order in which their hooks run: scripts run once the DOM's other consequences have
+/// been applied, and custom elements react last.
+static MODULES: &[&bindings::Module] = &[
+    &events::MODULE,
+    &dom::MODULE,
+    &parsing::MODULE,
+    &html::MODULE,
+    &input::MODULE,
+    &svg::MODULE,
+    &cssom::MODULE,
+    &geometry::MODULE,
+    &window::MODULE,
+    &script::MODULE,
+    &custom_elements::MODULE,
+    &url::MODULE,
+    &encoding::MODULE,
+    &fetch::MODULE,
+    &xhr::MODULE,
+    &streams::MODULE,
+    &file::MODULE,
+    &clone::MODULE,
+    &crypto::MODULE,
+    &storage::MODULE,
+    &indexeddb::MODULE,
+    &intl::MODULE,
+    &messaging::MODULE,
+    &worker::MODULE,
+];

@@ -1,0 +1,5 @@
+//! The `cssom` APIs.
+
+use crate::bindings::*;
+
+pub static MODULE: Module = Module::new();

@@ -1,0 +1,243 @@
+//! One event loop for a page, its frames and its workers.
+//! <https://html.spec.whatwg.org/multipage/webappapis.html#event-loops>
+//!
+//! `timers` and `requests` are its sources of tasks, `pacing` decides which of them are worth waiting for,
+//! and `settle` runs it until none is.
+
+mod local_urls;
+mod pacing;
+mod requests;
+mod settle;
+mod timers;
+mod traffic;
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use js::{Result, Stop, Value};
+
+pub use self::local_urls::ObjectUrls;
+use self::pacing::Lineage;
+pub(crate) use self::pacing::Patience;
+pub use self::requests::RequestId;
+pub use self::settle::{SettleOptions, SettleReason, Settled};
+pub use self::timers::TimerId;
+use crate::Budget;
+use crate::page::Page;
+use crate::realm::Realm;
+
+/// Queued tasks live outside the script heap, so its limit does not bound them.
+const MAX_QUEUED: usize = 1 << 20;
+
+type Steps = Box<dyn FnOnce(&Realm) -> Result<()>>;
+
+struct Task {
+    realm: Rc<Realm>,
+    lineage: Lineage,
+    steps: Steps,
+}
+
+pub struct EventLoop {
+    tasks: RefCell<VecDeque<Task>>,
+    timers: RefCell<timers::Timers>,
+    requests: requests::Requests,
+    /// That of the running task.
+    lineage: Cell<Lineage>,
+    /// How many scripts, callbacks and native calls are on the stack.
+    depth: Cell<usize>,
+    /// Whether a task has run since the rendering was last updated.
+    needs_render: Cell<bool>,
+    microtasks_run: Cell<usize>,
+    started: Instant,
+    /// How far page time is ahead of real time.
+    skipped: Cell<Duration>,
+    call_deadline: Cell<Instant>,
+    /// When the scripts' share of the call runs out. Waiting moves it on.
+    script_deadline: Cell<Instant>,
+}
+
+/// Marks script as running until it is dropped.
+pub(crate) struct Running<'a>(&'a Cell<usize>);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.0.set(self.0.get() - 1);
+    }
+}
+
+impl EventLoop {
+    pub(crate) fn new() -> Self {
+        let now = Instant::now();
+        Self {
+            tasks: RefCell::default(),
+            timers: RefCell::default(),
+            requests: requests::Requests::new(),
+            lineage: Cell::default(),
+            depth: Cell::new(0),
+            needs_render: Cell::new(false),
+            microtasks_run: Cell::new(0),
+            started: now,
+            skipped: Cell::default(),
+            call_deadline: Cell::new(now),
+            script_deadline: Cell::new(now),
+        }
+    }
+
+    pub(crate) fn enter_script(&self) -> Running<'_> {
+        self.depth.set(self.depth.get() + 1);
+        Running(&self.depth)
+    }
+
+    /// When the running call must end.
+    pub(crate) fn deadline(&self) -> Instant {
+        self.call_deadline.get()
+    }
+
+    /// Page time since the page began.
+    pub(crate) fn now(&self) -> Duration {
+        self.started.elapsed() + self.skipped.get()
+    }
+
+    pub(crate) fn skipped(&self) -> Duration {
+        self.skipped.get()
+    }
+
+    pub(crate) fn has_tasks(&self) -> bool {
+        !self.tasks.borrow().is_empty()
+    }
+
+    pub(crate) fn drop_inactive(&self) {
+        self.timers.borrow_mut().drop_inactive();
+        self.requests.abort_where(|realm| !realm.is_active());
+    }
+
+    pub(crate) fn clear(&self) {
+        drop((self.tasks.take(), self.timers.take()));
+        self.requests.abort_where(|_| true);
+    }
+}
+
+impl Page {
+    /// Runs one of the session's calls within its budget, and records a limit that stopped it.
+    pub(crate) fn within<T>(&self, budget: Budget, call: impl FnOnce() -> T) -> T {
+        let script_deadline = Instant::now() + budget.script_time;
+        self.event_loop.call_deadline.set(budget.deadline);
+        self.event_loop.script_deadline.set(script_deadline);
+        self.event_loop.lineage.take();
+        self.event_loop.needs_render.set(true);
+        self.runtime.resume(script_deadline.min(budget.deadline));
+        let result = call();
+        if let Some(stop) = self.runtime.stopped() {
+            // What an interrupted script queued would only spend the next call's budget too.
+            while self.runtime.run_microtask().is_some() {}
+            self.journal.report().interrupted += 1;
+            self.journal.report().budget_exhausted |= stop == Stop::Deadline;
+            self.journal.limit_hit(self.describe_stop(stop));
+        }
+        result
+    }
+
+    pub(crate) fn describe_stop(&self, stop: Stop) -> String {
+        match stop {
+            Stop::HeapFull => format!(
+                "scripts filled their heap of {} bytes (--max-script-heap-bytes)",
+                self.host.limits.heap_bytes
+            ),
+            Stop::Deadline if self.event_loop.script_deadline.get() < self.event_loop.deadline() => {
+                "scripts used up their time (--script-eval-budget-ms)".into()
+            }
+            Stop::Deadline => "the call ran out of time (--timeout-ms)".into(),
+            Stop::Cancelled => "the call was cancelled".into(),
+        }
+    }
+
+    /// Blocks, without spending the scripts' time.
+    fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = wait();
+        let script_deadline = self.event_loop.script_deadline.get() + start.elapsed();
+        self.event_loop.script_deadline.set(script_deadline);
+        self.runtime.set_deadline(script_deadline.min(self.event_loop.deadline()));
+        result
+    }
+
+    fn run_task(&self, task: Task) {
+        let Task { realm, lineage, steps } = task;
+        if realm.is_active() {
+            self.event_loop.lineage.set(lineage);
+            self.event_loop.needs_render.set(true);
+            if let Err(error) = steps(&realm) {
+                realm.report_exception(error);
+            }
+            realm.checkpoint();
+        }
+    }
+}
+
+impl Realm {
+    /// Page time in milliseconds, as `performance.now()` gives it.
+    pub fn now(&self) -> f64 {
+        self.page.event_loop.now().as_micros() as f64 / 1000.0
+    }
+
+    fn task(&self, steps: Steps) -> Task {
+        Task { realm: self.handle(), lineage: self.page.event_loop.lineage.get(), steps }
+    }
+
+    /// An error from `steps` is reported as uncaught.
+    pub fn queue_task(&self, steps: impl FnOnce(&Realm) -> Result<()> + 'static) {
+        self.queue(self.task(Box::new(steps)));
+    }
+
+    fn queue(&self, task: Task) {
+        if self.page.event_loop.tasks.borrow().len() >= MAX_QUEUED {
+            return self.limit_hit(format!("scripts queued more than {MAX_QUEUED} tasks"));
+        }
+        self.page.event_loop.tasks.borrow_mut().push_back(task);
+    }
+
+    pub fn queue_microtask(&self, steps: impl FnOnce(&Realm) -> Result<()> + 'static) {
+        let steps: Cell<Option<Steps>> = Cell::new(Some(Box::new(steps)));
+        self.enqueue(&self.function(move |c| {
+            if let Some(Err(error)) = steps.take().map(|steps| steps(c)) {
+                c.report_exception(error);
+            }
+            c.ret(())
+        }));
+    }
+
+    /// Calls one of the page's callbacks. `None` if it threw, which is reported.
+    pub fn invoke(&self, callback: &Value, this: &Value, args: &[Value]) -> Option<Value> {
+        self.run_guarded(&mut || self.call(callback, this, args))
+    }
+
+    /// Runs script, reports what it throws, and cleans up after it.
+    pub(crate) fn run_guarded(&self, script: &mut dyn FnMut() -> Result) -> Option<Value> {
+        let running = self.page.event_loop.enter_script();
+        let result = script().map_err(|error| self.report_exception(error)).ok();
+        drop(running);
+        self.checkpoint();
+        result
+    }
+
+    /// Drains the microtasks, unless a script is running.
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#perform-a-microtask-checkpoint>
+    pub fn checkpoint(&self) {
+        let (event_loop, runtime) = (&self.page.event_loop, &self.page.runtime);
+        if event_loop.depth.get() > 0 {
+            return;
+        }
+        let _running = event_loop.enter_script();
+        self.flush_effects();
+        while runtime.stopped().is_none()
+            && let Some(outcome) = runtime.run_microtask()
+        {
+            event_loop.microtasks_run.update(|count| count + 1);
+            if let Err(error) = outcome {
+                self.report_exception(js::Error::Thrown(error));
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Which timers and requests hold a page open, and how far its clock may jump to reach them.
+//!
+//! A spinner's timeout must fire, but a clock, an animation or a poll must not keep the page from settling,
+//! and skipping time must not make a page send more requests than it would have. Telling them apart takes
+//! history, so each task inherits a [`Lineage`] from the one that caused it.
+
+use std::time::Duration;
+
+const fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+/// A chain of timers is endless once it has waited this long. That is enough for a transition.
+const CHAIN_LIMIT: Duration = ms(1500);
+/// One long wait is no sign of an endless chain, so a timer counts for at most this much.
+const LONGEST_LINK: Duration = ms(100);
+/// An interval this slow is a clock or a carousel from its first tick.
+const SLOW_INTERVAL: Duration = ms(1000);
+/// A request after a shorter timer continues the same work; after a longer one, it may be a poll.
+const POLL_PAUSE: Duration = ms(20);
+/// One request after a pause is a delayed load or a debounced search. This many are polling.
+const POLLS: u8 = 2;
+
+/// How long a run of the event loop waits.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// How much page time may be skipped.
+    pub horizon: Duration,
+    /// A request for data that has taken longer is taken for a long poll.
+    pub per_request: Duration,
+    /// Real time.
+    pub total: Duration,
+    /// Waits and jumps.
+    pub max_iters: usize,
+    /// Whether repeating timers and open streams are waited for as well.
+    pub for_everything: bool,
+}
+
+impl Patience {
+    pub const LOAD: Self = Self {
+        horizon: ms(5000),
+        per_request: ms(5000),
+        total: ms(15_000),
+        max_iters: usize::MAX,
+        for_everything: false,
+    };
+    /// Long enough for a debounce and a transition; too short to see a notice dismiss itself.
+    pub const ACTION: Self = Self { horizon: ms(1500), total: ms(8000), ..Self::LOAD };
+
+    /// For a caller that waits for something in particular.
+    pub fn until(limit: Duration) -> Self {
+        Self { horizon: limit, per_request: limit, total: limit, max_iters: usize::MAX, for_everything: true }
+    }
+}
+
+/// How a timer takes part in skipping time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// The clock jumps to it.
+    Holding,
+    /// It fires when the clock passes it on the way to another.
+    Passive,
+    /// It runs on real time, and jumps pass it by.
+    RealTime,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Lineage {
+    /// Timers in this chain.
+    pub timers: u32,
+    waited: Duration,
+    /// Whether there has been a pause since the chain's last request.
+    paused: bool,
+    polls: u8,
+}
+
+impl Lineage {
+    /// The lineage of a timer set now, and its pace.
+    pub fn after_timer(self, delay: Duration, repeats: bool) -> (Self, Pace) {
+        let waited = self.waited.saturating_add(delay.clamp(ms(1), LONGEST_LINK));
+        let is_pause = delay >= POLL_PAUSE;
+        let pace = if is_pause && self.polls >= if repeats { 1 } else { POLLS } {
+            Pace::RealTime
+        } else if waited > CHAIN_LIMIT {
+            if delay > LONGEST_LINK { Pace::Passive } else { Pace::RealTime }
+        } else if repeats && delay >= SLOW_INTERVAL {
+            Pace::Passive
+        } else {
+            Pace::Holding
+        };
+        (
+            Self { timers: self.timers.saturating_add(1), waited, paused: self.paused || is_pause, ..self },
+            pace,
+        )
+    }
+
+    /// The lineage of a request made now, and of the rest of the task that makes it.
+    pub fn after_request(self) -> Self {
+        Self { polls: self.polls.saturating_add(self.paused.into()), paused: false, ..self }
+    }
+
+    /// Whether work of this lineage is part of an endless cycle.
+    pub fn is_polling(self) -> bool {
+        self.polls > POLLS
+    }
+}

@@ -1,0 +1,92 @@
+//! What the journal learns of each request: that it was made, whether it failed, and the data that it brought.
+
+use net::{Bytes, Destination, ErrorKind, Progress, Request, Response};
+use url::Url;
+
+use crate::journal::Journal;
+use crate::{Capture, RequestRecord};
+
+/// Of one response, and of all that are not yet taken.
+const MAX_CAPTURE_BYTES: usize = 16 << 20;
+
+pub(super) struct Exchange {
+    method: String,
+    url: Url,
+    pub destination: Destination,
+    /// A streamed response so far, if it is to be captured.
+    partial: Option<(Box<Response>, Vec<u8>)>,
+    answered: bool,
+}
+
+impl Exchange {
+    pub fn of(request: &Request) -> Self {
+        Self {
+            method: request.method.to_string(),
+            url: request.url.clone(),
+            destination: request.destination,
+            partial: None,
+            answered: false,
+        }
+    }
+
+    pub fn record_whole(&mut self, journal: &Journal, fetched: &Result<Response, net::Error>) {
+        self.record(journal, fetched.as_ref().map(|response| response.status));
+        if let Some(response) = fetched.as_ref().ok().filter(|response| self.wants_capture(response)) {
+            self.capture(journal, response, response.body.clone());
+        }
+    }
+
+    pub fn record_part(&mut self, journal: &Journal, progress: &Progress) {
+        match progress {
+            Progress::Head(head) => {
+                self.record(journal, Ok(head.status));
+                self.partial = self.wants_capture(head).then(|| (head.clone(), Vec::new()));
+            }
+            Progress::Chunk(chunk) => {
+                self.partial.take_if(|(_, body)| body.len() + chunk.len() > MAX_CAPTURE_BYTES);
+                self.partial.iter_mut().for_each(|(_, body)| body.extend_from_slice(chunk));
+            }
+            Progress::End(Ok(())) => {
+                if let Some((head, body)) = self.partial.take() {
+                    self.capture(journal, &head, body.into());
+                }
+            }
+            Progress::End(Err(error)) => self.record(journal, Err(error)),
+        }
+    }
+
+    fn record(&mut self, journal: &Journal, outcome: Result<u16, &net::Error>) {
+        let over_limit = outcome.is_err_and(|error| error.kind == ErrorKind::TooLarge);
+        if !std::mem::replace(&mut self.answered, true) && self.url.has_host() && !over_limit {
+            journal.activity().requests.push(RequestRecord {
+                method: self.method.clone(),
+                url: self.url.clone(),
+                status: outcome.ok(),
+            });
+        }
+        match outcome {
+            _ if self.destination == Destination::Style => {}
+            Ok(..400) => {}
+            Ok(status) => journal.fetch_error(format!("{}: HTTP {status}", net::describe_url(&self.url))),
+            Err(error) => journal.fetch_error(error.message.clone()),
+        }
+    }
+
+    fn wants_capture(&self, response: &Response) -> bool {
+        self.destination == Destination::Data
+            && self.url.has_host()
+            && response.tainting != net::Tainting::Opaque
+    }
+
+    fn capture(&self, journal: &Journal, response: &Response, body: Bytes) {
+        let content_type = response.header("content-type").unwrap_or_default().to_owned();
+        let capture = Capture {
+            url: response.url.clone(),
+            method: self.method.clone(),
+            status: response.status,
+            content_type,
+            body,
+        };
+        journal.capture(capture, MAX_CAPTURE_BYTES);
+    }
+}

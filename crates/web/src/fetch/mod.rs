@@ -1,0 +1,5 @@
+//! The `fetch` APIs.
+
+use crate::bindings::*;
+
+pub static MODULE: Module = Module::new();

@@ -1,0 +1,5 @@
+//! The `messaging` APIs.
+
+use crate::bindings::*;
+
+pub static MODULE: Module = Module::new();

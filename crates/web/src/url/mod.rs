@@ -1,0 +1,5 @@
+//! The `url` APIs.
+
+use crate::bindings::*;
+
+pub static MODULE: Module = Module::new();

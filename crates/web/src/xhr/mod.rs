@@ -1,0 +1,5 @@
+//! The `xhr` APIs.
+
+use crate::bindings::*;
+
+pub static MODULE: Module = Module::new();
