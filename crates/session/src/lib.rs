@@ -1,1 +1,43 @@
 //! A stateful, non-visual web session for agents.
+//!
+//! A [`Session`] keeps cookies, storage, history and one page. Everything it does is a tool from
+//! [`tools`], called by name with JSON parameters, exactly as over JSON-RPC or MCP.
+//!
+//! ```
+//! use serde_json::json;
+//! use unbrowser_session::{Config, Session};
+//!
+//! # let server = testkit::Server::start(|_| testkit::Reply::html("<title>Tides</title><h1>High at six</h1>"));
+//! # let url = server.url("/");
+//! let mut session = Session::new(Config::default())?;
+//! let page = session.call("navigate", json!({ "url": url }))?;
+//! assert_eq!(page.value["blockmap"]["title"], "Tides");
+//!
+//! let heading = session.call("text", json!({ "selector": "h1" }))?;
+//! assert_eq!(heading.value, "High at six");
+//! # Ok::<(), unbrowser_session::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod actions;
+mod browser;
+mod captures;
+mod config;
+mod download;
+mod error;
+mod files;
+mod navigation;
+mod page;
+mod passwords;
+mod search;
+mod session;
+mod state;
+mod strings;
+mod tools;
+mod verdict;
+
+pub use config::{Config, FileAccess};
+pub use error::{Error, ErrorKind};
+pub use session::{Canceller, Event, Reply, Session};
+pub use tools::{Effects, Profile, Tool, tool, tools};

@@ -1,0 +1,140 @@
+//! `activate`: a click, by ref or by text, with a comparison of the page before and after.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use reader::find::{self, Target, TargetSource};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::acting::{Click, Clicked};
+use super::{Call, Effects, Handler, Tool};
+use crate::actions::{Acted, Changes};
+use crate::browser::Browser;
+use crate::error::{Error, Result};
+use crate::page::Page;
+
+pub(super) const ACTIVATE: Tool = Tool {
+    name: "activate",
+    title: "Activate",
+    group: "interaction",
+    summary: "Click by ref or visible text, and classify the effect.",
+    details: "The classification is navigated, dom_changed, network_changed, no_effect, or unsupported \
+        when no control has that text.",
+    example: r#"{"text":"Load more"}"#,
+    effects: Effects::ACTS,
+    plain_text: false,
+    shorthand: &["text..."],
+    handler: Handler::of::<Activate>(),
+};
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Activate {
+    r#ref: Option<String>,
+    /// The control's text, if no ref is given.
+    text: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Activated {
+    ok: bool,
+    classification: &'static str,
+    requested: Activate,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    changes: Changes,
+    #[serde(flatten)]
+    effect: Option<Effect>,
+}
+
+#[derive(Serialize)]
+struct Effect {
+    target: Target,
+    signals: Signals,
+    before: Fingerprint,
+    after: Fingerprint,
+    settle: web::Settled,
+    click: Acted<Clicked>,
+}
+
+#[derive(Serialize)]
+struct Signals {
+    url_changed: bool,
+    dom_changed: bool,
+    network_changed: bool,
+    network_delta: usize,
+}
+
+#[derive(Serialize)]
+struct Fingerprint {
+    url: String,
+    title: String,
+    dom_hash: String,
+    text_hash: String,
+}
+
+impl Fingerprint {
+    fn of(page: &Page) -> Self {
+        let hash = |text: String| {
+            let mut hasher = DefaultHasher::new();
+            text.hash(&mut hasher);
+            format!("{:08x}", hasher.finish() as u32)
+        };
+        page.read(|view| Self {
+            url: page.url().into(),
+            title: view.dom.title(view.document),
+            dom_hash: hash(view.dom.inner_html(view.document)),
+            text_hash: hash(view.text(view.body())),
+        })
+    }
+}
+
+impl Activate {
+    fn target(&self, browser: &mut Browser) -> Result<Option<Target>> {
+        match (&self.r#ref, &self.text) {
+            (Some(reference), _) => {
+                let node = browser.page.element(reference)?;
+                Ok(Some(browser.page.read_at(node, false, |page| Target::new(page, node, TargetSource::Ref))))
+            }
+            (None, Some(text)) => Ok(browser.read_visible(false, |page| find::target_by_text(page, text))),
+            (None, None) => Err(Error::invalid_params("activate: give `ref` or `text`")),
+        }
+    }
+}
+
+impl Call for Activate {
+    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+        let Some(target) = self.target(browser)? else {
+            let (reason, changes) = (Some("no_actionable_text_match"), browser.act(|_| Ok(()))?.changes);
+            return Ok(Activated {
+                ok: false,
+                classification: "unsupported",
+                requested: self,
+                reason,
+                changes,
+                effect: None,
+            });
+        };
+        let before = Fingerprint::of(&browser.page);
+        let click = Click { r#ref: target.element.r#ref.to_string() }.act(browser)?;
+        let settle = browser.settle(web::SettleOptions::default())?;
+        let after = Fingerprint::of(&browser.page);
+
+        let changes = click.changes.clone();
+        let signals = Signals {
+            url_changed: before.url != after.url,
+            dom_changed: before.dom_hash != after.dom_hash
+                || before.text_hash != after.text_hash
+                || changes.changed_in_place(),
+            network_changed: changes.request_count > 0,
+            network_delta: changes.request_count,
+        };
+        let classification = match signals {
+            _ if changes.new_page || signals.url_changed => "navigated",
+            Signals { dom_changed: true, .. } => "dom_changed",
+            Signals { network_changed: true, .. } => "network_changed",
+            _ => "no_effect",
+        };
+        let (ok, effect) = (click.ok, Some(Effect { target, signals, before, after, settle, click }));
+        Ok(Activated { ok, classification, requested: self, reason: None, changes, effect })
+    }
+}

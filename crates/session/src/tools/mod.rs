@@ -1,0 +1,196 @@
+//! The one table of tools behind JSON-RPC, MCP, `exec`, `help` and the reference.
+//!
+//! A tool is a parameter struct that implements [`Call`], with its [`Tool`] entry beside it.
+
+mod acting;
+mod activating;
+mod discovery;
+mod extraction;
+mod finding;
+mod help;
+mod moving;
+mod notes;
+mod opening;
+pub(crate) mod params;
+mod reading;
+mod scripting;
+mod storing;
+mod traffic;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::browser::Browser;
+use crate::error::{Error, ErrorKind, Result};
+use crate::strings::{prefix, shorten};
+
+pub use help::Profile;
+
+static TOOLS: &[Tool] = &[
+    moving::NAVIGATE,
+    opening::OPEN,
+    opening::SEARCH,
+    reading::READ,
+    reading::SNAPSHOT,
+    finding::QUERY,
+    acting::CLICK,
+    acting::FILL,
+    acting::TYPE,
+    acting::SUBMIT,
+    acting::PRESS,
+    acting::HOVER,
+    acting::SCROLL,
+    activating::ACTIVATE,
+    scripting::WAIT_FOR,
+    scripting::SETTLE,
+    scripting::EVAL,
+    moving::BACK,
+    moving::FORWARD,
+    moving::RELOAD,
+    finding::QUERY_DEBUG,
+    finding::QUERY_TEXT,
+    finding::FIND_TEXT,
+    finding::TEXT_AROUND,
+    reading::TEXT,
+    reading::TEXT_MAIN,
+    reading::TEXT_CLEAN,
+    reading::BLOCKMAP,
+    reading::BODY,
+    extraction::EXTRACT,
+    extraction::EXTRACT_TABLE,
+    extraction::TABLE_TO_JSON,
+    extraction::EXTRACT_LIST,
+    extraction::EXTRACT_CARDS,
+    discovery::PAGE_MODEL,
+    discovery::ROUTE_DISCOVER,
+    discovery::DISCOVER,
+    traffic::NETWORK_STORES,
+    traffic::NETWORK_EXTRACT,
+    traffic::NETWORK_STORES_CLEAR,
+    storing::DOWNLOAD,
+    storing::COOKIES_SET,
+    storing::COOKIES_GET,
+    storing::COOKIES_CLEAR,
+    storing::STATE_EXPORT,
+    storing::STATE_IMPORT,
+    moving::REPORT_OUTCOME,
+    help::HELP,
+];
+
+/// Every tool, in a stable order.
+pub fn tools() -> &'static [Tool] {
+    TOOLS
+}
+
+/// The tool of that name. The error suggests the nearest name.
+pub fn tool(name: &str) -> std::result::Result<&'static Tool, Error> {
+    TOOLS.iter().find(|tool| tool.name == name).ok_or_else(|| {
+        let way_out = did_you_mean(name, TOOLS.iter().map(|tool| tool.name));
+        let way_out = way_out.unwrap_or_else(|| "`help` lists the tools".into());
+        Error::unknown_method(format!("unknown method {:?}; {way_out}", shorten(name, 80)))
+    })
+}
+
+pub(crate) fn did_you_mean<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    const CLOSE_ENOUGH: f64 = 0.8;
+    let scored = known.map(|name| (strsim::jaro_winkler(prefix(typed, 80), name), name));
+    let (score, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (score >= CLOSE_ENOUGH).then(|| format!("did you mean `{name}`?"))
+}
+
+/// The description of a tool.
+#[non_exhaustive]
+pub struct Tool {
+    /// The name it is called by.
+    pub name: &'static str,
+    /// A name for people.
+    pub title: &'static str,
+    /// Its group in `help`.
+    pub group: &'static str,
+    /// One line, for tool lists.
+    pub summary: &'static str,
+    /// What else a caller should know, for `help`.
+    pub details: &'static str,
+    /// Example parameters, as JSON.
+    pub example: &'static str,
+    /// What calling it can do.
+    pub effects: Effects,
+    /// Whether its result is a string to show as it is, rather than as JSON.
+    pub plain_text: bool,
+    /// The parameters that `exec` takes by position. A trailing `...` joins the remaining words.
+    pub shorthand: &'static [&'static str],
+    handler: Handler,
+}
+
+/// What a tool can do, as MCP's annotations put it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Effects {
+    /// It changes neither the session nor anything outside.
+    pub read_only: bool,
+    /// It can delete or overwrite something, here or on a site.
+    pub destructive: bool,
+    /// Calling it again has no further effect.
+    pub idempotent: bool,
+    /// It can reach the network.
+    pub open_world: bool,
+}
+
+impl Effects {
+    /// Looks at the page as it is.
+    const LOOKS: Self = Self { read_only: true, destructive: false, idempotent: true, open_world: false };
+    /// Looks, and may fetch what that takes: style sheets, frames, search results.
+    const FETCHES: Self = Self { open_world: true, ..Self::LOOKS };
+    /// Looks, after loading another page if it is given a URL.
+    const FETCHES_PAGE: Self = Self { read_only: false, ..Self::FETCHES };
+    /// Replaces the page, or lets it run on.
+    const MOVES: Self = Self { read_only: false, destructive: false, idempotent: false, open_world: true };
+    /// Does what a user can, which includes buying and deleting.
+    const ACTS: Self = Self { destructive: true, ..Self::MOVES };
+    /// Overwrites what the session or the disk holds.
+    const OVERWRITES: Self =
+        Self { read_only: false, destructive: true, idempotent: true, open_world: false };
+}
+
+impl Tool {
+    /// The JSON Schema of its parameters: a flat object with no references or unions.
+    pub fn input_schema(&self) -> Map<String, Value> {
+        (self.handler.schema)()
+    }
+
+    pub(crate) fn run(&self, browser: &mut Browser, params: Value) -> Result<Value> {
+        (self.handler.run)(self, browser, params)
+    }
+}
+
+/// The parameters of a tool, and what it does with them.
+trait Call: DeserializeOwned + schemars::JsonSchema {
+    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<Self>>;
+}
+
+struct Handler {
+    schema: fn() -> Map<String, Value>,
+    run: fn(&Tool, &mut Browser, Value) -> Result<Value>,
+}
+
+impl Handler {
+    const fn of<C: Call>() -> Self {
+        Self {
+            schema: params::schema::<C>,
+            run: |tool, browser, given| to_json(params::parse::<C>(tool, browser, given)?.run(browser)?),
+        }
+    }
+}
+
+pub(crate) fn to_json(result: impl Serialize) -> Result<Value> {
+    serde_json::to_value(result).map_err(|cause| Error::new(ErrorKind::Internal, cause.to_string()))
+}
+
+/// The result of a tool that has nothing to report.
+#[derive(Serialize)]
+struct Done {
+    ok: bool,
+}
+
+const DONE: Done = Done { ok: true };

@@ -1,0 +1,265 @@
+//! Tools for what a session keeps and saves: cookies, state and downloads.
+
+use net::state::State;
+use net::{Cookie, SameSite};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Call, DONE, Effects, Handler, Tool, to_json};
+use crate::browser::Browser;
+use crate::error::{Error, Result};
+use crate::navigation::absolute_url;
+use crate::{files, state};
+
+pub(super) const COOKIES_SET: Tool = Tool {
+    name: "cookies_set",
+    title: "Set cookies",
+    group: "session",
+    summary: "Add cookies: Set-Cookie strings or objects.",
+    details: "Objects may be spelt as cookies_get, Playwright or a browser extension gives them. A cookie \
+        without a domain belongs to `url`, or else to the open page. If one is refused, none is \
+        added.",
+    example: r#"{"cookies":[{"name":"sid","value":"abc","domain":"example.com"}]}"#,
+    effects: Effects::OVERWRITES,
+    plain_text: false,
+    shorthand: &[],
+    handler: Handler::of::<CookiesSet>(),
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct CookiesSet {
+    #[schemars(extend("items" = {"type": "object"}))]
+    cookies: Vec<Value>,
+    /// The site of cookies that name none.
+    url: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Added {
+    added: usize,
+}
+
+impl Call for CookiesSet {
+    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+        let open_page = browser.page.source.is_some().then(|| browser.page.url());
+        let site = self.url.as_deref().map(absolute_url).transpose()?.or(open_page);
+        let refuse = |cause: String| Error::invalid_params(format!("no cookie was added: {cause}"));
+        let parse = |(number, item): (usize, &Value)| {
+            net::state::cookie_from_json(item, site.as_ref())
+                .map_err(|cause| refuse(format!("cookie {number}: {cause}")))
+        };
+        let cookies = (1..).zip(&self.cookies).map(parse).collect::<Result<Vec<_>>>()?;
+        browser.durable.client.cookies().insert_all(cookies).map_err(|cause| refuse(cause.to_string()))?;
+        Ok(Added { added: self.cookies.len() })
+    }
+}
+
+pub(super) const COOKIES_GET: Tool = Tool {
+    name: "cookies_get",
+    title: "Get cookies",
+    group: "session",
+    summary: "List all cookies, with values.",
+    details: "The values are credentials. The list can be given to cookies_set as it is.",
+    example: "{}",
+    effects: Effects::LOOKS,
+    plain_text: false,
+    shorthand: &[],
+    handler: Handler::of::<CookiesGet>(),
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct CookiesGet {}
+
+#[derive(Serialize)]
+struct Listed {
+    name: String,
+    value: String,
+    domain: String,
+    path: String,
+    secure: bool,
+    http_only: bool,
+    host_only: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expires: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    same_site: Option<&'static str>,
+}
+
+impl From<Cookie> for Listed {
+    fn from(cookie: Cookie) -> Self {
+        let Cookie { name, value, domain, host_only, path, expires, secure, http_only, same_site } = cookie;
+        let same_site = match same_site {
+            SameSite::Unspecified => None,
+            SameSite::None => Some("None"),
+            SameSite::Lax => Some("Lax"),
+            SameSite::Strict => Some("Strict"),
+        };
+        Self { name, value, domain, path, secure, http_only, host_only, expires, same_site }
+    }
+}
+
+impl Call for CookiesGet {
+    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+        Ok(browser.durable.client.cookies().all().into_iter().map(Listed::from).collect::<Vec<_>>())
+    }
+}
+
+pub(super) const COOKIES_CLEAR: Tool = Tool {
+    name: "cookies_clear",
+    title: "Clear cookies",
+    group: "session",
+    summary: "Delete all cookies.",
+    details: "Responses cached under them are dropped too. Storage is kept.",
+    example: "{}",
+    effects: Effects::OVERWRITES,
+    plain_text: false,
+    shorthand: &[],
+    handler: Handler::of::<CookiesClear>(),
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct CookiesClear {}
+
+impl Call for CookiesClear {
+    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+        browser.durable.client.cookies().clear();
+        browser.durable.client.clear_cache();
+        Ok(DONE)
+    }
+}
+
+pub(super) const STATE_EXPORT: Tool = Tool {
+    name: "state_export",
+    title: "Export state",
+    group: "session",
+    summary: "Cookies and localStorage as Playwright storageState.",
+    details: "This hands a login to a real browser. With `path`, the state goes to a private file and only \
+        counts are returned; without, the result holds credentials.",
+    example: r#"{"path":"login.json"}"#,
+    effects: Effects::OVERWRITES,
+    plain_text: false,
+    shorthand: &["path"],
+    handler: Handler::of::<StateExport>(),
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct StateExport {
+    /// Write to this file instead of returning the state.
+    path: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Moved {
+    ok: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
+    cookies: usize,
+    origins: usize,
+}
+
+impl Moved {
+    fn of(state: &State, path: Option<String>) -> Self {
+        Self { ok: true, path, cookies: state.cookies.len(), origins: state.origins.len() }
+    }
+}
+
+impl Call for StateExport {
+    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+        let exported = browser.durable.export_state();
+        let Some(name) = self.path else { return to_json(exported) };
+        let path = files::locate(browser.config(), &name)?;
+        state::write(&path, &exported)?;
+        to_json(Moved::of(&exported, Some(path.display().to_string())))
+    }
+}
+
+pub(super) const STATE_IMPORT: Tool = Tool {
+    name: "state_import",
+    title: "Import state",
+    group: "session",
+    summary: "Load a login: storageState, cookies.txt or cookie JSON.",
+    details: "Give a file, or its contents. They are added to what the session has. A bad file names its \
+        line and changes nothing.",
+    example: r#"{"path":"cookies.txt"}"#,
+    effects: Effects::OVERWRITES,
+    plain_text: false,
+    shorthand: &["path"],
+    handler: Handler::of::<StateImport>(),
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct StateImport {
+    path: Option<String>,
+    /// A storageState object, or the text of a file.
+    #[schemars(extend("type" = "object"))]
+    state: Option<Value>,
+}
+
+impl Call for StateImport {
+    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+        let imported = match (&self.path, self.state) {
+            (Some(name), None) => {
+                state::read(&files::locate(browser.config(), name)?, browser.config().max_body_bytes)
+            }
+            (None, Some(Value::String(text))) => state::parse("state", &text),
+            (None, Some(value)) => state::parse("state", &format!("{value:#}")),
+            _ => Err(Error::invalid_params("state_import: give either `path` or `state`")),
+        }?;
+        let moved = Moved::of(&imported, self.path);
+        browser.durable.import_state(imported)?;
+        Ok(moved)
+    }
+}
+
+pub(super) const DOWNLOAD: Tool = Tool {
+    name: "download",
+    title: "Download",
+    group: "session",
+    summary: "Save a URL or link to a file.",
+    details: "Streams with the session's cookies, and leaves the page as it is. Without `path`, or with a \
+        folder, the file gets the server's name and never replaces another. An HTTP error saves \
+        nothing.",
+    example: r#"{"url":"https://example.com/report.csv","path":"report.csv"}"#,
+    effects: Effects::ACTS,
+    plain_text: false,
+    shorthand: &["url", "path"],
+    handler: Handler::of::<Download>(),
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct Download {
+    url: Option<String>,
+    /// A link, image or other element with an href or src.
+    r#ref: Option<String>,
+    /// A file or folder; by default the --files folder, or else the current one.
+    path: Option<String>,
+}
+
+impl Call for Download {
+    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+        let deadline = browser.call.deadline;
+        let request = |url| net::Request::get(url, net::Destination::Download, deadline);
+        let (request, suggested) = match (self.url, self.r#ref) {
+            (Some(url), None) => (request(absolute_url(&url)?), None),
+            (None, Some(reference)) => {
+                let node = browser.page.element(&reference)?;
+                let dom = browser.page.dom.borrow();
+                let link = dom.flat_path(node).find(|&node| dom.link_href(node).is_some());
+                let address = link.and_then(|link| dom.link_href(link)).or_else(|| dom.attr(node, "src"));
+                let url = address.and_then(|address| dom.resolve_url(node, address));
+                let url = url.ok_or_else(|| {
+                    Error::invalid_params(format!("{reference} has no href or src to download"))
+                })?;
+                let suggested =
+                    link.and_then(|link| dom.attr(link, "download")).filter(|name| !name.is_empty());
+                (
+                    request(url).initiated_by(browser.page.initiator(dom.owner(node))),
+                    suggested.map(str::to_owned),
+                )
+            }
+            _ => return Err(Error::invalid_params("download: give either `url` or `ref`")),
+        };
+        browser.download(request, self.path.as_deref(), suggested)
+    }
+}

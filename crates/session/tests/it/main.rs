@@ -1,0 +1,12 @@
+//! The session, driven through its public API against loopback servers.
+
+mod actions;
+mod driver;
+mod files;
+mod fill;
+mod frames;
+mod history;
+mod limits;
+mod navigation;
+mod search;
+mod table;
