@@ -1,6 +1,6 @@
 //! What an element's tag, role and names say about its purpose.
 
-use std::ops::{BitOr, BitOrAssign, Range};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Range};
 use std::sync::LazyLock;
 
 use dom::{Dom, NodeId};
@@ -35,6 +35,14 @@ impl BitOr for Hints {
     }
 }
 
+impl BitAnd for Hints {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
 impl BitOrAssign for Hints {
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
@@ -45,11 +53,11 @@ impl BitOrAssign for Hints {
 macro_rules! purposes {
     ($($name:ident: $signals:literal,)*) => {
         #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "it only numbers the constants")]
-        enum Position { $($name,)* End }
+        enum Position { $($name,)* }
 
         impl Hints {
             $(pub const $name: Self = Self(1 << Position::$name as u32);)*
-            pub const COUNT: usize = Position::End as usize;
+            pub const COUNT: usize = SIGNALS.len();
         }
 
         const SIGNALS: &[(Hints, &str)] = &[$((Hints::$name, $signals),)*];

@@ -7,9 +7,9 @@ use super::hints::{Hints, Markup};
 use super::layout::Layout;
 
 /// A page with less text than this has too little to gain by guessing.
-const SHORT_PAGE_SIZE: u32 = 1000;
-/// A site's template puts text in dozens of distinct places. With fewer, there is no template to strip.
-const TEMPLATE_PATHS: usize = 20;
+const SHORT_PAGE_SIZE: u32 = 700;
+/// A site's template puts text in many distinct places. With fewer, there is no template to strip.
+const TEMPLATE_PATHS: usize = 10;
 /// A main landmark with less of the page's text than one part in this many is mislabelled, or still empty.
 const MAIN_MIN_FRACTION: u32 = 50;
 

@@ -3,9 +3,11 @@
 //! The page is cut into blocks ([`layout`]). On a short or simple page its landmarks say which to keep
 //! ([`landmarks`]); on any other, a learned [`model`] does.
 
+mod completion;
 mod hints;
 mod landmarks;
 mod layout;
+pub mod model;
 mod selection;
 mod token;
 
@@ -13,6 +15,7 @@ use dom::NodeId;
 
 use self::hints::Markup;
 use self::layout::Layout;
+use self::model::Sample;
 pub(crate) use self::selection::Selection;
 use crate::Page;
 use crate::text::Format;
@@ -41,8 +44,8 @@ enum Appetite {
 fn content_text(page: &Page, appetite: Appetite) -> String {
     match Format::of(page) {
         Format::Html => {
-            let layout = Layout::of(page, page.document);
-            layout.join(&choose(page, &layout, appetite))
+            let (layout, kept) = choose(page, appetite);
+            layout.join(&kept)
         }
         Format::Verbatim(text) => text,
         Format::Feed(feed) => feed.text(),
@@ -50,8 +53,18 @@ fn content_text(page: &Page, appetite: Appetite) -> String {
     }
 }
 
-/// For each block, whether it is main content.
-fn choose(page: &Page, layout: &Layout, _appetite: Appetite) -> Vec<bool> {
-    let markup = Markup::of(page.dom, layout);
-    landmarks::main_blocks(page.dom, layout, &markup)
+/// The page's blocks, and for each whether it is main content.
+fn choose(page: &Page, appetite: Appetite) -> (Layout, Vec<bool>) {
+    let layout = Layout::of(page, page.document);
+    if landmarks::is_plain(&layout) {
+        let kept = landmarks::main_blocks(page.dom, &layout, &Markup::of(page.dom, &layout));
+        return (layout, kept);
+    }
+    let sample = Sample::new(page, layout);
+    let probabilities = model::SHIPPED.predict(&sample);
+    let kept = match appetite {
+        Appetite::Exact => sample.decide(&probabilities),
+        Appetite::Generous => completion::generous(&sample, &probabilities),
+    };
+    (sample.layout, kept)
 }

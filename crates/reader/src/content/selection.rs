@@ -2,7 +2,6 @@
 
 use dom::NodeId;
 
-use super::layout::Layout;
 use super::{Appetite, choose};
 use crate::Page;
 
@@ -17,8 +16,7 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub fn of(page: &Page) -> Self {
-        let layout = Layout::of(page, page.document);
-        let kept = choose(page, &layout, Appetite::Generous);
+        let (layout, kept) = choose(page, Appetite::Generous);
         let mut kept_before = vec![0_u32];
         kept_before.extend(kept.iter().scan(0, |count, &is_kept| {
             *count += u32::from(is_kept);

@@ -14,7 +14,8 @@ impl Token {
         Self((self.0 ^ byte.to_ascii_lowercase() as u32).wrapping_mul(0x0100_0193))
     }
 
-    pub(crate) fn name(word: &str) -> Self {
+    /// A word of a class or an id.
+    pub fn name(word: &str) -> Self {
         Self::EMPTY.then(word)
     }
 
