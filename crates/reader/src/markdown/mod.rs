@@ -8,6 +8,7 @@ mod links;
 mod render;
 mod sections;
 
+mod table;
 mod writer;
 mod xml;
 

@@ -4,8 +4,9 @@ use dom::{Edge, NodeId};
 
 use super::inline::{Inline, Mark};
 use super::writer::Writer;
-use super::{code, escape, links};
+use super::{code, escape, links, table};
 use crate::content::Selection;
+use crate::shared::element::heading_level;
 use crate::{Page, Presence};
 
 /// What is written when an element closes.
@@ -132,9 +133,9 @@ impl<'a> Renderer<'a> {
     fn open(&mut self, node: NodeId) -> Option<Ending> {
         let dom = self.page.dom;
         let tag = dom.tag(node);
-        if let Some(level) = heading_level(self.page, node).filter(|_| self.heading.is_none()) {
+        if let Some(level) = heading_level(dom, node).filter(|_| self.heading.is_none()) {
             self.end_block();
-            self.heading = Some(level + self.demotion);
+            self.heading = Some(usize::from(level) + self.demotion);
             self.inline.renew_link();
             return Some(Ending::Heading);
         }
@@ -161,6 +162,7 @@ impl<'a> Renderer<'a> {
                 self.code_span(&dom.attr(node, "alttext").unwrap_or_default().replace('\n', " "));
             }
 
+            _ if table::fits(self.page, node) => self.table(node),
             _ => return Some(self.open_parent(node, tag)),
         }
         None
@@ -296,6 +298,12 @@ impl<'a> Renderer<'a> {
         }
     }
 
+    fn table(&mut self, node: NodeId) {
+        self.end_block();
+        self.begin_content();
+        self.writer.block(&table::render(self.page, node));
+    }
+
     /// Notes where a hidden part starts, and ends the one that `node` follows.
     fn track_presence(&mut self, node: NodeId, root: NodeId) {
         let presence = self.page.presence(node);
@@ -331,16 +339,6 @@ impl<'a> Renderer<'a> {
         self.inline.space();
         self.inline.push_markdown(note);
         self.inline.space();
-    }
-}
-
-fn heading_level(page: &Page, element: NodeId) -> Option<usize> {
-    match page.dom.tag(element).as_bytes() {
-        &[b'h', digit @ b'1'..=b'6'] => Some(usize::from(digit - b'0')),
-        _ if page.dom.attr(element, "role") == Some("heading") => {
-            Some(integer(page, element, "aria-level").map_or(2, |level| level.clamp(1, 6) as usize))
-        }
-        _ => None,
     }
 }
 

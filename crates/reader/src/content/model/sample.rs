@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use dom::Dom;
+use dom::{Dom, NodeId};
 
 use super::facts::Facts;
 use super::{Matrix, Vocabulary, features};
 use crate::content::hints::{Hints, Markup};
 use crate::content::layout::Layout;
 use crate::content::token::Token;
+use crate::shared::element::heading_level;
 use crate::{Page, Presence};
 
 /// The opening words of a block are the ones that say what it is.
@@ -186,18 +187,11 @@ impl Sample {
     }
 }
 
-fn link_kind(dom: &Dom, node: dom::NodeId) -> Option<Link> {
+fn link_kind(dom: &Dom, node: NodeId) -> Option<Link> {
     let href = dom.attr(node, "href").filter(|_| dom.tag(node) == "a")?;
     Some(match href {
         _ if href.starts_with('#') || href.starts_with("javascript:") => Link::SamePage,
         _ if href.starts_with("http") || href.starts_with("//") => Link::Absolute,
         _ => Link::Relative,
     })
-}
-
-fn heading_level(dom: &Dom, node: dom::NodeId) -> Option<u8> {
-    match dom.tag(node).as_bytes() {
-        &[b'h', digit @ b'1'..=b'6'] => Some(digit - b'0'),
-        _ => None,
-    }
 }

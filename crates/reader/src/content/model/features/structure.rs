@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::sums::{Groups, Totals, enclosing, surroundings};
+use rustc_hash::FxHashMap;
+
+use super::sums::{Groups, Sums, Totals, enclosing, surroundings};
 use crate::content::layout::Layout;
 use crate::content::model::Sample;
 use crate::content::model::matrix::{Matrix, amount, share, small_share};
+use crate::content::token::Token;
 
 pub(super) fn add(features: &mut Matrix, sample: &Sample, totals: &Totals) {
     let layout = &sample.layout;
@@ -19,6 +22,7 @@ pub(super) fn add(features: &mut Matrix, sample: &Sample, totals: &Totals) {
     let core = core(layout, totals);
     features.constant(share(totals.prose.over(core.clone()), totals.prose.total()));
     features.constant(amount(totals.prose.over(core.clone())));
+    add_subject(features, sample, core.clone());
     add_relation(features, layout, core);
 }
 
@@ -56,6 +60,7 @@ fn add_surroundings(features: &mut Matrix, sample: &Sample, totals: &Totals) {
         features.add(|at| share(totals.links.over(blocks(at)), size(at)));
         features.add(|at| small_share(totals.prose.over(blocks(at)), totals.prose.total()));
         features.add(|at| share(totals.repeated.over(blocks(at)), size(at)));
+        features.add(|at| share(totals.again.over(blocks(at)), size(at)));
         features.add(|at| (totals.wording.over(blocks(at)) / size(at)) as u8);
         features.add(|at| small_share(totals.topical.over(blocks(at)), totals.words.over(blocks(at))));
         features.add(|at| share(regions[around[at]].images.into(), count(at)));
@@ -75,6 +80,23 @@ fn add_surroundings(features: &mut Matrix, sample: &Sample, totals: &Totals) {
     features.add(|at| small_share(layout.size(series(at)), layout.total_size()));
     features.add(|at| share(totals.prices.over(series(at)), 2 * twins[item(at)]));
     features.add(|at| share(totals.headings.over(series(at)), 2 * twins[item(at)]));
+}
+
+/// How much of a block's wording is the core's. Teasers are about something else, in any language.
+fn add_subject(features: &mut Matrix, sample: &Sample, core: Range<usize>) {
+    let count = sample.details.len();
+    let mut uses = FxHashMap::<Token, u8>::default();
+    for &word in core.clone().flat_map(|at| sample.words(at)) {
+        uses.entry(word).and_modify(|uses| *uses = 2).or_insert(1);
+    }
+    let known = Sums::of(count, |at| {
+        let own = u8::from(core.contains(&at));
+        sample.words(at).iter().filter(|word| uses.get(word).is_some_and(|&uses| uses > own)).count() as u32
+    });
+    let words = Sums::of(count, |at| sample.words(at).len() as u32);
+    features.add(|at| share(known.at(at), words.at(at) + 2));
+    let near = |at: usize| at.saturating_sub(3)..(at + 4).min(count);
+    features.add(|at| share(known.over(near(at)), words.over(near(at))));
 }
 
 /// The region whose own paragraphs, and to a lesser degree its children's, hold the most prose.

@@ -40,6 +40,8 @@ pub(super) struct Totals {
     pub prose: Sums,
     /// Text in blocks that the page has more than once.
     pub repeated: Sums,
+    /// The same, but for the first copy.
+    pub again: Sums,
     /// Size times the vocabulary's opinion of the words, from 0 to 63.
     pub wording: Sums,
     /// Counts of blocks.

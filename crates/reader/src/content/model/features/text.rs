@@ -116,8 +116,10 @@ pub(super) fn add(features: &mut Matrix, sample: &Sample, vocabulary: &Vocabular
     let (total_copies, copy_number) = (copies.sum(|_| 1), copies.running(|_| 1));
     features.add(|at| amount(total_copies[at]));
     features.add(|at| amount(copy_number[at]));
-    let openings = Groups::by(count, |at| &sample.words(at)[..sample.words(at).len().min(6)]).sum(|_| 1);
-    features.add(|at| amount(openings[at]));
+    let openings = Groups::by(count, |at| &sample.words(at)[..sample.words(at).len().min(6)]);
+    for copies in [openings.sum(|_| 1), openings.running(|_| 1)] {
+        features.add(|at| amount(copies[at] - 1));
+    }
 
     let words = Sums::of(count, |at| sample.words(at).len() as u32);
     let [in_title, in_description] = [&sample.facts.title, &sample.facts.description]
@@ -138,10 +140,20 @@ pub(super) fn add(features: &mut Matrix, sample: &Sample, vocabulary: &Vocabular
     let major = latest(count, |at| matches!(details[at].heading, 1 | 2));
     features.add(|at| signed(major[at].map_or(0.0, |heading| leanings[heading].mean)));
 
+    // Once the comments or the teasers have begun, the content seldom resumes.
+    let mut worst = 0.0_f32;
+    features.add(|at| {
+        if details[at].heading > 0 && sample.title.is_some_and(|title| at > title) {
+            worst = worst.min(leanings[at].mean);
+        }
+        signed(worst)
+    });
+
     let totals = Totals {
         links: Sums::of(count, |at| blocks[at].link_size),
         prose: Sums::of(count, |at| prose(sample, at)),
         repeated: Sums::of(count, |at| if total_copies[at] > 1 { blocks[at].size } else { 0 }),
+        again: Sums::of(count, |at| if copy_number[at] > 1 { blocks[at].size } else { 0 }),
         wording: Sums::of(count, |at| blocks[at].size.saturating_mul(signed(leanings[at].mean).into())),
         prices: Sums::of(count, |at| u32::from(shapes[at].has_currency && blocks[at].size < PRICE_SIZE)),
         headings: Sums::of(count, |at| u32::from(details[at].heading > 0)),
