@@ -4,6 +4,7 @@
 //! - `mutate` is the only code that changes them.
 //! - `live` holds what follows changes on behalf of scripts. It is idle on a static page.
 //! - `parse` and `serialize` convert between markup and nodes.
+//! - `select`, `xpath`, `range` and `forms` build on those.
 
 mod error;
 pub mod forms;
@@ -11,9 +12,11 @@ mod live;
 mod mutate;
 pub mod names;
 mod parse;
+mod range;
 pub mod select;
 mod serialize;
 mod tree;
+pub mod xpath;
 
 pub use encoding_rs::Encoding;
 pub use html5ever::tendril::StrTendril;

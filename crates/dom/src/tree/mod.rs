@@ -2,6 +2,7 @@
 
 pub mod document;
 mod elements;
+mod equality;
 pub mod ids;
 mod namespaces;
 pub mod node;
