@@ -21,6 +21,17 @@ pub enum Effect {
     },
 }
 
+impl Effect {
+    pub fn element(&self) -> NodeId {
+        match *self {
+            Self::Connected(element)
+            | Self::Disconnected(element)
+            | Self::ChildrenChanged { element, .. }
+            | Self::AttributeChanged { element, .. } => element,
+        }
+    }
+}
+
 fn has_behaviour(local_name: &str) -> bool {
     matches!(
         local_name,

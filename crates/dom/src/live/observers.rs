@@ -26,7 +26,15 @@ pub struct ObserverOptions {
 pub enum Change {
     Attribute(QualName),
     CharacterData,
-    Children { added: Vec<NodeId>, removed: Vec<NodeId>, previous: Option<NodeId>, next: Option<NodeId> },
+    Children(ChildChange),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ChildChange {
+    pub added: Vec<NodeId>,
+    pub removed: Vec<NodeId>,
+    pub previous: Option<NodeId>,
+    pub next: Option<NodeId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +42,17 @@ pub struct MutationRecord {
     pub target: NodeId,
     pub change: Change,
     pub old_value: Option<StrTendril>,
+}
+
+impl MutationRecord {
+    /// Every node that it mentions.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        let children = if let Change::Children(change) = &self.change { Some(change) } else { None };
+        let children = children.into_iter().flat_map(|change| {
+            change.added.iter().chain(&change.removed).chain(&change.previous).chain(&change.next)
+        });
+        children.copied().chain([self.target])
+    }
 }
 
 impl ObserverOptions {
@@ -47,7 +66,7 @@ impl ObserverOptions {
                     .then_some(self.attribute_old_value)
             }
             Change::CharacterData => self.character_data.then_some(self.character_data_old_value),
-            Change::Children { .. } => self.child_list.then_some(false),
+            Change::Children(_) => self.child_list.then_some(false),
         }
     }
 }

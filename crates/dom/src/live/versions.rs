@@ -63,6 +63,16 @@ impl Dom {
         self.versions.any += 1;
     }
 
+    /// Outdates whatever was cached under the ids of released nodes.
+    pub(crate) fn forget_versions(&mut self, released: &[NodeId]) {
+        self.touch();
+        self.versions.sheets += 1;
+        let now = self.version();
+        for &node in released {
+            *self.versions.of_mut(node) = NodeVersions { children: now, elements: now };
+        }
+    }
+
     pub(crate) fn touch_attributes(&mut self) {
         self.versions.attributes += 1;
     }

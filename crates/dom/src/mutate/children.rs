@@ -1,6 +1,6 @@
 //! Inserting, removing and adopting nodes. <https://dom.spec.whatwg.org/#mutation-algorithms>
 
-use crate::{Change, Dom, Effect, Flags, NodeId, Reaction, forms};
+use crate::{Change, ChildChange, Dom, Effect, Flags, NodeId, Reaction, forms};
 
 const POSITION: Flags = Flags::CONNECTED.union(Flags::IN_SHADOW);
 
@@ -75,12 +75,12 @@ impl Dom {
             self.link(parent, node, next);
             self.run_insertion_steps(node);
         }
-        self.record(parent, None, || Change::Children {
+        self.record(parent, None, || Change::Children(ChildChange {
             added: added.into(),
             removed: removed.into(),
             previous,
             next,
-        });
+        }));
     }
 
     /// Moves a node within its tree without disconnecting it. <https://dom.spec.whatwg.org/#move>
@@ -89,15 +89,15 @@ impl Dom {
         let around = |dom: &Dom| (dom.previous_sibling(node), dom.next_sibling(node));
         let (previous, old_next) = around(self);
         self.unlink(old_parent, node);
-        self.record(old_parent, None, || Change::Children {
+        self.record(old_parent, None, || Change::Children(ChildChange {
             added: vec![],
             removed: vec![node],
             previous,
             next: old_next,
-        });
+        }));
         self.link(parent, node, next);
         let (previous, next) = around(self);
-        self.record(parent, None, || Change::Children { added: vec![node], removed: vec![], previous, next });
+        self.record(parent, None, || Change::Children(ChildChange { added: vec![node], removed: vec![], previous, next }));
         self.touch_metadata(old_parent);
         self.touch_metadata(parent);
         self.for_each_element(node, |dom, element| {
@@ -223,6 +223,11 @@ impl Dom {
 
     /// Detaches a node and gives it to `document`. <https://dom.spec.whatwg.org/#concept-node-adopt>
     pub fn adopt(&mut self, node: NodeId, document: NodeId) {
+        if let Some((element, name)) = self.as_attr(node).and_then(|attr| Some((attr.element?, &attr.name)))
+            && let Some(index) = self.attr_index_ns(element, &name.ns, &name.local)
+        {
+            self.remove_attr_at(element, index);
+        }
         self.remove(node);
         self.set_owner(node, document);
     }

@@ -85,7 +85,7 @@ impl Dom {
         self.set_flag(copy, Flags::ALREADY_STARTED, self.has_flag(node, Flags::ALREADY_STARTED));
         let registry = match self.registry(node) {
             Registry::Null => fallback,
-            // An element of an inert document has no registry, whatever it would inherit on adoption.
+            // In a document without a window, this too means no registry.
             Registry::Global if fallback != Registry::Null && !self.has_window(node) => fallback,
             registry => registry,
         };

@@ -44,6 +44,13 @@ impl Dom {
         self.create_element(document, names::html(tag), Vec::new())
     }
 
+    /// For an element that a custom constructor has just made, which cannot know its prefix.
+    pub fn set_prefix(&mut self, element: NodeId, prefix: Option<crate::Prefix>) {
+        if let Some(element) = self.element_mut(element) {
+            element.name.prefix = prefix;
+        }
+    }
+
     pub fn create_text(&mut self, document: NodeId, text: impl Into<StrTendril>) -> NodeId {
         self.allocate(document, NodeData::Text(text.into()))
     }

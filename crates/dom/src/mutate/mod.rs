@@ -9,5 +9,6 @@ mod checked;
 mod children;
 mod clone;
 mod create;
+mod release;
 mod slots;
 mod text;

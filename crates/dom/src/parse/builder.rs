@@ -16,7 +16,7 @@ pub struct Builder {
     pub declarative_shadow_roots: bool,
     /// For a fragment: its options, and the registry of its elements.
     fragment: Option<(FragmentOptions, Registry)>,
-    hooks: Option<Rc<dyn ParserHooks>>,
+    pub hooks: Option<Rc<dyn ParserHooks>>,
 }
 
 impl Builder {

@@ -36,6 +36,8 @@ pub struct DocumentParser {
     /// Unparsed text: the document's own, then that written by each running script, innermost last.
     inputs: RefCell<Vec<VecDeque<StrTendril>>>,
     cut_short: Cell<Option<Cutoff>>,
+    /// Inside the tokenizer, which a hook's script must not enter again.
+    busy: Cell<bool>,
     finished: Cell<bool>,
 }
 
@@ -93,6 +95,7 @@ impl DocumentParser {
             syntax,
             inputs: RefCell::new(vec![VecDeque::new()]),
             cut_short: Cell::new(None),
+            busy: Cell::new(false),
             finished: Cell::new(false),
         }
     }
@@ -141,12 +144,13 @@ impl DocumentParser {
     /// Parses up to the end tag of the next script, and gives that script. `None` means that the insertion
     /// point, the end of the source or a limit was reached.
     pub fn next_script(&self) -> Option<NodeId> {
-        while let Some(text) = self.with_input(VecDeque::pop_front) {
-            if let Some(script) = self.feed_text(text) {
-                return Some(script);
-            }
+        if self.busy.replace(true) {
+            return None;
         }
-        None
+        let script =
+            std::iter::from_fn(|| self.with_input(VecDeque::pop_front)).find_map(|text| self.feed_text(text));
+        self.busy.set(false);
+        script
     }
 
     /// Puts back whatever of `text` it leaves unparsed.
@@ -211,7 +215,7 @@ impl DocumentParser {
 
     /// Ends the document, closing what is open. Text that is still unparsed is dropped.
     pub fn finish(&self) -> Parsed {
-        let already_finished = self.finished.replace(true);
+        let already_finished = self.finished.replace(true) || self.busy.get();
         let malformed = match &self.syntax {
             _ if already_finished => None,
             Syntax::Html(tokenizer) => {

@@ -228,6 +228,9 @@ impl TreeSink for Sink {
     }
 
     fn attach_declarative_shadow(&self, host: &NodeId, template: &NodeId, _attrs: &[Attribute]) -> bool {
+        if self.builder.hooks.as_ref().is_some_and(|hooks| hooks.forbids_shadow_root(*host)) {
+            return false;
+        }
         let mut dom = self.builder.dom.borrow_mut();
         let has = |name| dom.has_attr(*template, name);
         let says = |name, keyword| {

@@ -53,6 +53,8 @@ pub trait ParserHooks {
     fn construct(&self, parent: NodeId, name: &QualName, attrs: &[Attribute]) -> Option<NodeId>;
     /// A custom element has been inserted, so its reactions are due.
     fn inserted(&self);
+    /// Whether the definition of a custom element rules out a declarative shadow root on it.
+    fn forbids_shadow_root(&self, host: NodeId) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,7 +6,11 @@ use crate::{Boundary, Dom, DomError, LiveRange, NodeId, Range};
 /// One step of taking a range apart, in tree order. The standard recurses; this list stands in for that.
 enum Piece {
     /// Part of a node's data.
-    Data { node: NodeId, offset: usize, count: usize },
+    Data {
+        node: NodeId,
+        offset: usize,
+        count: usize,
+    },
     Whole(NodeId),
     /// The pieces up to the matching `Leave` are inside this partly selected node.
     Enter(NodeId),
@@ -25,10 +29,15 @@ impl Dom {
         if range.is_collapsed() {
             return Vec::new();
         } else if start.node == end.node && is_data(start.node) {
-            return vec![Piece::Data { node: start.node, offset: start.offset, count: end.offset - start.offset }];
+            return vec![Piece::Data {
+                node: start.node,
+                offset: start.offset,
+                count: end.offset - start.offset,
+            }];
         }
         let common = self.common_ancestor(range);
-        let below_common = |node| self.inclusive_ancestors(node).take_while(|&above| above != common).collect();
+        let below_common =
+            |node| self.inclusive_ancestors(node).take_while(|&above| above != common).collect();
         let (left, right): (Vec<_>, Vec<_>) = (below_common(start.node), below_common(end.node));
         // The whole children of `parent` from `first` up to `stop`.
         let run = |first: Option<NodeId>, stop: Option<NodeId>| {
@@ -36,7 +45,8 @@ impl Dom {
             siblings.take_while(move |&node| Some(node) != stop).map(Piece::Whole)
         };
 
-        let mut pieces: Vec<_> = left.iter().rev().filter(|&&node| !is_data(node)).map(|&node| Piece::Enter(node)).collect();
+        let mut pieces: Vec<_> =
+            left.iter().rev().filter(|&&node| !is_data(node)).map(|&node| Piece::Enter(node)).collect();
         let mut next = self.children(start.node).nth(start.offset);
         for &node in &left {
             if is_data(node) {
@@ -47,7 +57,11 @@ impl Dom {
             next = self.next_sibling(node);
         }
         for &node in right.iter().rev() {
-            let part = if is_data(node) { Piece::Data { node, offset: 0, count: end.offset } } else { Piece::Enter(node) };
+            let part = if is_data(node) {
+                Piece::Data { node, offset: 0, count: end.offset }
+            } else {
+                Piece::Enter(node)
+            };
             pieces.extend(run(next, Some(node)).chain([part]));
             next = self.first_child(node);
         }
@@ -99,7 +113,8 @@ impl Dom {
         for piece in pieces {
             let node = match piece {
                 Piece::Data { node, offset, count } => {
-                    let (copy, data) = (self.clone_node(node, false), self.substring_data(node, offset, count)?);
+                    let (copy, data) =
+                        (self.clone_node(node, false), self.substring_data(node, offset, count)?);
                     self.set_text(copy, &data);
                     if mode == Mode::Extract {
                         self.replace_data(node, offset, count, "")?;
@@ -149,7 +164,8 @@ impl Dom {
 
     /// <https://dom.spec.whatwg.org/#dom-range-surroundcontents>
     pub fn surround_contents(&mut self, live: &LiveRange, wrapper: NodeId) -> Result<(), DomError> {
-        let container = |point: Boundary| self.text(point.node).and(self.parent(point.node)).unwrap_or(point.node);
+        let container =
+            |point: Boundary| self.text(point.node).and(self.parent(point.node)).unwrap_or(point.node);
         if container(live.get().start) != container(live.get().end) {
             return Err(DomError::invalid_state("The range holds only part of a node that is not text."));
         }

@@ -32,7 +32,10 @@ impl Dom {
     pub fn range_around(&self, node: NodeId) -> Result<Range, DomError> {
         let parent = self.parent(node).ok_or(DomError::invalid_node_type("The node has no parent."))?;
         let offset = self.index_in_parent(node);
-        Ok(Range { start: Boundary { node: parent, offset }, end: Boundary { node: parent, offset: offset + 1 } })
+        Ok(Range {
+            start: Boundary { node: parent, offset },
+            end: Boundary { node: parent, offset: offset + 1 },
+        })
     }
 
     /// The range that holds everything in this node.
@@ -96,7 +99,9 @@ impl Dom {
 
     /// The first node that starts after a boundary.
     fn node_after(&self, point: Boundary) -> Option<NodeId> {
-        self.children(point.node).nth(point.offset).or_else(|| self.after_subtree(point.node, self.root(point.node)))
+        self.children(point.node)
+            .nth(point.offset)
+            .or_else(|| self.after_subtree(point.node, self.root(point.node)))
     }
 
     /// <https://dom.spec.whatwg.org/#dom-range-stringifier>

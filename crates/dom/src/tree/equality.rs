@@ -18,14 +18,22 @@ impl Dom {
             (NodeData::Element(one), NodeData::Element(other)) => {
                 one.name == other.name
                     && one.attrs.len() == other.attrs.len()
-                    && one.attrs.iter().all(|attr| self.attr_ns(b, &attr.name.ns, &attr.name.local) == Some(&attr.value))
+                    && one
+                        .attrs
+                        .iter()
+                        .all(|attr| self.attr_ns(b, &attr.name.ns, &attr.name.local) == Some(&attr.value))
             }
             (NodeData::Attr(one), NodeData::Attr(other)) => {
-                one.name.expanded() == other.name.expanded() && self.attr_node_value(a) == self.attr_node_value(b)
+                one.name.expanded() == other.name.expanded()
+                    && self.attr_node_value(a) == self.attr_node_value(b)
             }
             (NodeData::Doctype(one), NodeData::Doctype(other)) => one == other,
-            (NodeData::Instruction(one), NodeData::Instruction(other)) => one.target == other.target && one.data == other.data,
-            (one, other) => discriminant(one) == discriminant(other) && self.character_data(a) == self.character_data(b),
+            (NodeData::Instruction(one), NodeData::Instruction(other)) => {
+                one.target == other.target && one.data == other.data
+            }
+            (one, other) => {
+                discriminant(one) == discriminant(other) && self.character_data(a) == self.character_data(b)
+            }
         }
     }
 }

@@ -52,6 +52,12 @@ impl Refs {
     pub fn new(counter: RefCounter) -> Self {
         Self { counter, by_node: FxHashMap::default(), by_ref: FxHashMap::default() }
     }
+
+    pub fn forget(&mut self, node: NodeId) {
+        if let Some(reference) = self.by_node.remove(&node) {
+            self.by_ref.remove(&reference);
+        }
+    }
 }
 
 impl Dom {

@@ -61,7 +61,8 @@ impl Axis {
             Self::Parent => items.extend(ancestors().next().map(Item::from)),
             Self::Following => {
                 let root = dom.root(node);
-                let first = if is_attribute { dom.following(node, root) } else { dom.after_subtree(node, root) };
+                let first =
+                    if is_attribute { dom.following(node, root) } else { dom.after_subtree(node, root) };
                 items.extend(successors(first, |&node| dom.following(node, root)).map(Item::from));
             }
             Self::Preceding => {
@@ -97,7 +98,9 @@ impl Test {
     pub fn accepts(&self, dom: &Dom, axis: Axis, item: Item) -> bool {
         match (self, dom.data(item.node)) {
             (Self::Node, data) => !matches!(data, NodeData::Doctype(_)),
-            (Self::Text, NodeData::Text(_) | NodeData::CData(_)) | (Self::Comment, NodeData::Comment(_)) => true,
+            (Self::Text, NodeData::Text(_) | NodeData::CData(_)) | (Self::Comment, NodeData::Comment(_)) => {
+                true
+            }
             (Self::Instruction(target), NodeData::Instruction(instruction)) => {
                 target.as_ref().is_none_or(|target| *target == *instruction.target)
             }
@@ -108,7 +111,9 @@ impl Test {
                     Some(namespace) => *name.ns == **namespace,
                     None => local.is_none() || name.ns == ns!() || (is_html && item.attribute.is_none()),
                 };
-                let is_named = |local: &String| if is_html { local.eq_ignore_ascii_case(&name.local) } else { *local == *name.local };
+                let is_named = |local: &String| {
+                    if is_html { local.eq_ignore_ascii_case(&name.local) } else { *local == *name.local }
+                };
                 in_namespace && local.as_ref().is_none_or(is_named)
             }
             _ => false,

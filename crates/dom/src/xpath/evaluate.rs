@@ -43,9 +43,11 @@ impl<'a> Evaluator<'a> {
             Expr::Number(number) => Value::Number(*number),
             Expr::Root => Value::Nodes(vec![self.dom.root(focus.item.node).into()]),
             Expr::Context => Value::Nodes(vec![focus.item]),
-            Expr::Chain(first, rest) => rest.iter().try_fold(self.value(first, focus)?, |left, (operator, right)| {
-                self.operate(left, operator, || self.value(right, focus))
-            })?,
+            Expr::Chain(first, rest) => {
+                rest.iter().try_fold(self.value(first, focus)?, |left, (operator, right)| {
+                    self.operate(left, operator, || self.value(right, focus))
+                })?
+            }
             Expr::Union(parts) => {
                 let parts = parts.iter().map(nodes).collect::<Result<Vec<_>, _>>()?;
                 Value::Nodes(self.in_order(parts.concat()))
@@ -55,7 +57,9 @@ impl<'a> Evaluator<'a> {
                 self.call(name, arguments.collect::<Result<_, _>>()?, focus)?
             }
             Expr::Filter(source, predicates) => Value::Nodes(self.filter(nodes(source)?, predicates)?),
-            Expr::Path(start, steps) => Value::Nodes(steps.iter().try_fold(nodes(start)?, |items, step| self.step(&items, step))?),
+            Expr::Path(start, steps) => {
+                Value::Nodes(steps.iter().try_fold(nodes(start)?, |items, step| self.step(&items, step))?)
+            }
         })
     }
 
@@ -92,14 +96,21 @@ impl<'a> Evaluator<'a> {
 
     pub fn in_order(&self, mut items: Vec<Item>) -> Vec<Item> {
         if let [first, _, ..] = items[..] {
-            let order = self.order.get_or_init(|| self.dom.inclusive_descendants(self.dom.root(first.node)).zip(0..).collect());
+            let order = self
+                .order
+                .get_or_init(|| self.dom.inclusive_descendants(self.dom.root(first.node)).zip(0..).collect());
             items.sort_by_key(|item| (order.get(&item.node), item.attribute));
             items.dedup();
         }
         items
     }
 
-    fn operate(&self, left: Value, operator: &str, right: impl FnOnce() -> Result<Value, DomError>) -> Result<Value, DomError> {
+    fn operate(
+        &self,
+        left: Value,
+        operator: &str,
+        right: impl FnOnce() -> Result<Value, DomError>,
+    ) -> Result<Value, DomError> {
         let number = |value: &Value| value.number(self.dom);
         Ok(match operator {
             "or" => Value::Boolean(left.boolean() || right()?.boolean()),
@@ -113,7 +124,9 @@ impl<'a> Evaluator<'a> {
                 let right = right()?;
                 let (lefts, rights) = (self.comparands(&left, &right), self.comparands(&right, &left));
                 self.spend(lefts.len().saturating_mul(rights.len()))?;
-                Value::Boolean(lefts.iter().any(|left| rights.iter().any(|right| self.compare(left, operator, right))))
+                Value::Boolean(
+                    lefts.iter().any(|left| rights.iter().any(|right| self.compare(left, operator, right))),
+                )
             }
         })
     }
@@ -122,7 +135,9 @@ impl<'a> Evaluator<'a> {
     fn comparands(&self, value: &Value, other: &Value) -> Vec<Value> {
         match (value, other) {
             (Value::Nodes(_), Value::Boolean(_)) => vec![Value::Boolean(value.boolean())],
-            (Value::Nodes(items), _) => items.iter().map(|item| Value::String(item.string(self.dom))).collect(),
+            (Value::Nodes(items), _) => {
+                items.iter().map(|item| Value::String(item.string(self.dom))).collect()
+            }
             _ => vec![value.clone()],
         }
     }

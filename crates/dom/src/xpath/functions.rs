@@ -10,7 +10,8 @@ use crate::{DomError, NodeData, names, ns};
 pub fn arity(name: &str) -> Option<RangeInclusive<usize>> {
     Some(match name {
         "last" | "position" | "true" | "false" => 0..=0,
-        "local-name" | "namespace-uri" | "name" | "string" | "string-length" | "normalize-space" | "number" => 0..=1,
+        "local-name" | "namespace-uri" | "name" | "string" | "string-length" | "normalize-space"
+        | "number" => 0..=1,
         "count" | "id" | "boolean" | "not" | "lang" | "sum" | "floor" | "ceiling" | "round" => 1..=1,
         "starts-with" | "contains" | "substring-before" | "substring-after" => 2..=2,
         "substring" => 2..=3,
@@ -37,7 +38,9 @@ impl Evaluator<'_> {
             "last" => Value::Number(focus.size as f64),
             "position" => Value::Number(focus.position as f64),
             "count" => Value::Number(nodes()?.len() as f64),
-            "sum" => Value::Number(nodes()?.iter().map(|item| Value::String(item.string(dom)).number(dom)).sum()),
+            "sum" => {
+                Value::Number(nodes()?.iter().map(|item| Value::String(item.string(dom)).number(dom)).sum())
+            }
             "id" => Value::Nodes(self.by_ids(&arguments[0], focus.item)),
             "local-name" | "namespace-uri" | "name" => {
                 Value::String(nodes()?.first().map(|&item| self.name_part(item, name)).unwrap_or_default())
@@ -53,17 +56,29 @@ impl Evaluator<'_> {
             "string-length" => Value::Number(string(0).chars().count() as f64),
             "starts-with" => Value::Boolean(string(0).starts_with(&string(1))),
             "contains" => Value::Boolean(string(0).contains(&string(1))),
-            "normalize-space" => Value::String(string(0).split_ascii_whitespace().collect::<Vec<_>>().join(" ")),
-            "substring-before" => Value::String(string(0).split_once(&string(1)).unwrap_or_default().0.into()),
+            "normalize-space" => {
+                Value::String(string(0).split_ascii_whitespace().collect::<Vec<_>>().join(" "))
+            }
+            "substring-before" => {
+                Value::String(string(0).split_once(&string(1)).unwrap_or_default().0.into())
+            }
             "substring-after" => Value::String(string(0).split_once(&string(1)).unwrap_or_default().1.into()),
             "substring" => {
                 let start = round(number(1));
                 let span = start..if arguments.len() > 2 { start + round(number(2)) } else { f64::INFINITY };
-                Value::String(string(0).chars().zip(1u32..).filter(|&(_, at)| span.contains(&f64::from(at))).map(|(c, _)| c).collect())
+                Value::String(
+                    string(0)
+                        .chars()
+                        .zip(1u32..)
+                        .filter(|&(_, at)| span.contains(&f64::from(at)))
+                        .map(|(c, _)| c)
+                        .collect(),
+                )
             }
             "translate" => {
                 let (from, to) = (string(1), string(2));
-                let translate = |c| from.chars().position(|other| other == c).map_or(Some(c), |at| to.chars().nth(at));
+                let translate =
+                    |c| from.chars().position(|other| other == c).map_or(Some(c), |at| to.chars().nth(at));
                 Value::String(string(0).chars().filter_map(translate).collect())
             }
             // `string` and `concat`.
@@ -92,8 +107,13 @@ impl Evaluator<'_> {
     }
 
     fn is_in_language(&self, item: Item, wanted: &str) -> bool {
-        let language = self.dom.inclusive_ancestors(item.node).find_map(|node| self.dom.attr_ns(node, &ns!(xml), "lang"));
+        let language = self
+            .dom
+            .inclusive_ancestors(item.node)
+            .find_map(|node| self.dom.attr_ns(node, &ns!(xml), "lang"));
         let parts = language.and_then(|language| language.split_at_checked(wanted.len()));
-        parts.is_some_and(|(start, rest)| start.eq_ignore_ascii_case(wanted) && (rest.is_empty() || rest.starts_with('-')))
+        parts.is_some_and(|(start, rest)| {
+            start.eq_ignore_ascii_case(wanted) && (rest.is_empty() || rest.starts_with('-'))
+        })
     }
 }

@@ -9,14 +9,17 @@ pub enum Token<'a> {
     Number(f64),
 }
 
-const SYMBOLS: [&str; 21] =
-    ["//", "::", "..", "!=", "<=", ">=", "/", "(", ")", "[", "]", ".", "@", ",", "|", "+", "-", "=", "<", ">", "*"];
+const SYMBOLS: [&str; 21] = [
+    "//", "::", "..", "!=", "<=", ">=", "/", "(", ")", "[", "]", ".", "@", ",", "|", "+", "-", "=", "<", ">",
+    "*",
+];
 
 fn name_length(text: &str) -> usize {
     if !text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_' || !c.is_ascii()) {
         return 0;
     }
-    text.find(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '.')).unwrap_or(text.len())
+    text.find(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '.'))
+        .unwrap_or(text.len())
 }
 
 /// The token at the start of `text`, and its length.
@@ -31,9 +34,14 @@ fn token(text: &str) -> Option<(Token<'_>, usize)> {
             Some((Token::Number(text[..length].parse().ok()?), length))
         }
         _ => match name_length(text) {
-            0 => SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)).map(|symbol| (Token::Symbol(symbol), symbol.len())),
+            0 => SYMBOLS
+                .iter()
+                .find(|symbol| text.starts_with(**symbol))
+                .map(|symbol| (Token::Symbol(symbol), symbol.len())),
             prefix => {
-                let local = text[prefix..].strip_prefix(':').map_or(0, |rest| name_length(rest).max(rest.starts_with('*').into()));
+                let local = text[prefix..]
+                    .strip_prefix(':')
+                    .map_or(0, |rest| name_length(rest).max(rest.starts_with('*').into()));
                 let length = if local == 0 { prefix } else { prefix + 1 + local };
                 Some((Token::Name(&text[..length]), length))
             }

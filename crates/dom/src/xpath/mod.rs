@@ -74,7 +74,10 @@ impl Value {
             Self::Number(number) => *number,
             _ => {
                 let text = self.string(dom);
-                let is_plain = text.trim_ascii().bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b'-'));
+                let is_plain = text
+                    .trim_ascii()
+                    .bytes()
+                    .all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b'-'));
                 text.trim_ascii().parse().ok().filter(|_| is_plain).unwrap_or(f64::NAN)
             }
         }

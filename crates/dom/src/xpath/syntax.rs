@@ -9,7 +9,8 @@ use crate::DomError;
 const MAX_NESTING: usize = 64;
 
 /// Binary operators, loosest first.
-const PRECEDENCE: [&[&str]; 6] = [&["or"], &["and"], &["=", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "div", "mod"]];
+const PRECEDENCE: [&[&str]; 6] =
+    [&["or"], &["and"], &["=", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "div", "mod"]];
 
 pub enum Expr {
     Literal(String),
@@ -36,7 +37,10 @@ pub enum Test {
     Comment,
     Instruction(Option<String>),
     /// `None` for a missing prefix, and for `*`.
-    Name { namespace: Option<String>, local: Option<String> },
+    Name {
+        namespace: Option<String>,
+        local: Option<String>,
+    },
 }
 
 type Parsed<T> = Result<T, DomError>;
@@ -117,7 +121,8 @@ impl<'a> Parser<'a> {
     fn path(&mut self) -> Parsed<Expr> {
         let mut steps = Vec::new();
         let start = match self.rest {
-            [Token::Symbol("/"), Token::Name(_) | Token::Symbol("." | ".." | "@" | "*"), ..] | [Token::Symbol("//"), ..] => Expr::Root,
+            [Token::Symbol("/"), Token::Name(_) | Token::Symbol("." | ".." | "@" | "*"), ..]
+            | [Token::Symbol("//"), ..] => Expr::Root,
             [Token::Symbol("/"), ..] => return self.next().map(|_| Expr::Root),
             [Token::Name(name), Token::Symbol("("), ..] if !is_node_type(name) => self.filter()?,
             [Token::Symbol("(") | Token::Literal(_) | Token::Number(_), ..] => self.filter()?,
@@ -195,12 +200,15 @@ impl<'a> Parser<'a> {
                 ("node", _) => Test::Node,
                 ("text", _) => Test::Text,
                 ("comment", _) => Test::Comment,
-                (_, [Token::Literal(target), ..]) => self.next().map(|_| Test::Instruction(Some((*target).into())))?,
+                (_, [Token::Literal(target), ..]) => {
+                    self.next().map(|_| Test::Instruction(Some((*target).into())))?
+                }
                 _ => Test::Instruction(None),
             };
             return self.expect(")").map(|()| test);
         }
-        let (prefix, local) = name.split_once(':').map_or((None, name), |(prefix, local)| (Some(prefix), local));
+        let (prefix, local) =
+            name.split_once(':').map_or((None, name), |(prefix, local)| (Some(prefix), local));
         let unbound = DomError::namespace("The XPath expression uses a prefix that has no namespace.");
         let namespace = prefix.map(|prefix| (self.resolve)(prefix).ok_or(unbound)).transpose()?;
         Ok(Test::Name { namespace, local: (local != "*").then(|| local.into()) })
