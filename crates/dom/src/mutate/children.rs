@@ -75,12 +75,9 @@ impl Dom {
             self.link(parent, node, next);
             self.run_insertion_steps(node);
         }
-        self.record(parent, None, || Change::Children(ChildChange {
-            added: added.into(),
-            removed: removed.into(),
-            previous,
-            next,
-        }));
+        self.record(parent, None, || {
+            Change::Children(ChildChange { added: added.into(), removed: removed.into(), previous, next })
+        });
     }
 
     /// Moves a node within its tree without disconnecting it. <https://dom.spec.whatwg.org/#move>
@@ -89,15 +86,14 @@ impl Dom {
         let around = |dom: &Dom| (dom.previous_sibling(node), dom.next_sibling(node));
         let (previous, old_next) = around(self);
         self.unlink(old_parent, node);
-        self.record(old_parent, None, || Change::Children(ChildChange {
-            added: vec![],
-            removed: vec![node],
-            previous,
-            next: old_next,
-        }));
+        self.record(old_parent, None, || {
+            Change::Children(ChildChange { added: vec![], removed: vec![node], previous, next: old_next })
+        });
         self.link(parent, node, next);
         let (previous, next) = around(self);
-        self.record(parent, None, || Change::Children(ChildChange { added: vec![node], removed: vec![], previous, next }));
+        self.record(parent, None, || {
+            Change::Children(ChildChange { added: vec![node], removed: vec![], previous, next })
+        });
         self.touch_metadata(old_parent);
         self.touch_metadata(parent);
         self.for_each_element(node, |dom, element| {

@@ -19,23 +19,34 @@ fn run_constructor(cx: &Realm, definition: &Rc<Definition>) -> Result {
     constructing.0.borrow_mut().push(definition.clone());
     let result = cx.new_object(&definition.constructor, &[]);
     constructing.0.borrow_mut().pop();
+    cx.checkpoint();
     result
 }
 
 /// The interface of the built-in HTML element with this name, if there is one.
 pub fn built_in_interface(cx: &Realm, tag: &str) -> Option<&'static Interface> {
     let sample = cx.mutate(|dom| dom.create_html_element(cx.document, tag));
-    Some(cx.node_interface(sample)).filter(|found| found.name != "HTMLUnknownElement" && !names::is_custom_element_name(tag))
+    Some(cx.node_interface(sample))
+        .filter(|found| found.name != "HTMLUnknownElement" && !names::is_custom_element_name(tag))
 }
 
 /// <https://html.spec.whatwg.org/#html-element-constructors>
 pub fn html_constructor(c: &Call) -> Result {
-    let running = c.page.state::<Constructing>().0.borrow().iter().rfind(|running| running.constructor == c.this).cloned();
+    let running = c
+        .page
+        .state::<Constructing>()
+        .0
+        .borrow()
+        .iter()
+        .rfind(|running| running.constructor == c.this)
+        .cloned();
     let extends_this = |definition: &Rc<Definition>| match definition.is_autonomous() {
         true => c.interface().name == "HTMLElement",
-        false => built_in_interface(c, &definition.local_name).is_some_and(|built_in| std::ptr::eq(built_in, c.interface())),
+        false => built_in_interface(c, &definition.local_name)
+            .is_some_and(|built_in| std::ptr::eq(built_in, c.interface())),
     };
-    let definition = running.or_else(|| c.state::<Definitions>().with_constructor(&c.this)).filter(extends_this);
+    let definition =
+        running.or_else(|| c.state::<Definitions>().with_constructor(&c.this)).filter(extends_this);
     let is_direct = c.this == c.interface_object(c.interface())?;
     let definition = definition.filter(|_| !is_direct).ok_or_else(|| type_error("Illegal constructor"))?;
     let prototype = c.target_prototype(c.interface())?;
@@ -45,7 +56,8 @@ pub fn html_constructor(c: &Call) -> Result {
         Some(None) => return Err(type_error("This custom element has already been constructed.")),
         None => {
             let is = (!definition.is_autonomous()).then_some(&*definition.name);
-            let element = plain_element(c, c.document, names::html(&*definition.local_name), is, definition.registry)?;
+            let element =
+                plain_element(c, c.document, names::html(&*definition.local_name), is, definition.registry)?;
             become_custom(c, element, &definition);
             element
         }
@@ -63,7 +75,13 @@ fn become_custom(cx: &Realm, element: NodeId, definition: &Rc<Definition>) {
     }
 }
 
-fn plain_element(cx: &Realm, document: NodeId, name: QualName, is: Option<&str>, registry: Registry) -> Result<NodeId> {
+fn plain_element(
+    cx: &Realm,
+    document: NodeId,
+    name: QualName,
+    is: Option<&str>,
+    registry: Registry,
+) -> Result<NodeId> {
     cx.grow(|dom| {
         let element = dom.create_element(document, name, Vec::new());
         if let Some(is) = is {
@@ -74,13 +92,25 @@ fn plain_element(cx: &Realm, document: NodeId, name: QualName, is: Option<&str>,
     })
 }
 
-pub fn definition_for(cx: &Realm, document: NodeId, name: &QualName, is: Option<&str>, registry: Registry) -> Option<Rc<Definition>> {
+pub fn definition_for(
+    cx: &Realm,
+    document: NodeId,
+    name: &QualName,
+    is: Option<&str>,
+    registry: Registry,
+) -> Option<Rc<Definition>> {
     let may_be_custom = name.ns == ::dom::ns!(html) && (is.is_some() || name.local.contains('-'));
     may_be_custom.then(|| registry::resolve(cx, document, registry)?.look_up(&name.local, is))?
 }
 
 /// Runs the constructor at once, if there is one. <https://dom.spec.whatwg.org/#concept-create-element>
-pub fn create_element(cx: &Realm, document: NodeId, name: QualName, is: Option<&str>, registry: Registry) -> Result<NodeId> {
+pub fn create_element(
+    cx: &Realm,
+    document: NodeId,
+    name: QualName,
+    is: Option<&str>,
+    registry: Registry,
+) -> Result<NodeId> {
     let Some(definition) = definition_for(cx, document, &name, is, registry) else {
         return plain_element(cx, document, name, is, registry);
     };
@@ -105,7 +135,8 @@ fn construct(cx: &Realm, document: NodeId, name: &QualName, definition: &Rc<Defi
     if definition.registry != Registry::Global && dom.parent(element).is_none() {
         dom.adopt(element, document);
     }
-    let is_pristine = dom.attrs(element).is_empty() && dom.first_child(element).or(dom.parent(element)).is_none();
+    let is_pristine =
+        dom.attrs(element).is_empty() && dom.first_child(element).or(dom.parent(element)).is_none();
     if !is_pristine || dom.owner(element) != document || dom.tag(element) != &*name.local {
         let reason = "A new custom element must have its own name and document, and no attributes, children or parent.";
         return Err(dom_error("NotSupportedError", reason));
@@ -122,7 +153,11 @@ pub fn upgrade(cx: &Realm, element: NodeId, definition: &Rc<Definition>) {
     set_definition(cx, element, definition, CustomState::Precustomized);
     let dom = cx.dom();
     let attributes = dom.attrs(element).iter();
-    let arrivals = attributes.map(|attr| Reaction::AttributeChanged { name: attr.name.clone(), old: None, new: Some(attr.value.clone()) });
+    let arrivals = attributes.map(|attr| Reaction::AttributeChanged {
+        name: attr.name.clone(),
+        old: None,
+        new: Some(attr.value.clone()),
+    });
     for reaction in arrivals.chain(dom.is_connected(element).then_some(Reaction::Connected)) {
         reactions::enqueue(cx, element, reaction);
     }
@@ -146,10 +181,15 @@ pub fn upgrade(cx: &Realm, element: NodeId, definition: &Rc<Definition>) {
 fn construct_in_place(cx: &Realm, element: NodeId, definition: &Rc<Definition>) -> Result<()> {
     let wrapper = cx.wrap(element)?;
     if definition.disable_shadow && cx.dom().shadow_root(element).is_some() {
-        return Err(dom_error("NotSupportedError", "The element has a shadow root, which its definition disables."));
+        return Err(dom_error(
+            "NotSupportedError",
+            "The element has a shadow root, which its definition disables.",
+        ));
     } else if definition.form_associated {
         cx.dom_mut().custom_control_mut(element);
     }
     let is_same = run_constructor(cx, definition)? == wrapper;
-    is_same.then_some(()).ok_or_else(|| type_error("The constructor did not return the element being upgraded."))
+    is_same
+        .then_some(())
+        .ok_or_else(|| type_error("The constructor did not return the element being upgraded."))
 }

@@ -10,8 +10,13 @@ use rustc_hash::FxHashMap;
 use super::registry;
 use crate::bindings::*;
 
-const LIFECYCLE_CALLBACKS: [&str; 5] =
-    ["connectedCallback", "disconnectedCallback", "connectedMoveCallback", "adoptedCallback", "attributeChangedCallback"];
+const LIFECYCLE_CALLBACKS: [&str; 5] = [
+    "connectedCallback",
+    "disconnectedCallback",
+    "connectedMoveCallback",
+    "adoptedCallback",
+    "attributeChangedCallback",
+];
 const FORM_CALLBACKS: [&str; 4] =
     ["formAssociatedCallback", "formResetCallback", "formDisabledCallback", "formStateRestoreCallback"];
 
@@ -33,7 +38,13 @@ pub struct Definition {
 impl Definition {
     /// Runs the constructor's getters in the standard's order.
     /// <https://html.spec.whatwg.org/#dom-customelementregistry-define>
-    pub(super) fn read(cx: &Realm, name: String, local_name: String, registry: Registry, constructor: Value) -> Result<Self> {
+    pub(super) fn read(
+        cx: &Realm,
+        name: String,
+        local_name: String,
+        registry: Registry,
+        constructor: Value,
+    ) -> Result<Self> {
         let prototype = cx.get(&constructor, "prototype")?;
         if !prototype.is_object() {
             return Err(type_error("The constructor's prototype is not an object."));
@@ -71,7 +82,11 @@ impl Definition {
     }
 }
 
-fn read_callbacks(cx: &Realm, prototype: &Value, names: &[&'static str]) -> Result<Vec<(&'static str, Value)>> {
+fn read_callbacks(
+    cx: &Realm,
+    prototype: &Value,
+    names: &[&'static str],
+) -> Result<Vec<(&'static str, Value)>> {
     let mut callbacks = Vec::new();
     for &name in names {
         let callback = cx.get(prototype, name)?;
@@ -106,5 +121,6 @@ pub(super) fn look_up(cx: &Realm, element: NodeId) -> Option<Rc<Definition>> {
 }
 
 pub fn forbids_shadow_root(cx: &Realm, host: NodeId) -> bool {
-    cx.dom().custom_state(host) != CustomState::Uncustomized && look_up(cx, host).is_some_and(|found| found.disable_shadow)
+    cx.dom().custom_state(host) != CustomState::Uncustomized
+        && look_up(cx, host).is_some_and(|found| found.disable_shadow)
 }

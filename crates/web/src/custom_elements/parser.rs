@@ -38,11 +38,11 @@ impl ParserHooks for Hooks {
         definition_for(&cx, document, name, is, registry)?;
         let constructing = cx.page.state::<Constructing>();
         constructing.0.borrow_mut().push(document);
-        cx.flush_effects();
-        cx.microtask_checkpoint();
+        cx.checkpoint();
         let element = create_element(&cx, document, name.clone(), is, registry).ok();
-        cx.microtask_checkpoint();
-        for (element, attr) in element.into_iter().flat_map(|element| attrs.iter().map(move |attr| (element, attr))) {
+        for (element, attr) in
+            element.into_iter().flat_map(|element| attrs.iter().map(move |attr| (element, attr)))
+        {
             cx.dom_mut().set_attr_ns(element, attr.name.clone(), attr.value.clone());
         }
         react(&cx);

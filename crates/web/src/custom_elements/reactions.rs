@@ -37,7 +37,9 @@ struct Reactions {
 /// Starts a list with what the mutator has recorded. [`invoke_reactions`] must follow.
 pub fn collect_reactions(cx: &Realm) {
     let reactions = cx.mutate(Dom::take_reactions).into_iter();
-    let touched = reactions.filter_map(|(element, reaction)| enqueue(cx, element, reaction).then_some(element)).collect();
+    let touched = reactions
+        .filter_map(|(element, reaction)| enqueue(cx, element, reaction).then_some(element))
+        .collect();
     cx.page.state::<Reactions>().stack.borrow_mut().push(touched);
 }
 
@@ -52,7 +54,9 @@ fn drain(cx: &Realm, element: NodeId) {
     while let Some(pending) = next() {
         match (pending, cx.wrap(element)) {
             (Pending::Upgrade(definition), _) => upgrade(cx, element, &definition),
-            (Pending::Callback(callback, arguments), Ok(this)) => drop(cx.invoke(&callback, &this, &arguments)),
+            (Pending::Callback(callback, arguments), Ok(this)) => {
+                drop(cx.invoke(&callback, &this, &arguments))
+            }
             (_, Err(error)) => cx.report_exception(error),
         }
     }
@@ -73,7 +77,8 @@ pub fn enqueue(cx: &Realm, element: NodeId, reaction: Reaction) -> bool {
         Reaction::TryUpgrade => Vec::from_iter(look_up(cx, element).map(Pending::Upgrade)),
         _ => definition_of(cx, element).map_or_else(Vec::new, |definition| {
             let calls = calls(cx, element, &definition, reaction).map_err(|error| cx.report_exception(error));
-            let bind = |(name, arguments)| Some(Pending::Callback(definition.callback(name)?.clone(), arguments));
+            let bind =
+                |(name, arguments)| Some(Pending::Callback(definition.callback(name)?.clone(), arguments));
             calls.into_iter().flatten().filter_map(bind).collect()
         }),
     };
@@ -92,13 +97,25 @@ fn calls(cx: &Realm, element: NodeId, definition: &Definition, reaction: Reactio
     Ok(match reaction {
         Reaction::Connected => without_arguments(&["connectedCallback"]),
         Reaction::Disconnected => without_arguments(&["disconnectedCallback"]),
-        Reaction::Moved if definition.callback("connectedMoveCallback").is_some() => without_arguments(&["connectedMoveCallback"]),
+        Reaction::Moved if definition.callback("connectedMoveCallback").is_some() => {
+            without_arguments(&["connectedMoveCallback"])
+        }
         Reaction::Moved => without_arguments(&["disconnectedCallback", "connectedCallback"]),
         Reaction::FormReset => without_arguments(&["formResetCallback"]),
         Reaction::Adopted { from, to } => vec![("adoptedCallback", vec![cx.wrap(from)?, cx.wrap(to)?])],
-        Reaction::AttributeChanged { name, old, new } if definition.observed_attributes.contains(&*name.local) => {
-            let parts = [Some(&*name.local), old.as_deref(), new.as_deref(), Some(&*name.ns).filter(|ns| !ns.is_empty())];
-            vec![("attributeChangedCallback", parts.into_iter().map(|part| cx.ret(part)).collect::<Result<_>>()?)]
+        Reaction::AttributeChanged { name, old, new }
+            if definition.observed_attributes.contains(&*name.local) =>
+        {
+            let parts = [
+                Some(&*name.local),
+                old.as_deref(),
+                new.as_deref(),
+                Some(&*name.ns).filter(|ns| !ns.is_empty()),
+            ];
+            vec![(
+                "attributeChangedCallback",
+                parts.into_iter().map(|part| cx.ret(part)).collect::<Result<_>>()?,
+            )]
         }
         Reaction::FormContextChanged if definition.form_associated => form_calls(cx, element)?,
         Reaction::AttributeChanged { .. } | Reaction::FormContextChanged | Reaction::TryUpgrade => Vec::new(),
@@ -107,7 +124,8 @@ fn calls(cx: &Realm, element: NodeId, definition: &Definition, reaction: Reactio
 
 fn form_calls(cx: &Realm, element: NodeId) -> Result<Calls> {
     let now = FormContext { form: cx.dom().form_owner(element), disabled: cx.dom().is_disabled(element) };
-    let before = cx.page.state::<Reactions>().form_contexts.borrow_mut().insert(element, now).unwrap_or_default();
+    let before =
+        cx.page.state::<Reactions>().form_contexts.borrow_mut().insert(element, now).unwrap_or_default();
     let mut calls = Vec::new();
     if now.form != before.form {
         calls.push(("formAssociatedCallback", vec![cx.ret(now.form)?]));

@@ -29,7 +29,10 @@ impl Definitions {
     /// <https://html.spec.whatwg.org/#look-up-a-custom-element-definition>
     pub fn look_up(&self, tag: &str, is: Option<&str>) -> Option<Rc<Definition>> {
         let by_name = self.by_name.borrow();
-        [Some(tag), is].into_iter().find_map(|name| by_name.get(name?).filter(|found| found.local_name == tag)).cloned()
+        [Some(tag), is]
+            .into_iter()
+            .find_map(|name| by_name.get(name?).filter(|found| found.local_name == tag))
+            .cloned()
     }
 
     pub fn with_constructor(&self, constructor: &Value) -> Option<Rc<Definition>> {
@@ -93,7 +96,11 @@ pub static CUSTOM_ELEMENT_REGISTRY: Interface = Interface::new("CustomElementReg
         method("define", 2, define),
         method("get", 1, |c| Ok(constructor_named(c, &c.text(0)?)?.unwrap_or_default())),
         method("getName", 1, |c| {
-            c.ret(c.this::<Definitions>()?.with_constructor(&c.callback(0)?).map(|definition| definition.name.clone()))
+            c.ret(
+                c.this::<Definitions>()?
+                    .with_constructor(&c.callback(0)?)
+                    .map(|definition| definition.name.clone()),
+            )
         }),
         method("whenDefined", 1, when_defined).promise(),
         method("upgrade", 1, |c| c.ret(upgrade_tree(c, c.arg(0)?, |_, _| true)?)),
@@ -117,12 +124,21 @@ fn define(c: &Call) -> Result {
         return Err(type_error("The second argument is not a constructor."));
     }
     check_name(&name)?;
-    let refuse = |reason: &str| Err(dom_error("NotSupportedError", format!("'{name}' cannot be defined: {reason}.")));
+    let refuse =
+        |reason: &str| Err(dom_error("NotSupportedError", format!("'{name}' cannot be defined: {reason}.")));
     match &extends {
-        _ if definitions.by_name.borrow().contains_key(&name) => return refuse("the name has already been used"),
-        _ if definitions.with_constructor(&constructor).is_some() => return refuse("the constructor has already been used"),
-        Some(_) if definitions.id != Registry::Global => return refuse("a scoped registry cannot extend built-in elements"),
-        Some(tag) if built_in_interface(c, tag).is_none() => return refuse("only a built-in element can be extended"),
+        _ if definitions.by_name.borrow().contains_key(&name) => {
+            return refuse("the name has already been used");
+        }
+        _ if definitions.with_constructor(&constructor).is_some() => {
+            return refuse("the constructor has already been used");
+        }
+        Some(_) if definitions.id != Registry::Global => {
+            return refuse("a scoped registry cannot extend built-in elements");
+        }
+        Some(tag) if built_in_interface(c, tag).is_none() => {
+            return refuse("only a built-in element can be extended");
+        }
         _ if definitions.is_defining.replace(true) => return refuse("another definition is under way"),
         _ => {}
     }
@@ -133,7 +149,8 @@ fn define(c: &Call) -> Result {
     definitions.by_name.borrow_mut().insert(name.clone(), definition.clone());
     for realm in c.page.realms().iter().filter(|realm| !realm.is_worker()) {
         upgrade_tree(c, realm.document, |dom, element| {
-            dom.tag(element) == definition.local_name && (definition.is_autonomous() || dom.is_value(element) == Some(&name))
+            dom.tag(element) == definition.local_name
+                && (definition.is_autonomous() || dom.is_value(element) == Some(&name))
         })?;
     }
     let awaited = definitions.awaited.borrow_mut().remove(&name);
@@ -145,7 +162,8 @@ fn define(c: &Call) -> Result {
 fn upgrade_tree(c: &Call, root: NodeId, wanted: impl Fn(&Dom, NodeId) -> bool) -> Result<()> {
     let Ok(id) = usable_in(c, &c.this()?, root) else { return Ok(()) };
     let mut dom = c.dom_mut();
-    let is_candidate = |&node: &NodeId| !dom.is_defined(node) && dom.registry(node) == id && wanted(&dom, node);
+    let is_candidate =
+        |&node: &NodeId| !dom.is_defined(node) && dom.registry(node) == id && wanted(&dom, node);
     for element in dom.composed_descendants(root).filter(is_candidate).collect::<Vec<_>>() {
         dom.try_upgrade(element);
     }
@@ -157,7 +175,14 @@ fn when_defined(c: &Call) -> Result {
     check_name(&name)?;
     match constructor_named(c, &name)? {
         Some(constructor) => Ok(c.settled_promise(Ok(constructor))),
-        None => Ok(c.this::<Definitions>()?.awaited.borrow_mut().entry(name).or_insert_with(|| c.promise()).0.clone()),
+        None => Ok(c
+            .this::<Definitions>()?
+            .awaited
+            .borrow_mut()
+            .entry(name)
+            .or_insert_with(|| c.promise())
+            .0
+            .clone()),
     }
 }
 

@@ -22,7 +22,11 @@ pub const MEMBERS: &[Member] = &[
     }),
     method("setAttributeNS", 3, |c| {
         let (namespace, name, value) = (nullable_text(c, 0)?, c.text(1)?, c.text(2)?);
-        set(c, names::validate_and_extract(&namespace, &name, names::is_valid_attribute_name).or_throw()?, &value)
+        set(
+            c,
+            names::validate_and_extract(&namespace, &name, names::is_valid_attribute_name).or_throw()?,
+            &value,
+        )
     }),
     method("removeAttribute", 1, |c| remove_at(c, by_name(c)?)),
     method("removeAttributeNS", 2, |c| remove_at(c, by_namespace(c)?)),
@@ -70,7 +74,8 @@ pub fn node_at(c: &Call, index: Option<usize>) -> Option<NodeId> {
 
 /// Removes an attribute, and gives its node.
 pub fn take_node_at(c: &Call, index: Option<usize>) -> Result {
-    let node = node_at(c, index).ok_or_else(|| dom_error("NotFoundError", "The element has no such attribute."))?;
+    let node =
+        node_at(c, index).ok_or_else(|| dom_error("NotFoundError", "The element has no such attribute."))?;
     remove_at(c, index)?;
     c.ret(node)
 }

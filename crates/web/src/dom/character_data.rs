@@ -16,7 +16,9 @@ pub static CHARACTER_DATA: Interface = Interface::new("CharacterData").extends(&
         let (offset, count) = (units(c, 0)?, units(c, 1)?);
         c.ret(c.dom().substring_data(c.node(), offset, count).or_throw()?)
     }),
-    method("appendData", 1, |c| c.text(0).and_then(|data| c.ret(c.mutate(|dom| dom.append_data(c.node(), &data))))),
+    method("appendData", 1, |c| {
+        c.text(0).and_then(|data| c.ret(c.mutate(|dom| dom.append_data(c.node(), &data))))
+    }),
     method("insertData", 2, |c| replace(c, units(c, 0)?, 0, &c.text(1)?)),
     method("deleteData", 2, |c| replace(c, units(c, 0)?, units(c, 1)?, "")),
     method("replaceData", 3, |c| replace(c, units(c, 0)?, units(c, 1)?, &c.text(2)?)),
@@ -62,6 +64,16 @@ fn construct(c: &Call, create: fn(&mut Dom, NodeId, String) -> NodeId) -> Result
 
 fn whole_text(c: &Call) -> Result {
     let dom = c.dom();
-    let first = dom.preceding_siblings(c.node()).take_while(|&node| dom.text(node).is_some()).last().unwrap_or(c.node());
-    c.ret([first].into_iter().chain(dom.following_siblings(first)).map_while(|node| dom.text(node)).collect::<String>())
+    let first = dom
+        .preceding_siblings(c.node())
+        .take_while(|&node| dom.text(node).is_some())
+        .last()
+        .unwrap_or(c.node());
+    c.ret(
+        [first]
+            .into_iter()
+            .chain(dom.following_siblings(first))
+            .map_while(|node| dom.text(node))
+            .collect::<String>(),
+    )
 }

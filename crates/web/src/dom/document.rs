@@ -19,7 +19,11 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         getter("URL", url),
         getter("documentURI", url),
         getter("compatMode", |c| {
-            c.ret(if c.dom().info(c.node()).quirks == QuirksMode::Quirks { "BackCompat" } else { "CSS1Compat" })
+            c.ret(if c.dom().info(c.node()).quirks == QuirksMode::Quirks {
+                "BackCompat"
+            } else {
+                "CSS1Compat"
+            })
         }),
         getter("characterSet", encoding),
         getter("charset", encoding),
@@ -30,17 +34,25 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         query::BY_ID,
         include(query::BY_NAME),
         method("createElement", 1, |c| create_element(c, local_element_name(c, c.text(0)?)?, 1)),
-        method("createElementNS", 2, |c| create_element(c, qualified_name(c, names::is_valid_element_name)?, 2)),
+        method("createElementNS", 2, |c| {
+            create_element(c, qualified_name(c, names::is_valid_element_name)?, 2)
+        }),
         method("createDocumentFragment", 0, |c| c.ret(c.grow(|dom| dom.create_fragment(c.node()))?)),
-        method("createTextNode", 1, |c| c.text(0).and_then(|data| c.ret(c.grow(|dom| dom.create_text(c.node(), data))?))),
-        method("createComment", 1, |c| c.text(0).and_then(|data| c.ret(c.grow(|dom| dom.create_comment(c.node(), data))?))),
+        method("createTextNode", 1, |c| {
+            c.text(0).and_then(|data| c.ret(c.grow(|dom| dom.create_text(c.node(), data))?))
+        }),
+        method("createComment", 1, |c| {
+            c.text(0).and_then(|data| c.ret(c.grow(|dom| dom.create_comment(c.node(), data))?))
+        }),
         method("createCDATASection", 1, create_cdata),
         method("createProcessingInstruction", 2, create_instruction),
         method("createAttribute", 1, |c| {
             let name = attributes::new_name(&c.text(0)?, c.dom().info(c.node()).is_html)?;
             create_attribute(c, name)
         }),
-        method("createAttributeNS", 2, |c| create_attribute(c, qualified_name(c, names::is_valid_attribute_name)?)),
+        method("createAttributeNS", 2, |c| {
+            create_attribute(c, qualified_name(c, names::is_valid_attribute_name)?)
+        }),
         method("importNode", 1, import_node),
         method("adoptNode", 1, adopt_node),
         method("createRange", 0, |c| c.create_shared(&range::RANGE, range::at_start_of(c, c.node()))),
@@ -76,7 +88,8 @@ fn local_element_name(c: &Call, mut local: String) -> Result<QualName> {
     if info.is_html {
         local.make_ascii_lowercase();
     }
-    let namespace = if info.is_html || info.content_type == "application/xhtml+xml" { ns!(html) } else { ns!() };
+    let namespace =
+        if info.is_html || info.content_type == "application/xhtml+xml" { ns!(html) } else { ns!() };
     Ok(QualName::new(None, namespace, local.into()))
 }
 
@@ -107,9 +120,14 @@ fn create_cdata(c: &Call) -> Result {
 fn create_instruction(c: &Call) -> Result {
     let (target, data) = (c.text(0)?, c.text(1)?);
     if !names::is_xml_name(&target) || data.contains("?>") {
-        return Err(dom_error("InvalidCharacterError", "The target is not a name, or the data contains '?>'."));
+        return Err(dom_error(
+            "InvalidCharacterError",
+            "The target is not a name, or the data contains '?>'.",
+        ));
     }
-    c.ret(c.grow(|dom| dom.create_instruction(c.node(), Instruction { target: target.into(), data: data.into() }))?)
+    c.ret(c.grow(|dom| {
+        dom.create_instruction(c.node(), Instruction { target: target.into(), data: data.into() })
+    })?)
 }
 
 /// <https://dom.spec.whatwg.org/#dom-document-importnode>
@@ -130,7 +148,9 @@ fn adopt_node(c: &Call) -> Result {
     let (node, mut dom) = (c.arg(0)?, c.dom_mut());
     match dom.data(node) {
         NodeData::Document(_) => return Err(dom_error("NotSupportedError", "A document cannot be adopted.")),
-        NodeData::ShadowRoot(_) => return Err(dom_error("HierarchyRequestError", "A shadow root cannot be adopted.")),
+        NodeData::ShadowRoot(_) => {
+            return Err(dom_error("HierarchyRequestError", "A shadow root cannot be adopted."));
+        }
         _ => dom.adopt(node, c.node()),
     }
     Ok(c.value(0))

@@ -19,7 +19,10 @@ pub static ELEMENT: Interface = Interface::new("Element").extends(&NODE).members
     method("attachShadow", 1, fragment::attach_shadow),
     getter("shadowRoot", |c| {
         let dom = c.dom();
-        c.ret(dom.shadow_root(c.node()).filter(|&root| dom.as_shadow_root(root).is_some_and(|root| !root.init.closed)))
+        c.ret(
+            dom.shadow_root(c.node())
+                .filter(|&root| dom.as_shadow_root(root).is_some_and(|root| !root.init.closed)),
+        )
     }),
     include(query::MATCHING),
     include(query::BY_NAME),

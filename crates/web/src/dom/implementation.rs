@@ -33,7 +33,8 @@ pub fn blank_xml(content_type: &str) -> DocumentInfo {
 }
 
 fn create_doctype(c: &Call) -> Result {
-    let doctype = Doctype { name: c.text(0)?.into(), public_id: c.text(1)?.into(), system_id: c.text(2)?.into() };
+    let doctype =
+        Doctype { name: c.text(0)?.into(), public_id: c.text(1)?.into(), system_id: c.text(2)?.into() };
     if !names::is_valid_doctype_name(&doctype.name) {
         return Err(dom_error("InvalidCharacterError", "The doctype's name contains an invalid character."));
     }
@@ -43,7 +44,8 @@ fn create_doctype(c: &Call) -> Result {
 fn create_document(c: &Call) -> Result {
     let (namespace, name) = (nullable_text(c, 0)?, c.text_or_empty(1)?);
     let doctype = (!c.value(2).is_nullish()).then(|| c.node_arg(2, &DOCUMENT_TYPE)).transpose()?;
-    let name = (!name.is_empty()).then(|| names::validate_and_extract(&namespace, &name, names::is_valid_element_name));
+    let name = (!name.is_empty())
+        .then(|| names::validate_and_extract(&namespace, &name, names::is_valid_element_name));
     let name = name.transpose().or_throw()?;
     let content_type = match Namespace::from(namespace) {
         ns!(html) => "application/xhtml+xml",
@@ -61,8 +63,12 @@ fn create_document(c: &Call) -> Result {
 fn create_html_document(c: &Call) -> Result {
     let title: Option<String> = c.optional(0)?;
     c.ret(c.grow(|dom| {
-        let document = dom.create_document(DocumentInfo { declarative_shadow_roots: false, ..DocumentInfo::default() });
-        let doctype = dom.create_doctype(document, Doctype { name: "html".into(), public_id: "".into(), system_id: "".into() });
+        let document =
+            dom.create_document(DocumentInfo { declarative_shadow_roots: false, ..DocumentInfo::default() });
+        let doctype = dom.create_doctype(
+            document,
+            Doctype { name: "html".into(), public_id: "".into(), system_id: "".into() },
+        );
         let [html, head, body] = ["html", "head", "body"].map(|tag| dom.create_html_element(document, tag));
         let mut pairs = vec![(document, doctype), (document, html), (html, head), (html, body)];
         if let Some(title) = title {

@@ -35,7 +35,10 @@ impl Nodes {
     }
 
     pub fn fixed(nodes: Vec<NodeId>) -> Self {
-        Self { source: Source::Fixed, cache: RefCell::new(Cache { version: (0, 0), nodes, is_complete: true }) }
+        Self {
+            source: Source::Fixed,
+            cache: RefCell::new(Cache { version: (0, 0), nodes, is_complete: true }),
+        }
     }
 
     pub fn children(root: NodeId) -> Self {
@@ -73,9 +76,9 @@ impl Nodes {
     pub fn expose(self, cx: &Realm, interface: &'static Interface) -> Result {
         match self.source {
             Source::Fixed => cx.create(interface, self),
-            Source::Children { root, .. } | Source::Descendants { root, .. } | Source::Computed { root, .. } => {
-                cx.create_on(root, interface, self)
-            }
+            Source::Children { root, .. }
+            | Source::Descendants { root, .. }
+            | Source::Computed { root, .. } => cx.create_on(root, interface, self),
         }
     }
 
@@ -114,7 +117,8 @@ impl Nodes {
         match &self.source {
             Source::Children { root, elements_only } => {
                 let start = last.map_or(dom.first_child(*root), |last| dom.next_sibling(last));
-                std::iter::successors(start, |&node| dom.next_sibling(node)).find(|&node| !elements_only || dom.is_element(node))
+                std::iter::successors(start, |&node| dom.next_sibling(node))
+                    .find(|&node| !elements_only || dom.is_element(node))
             }
             Source::Descendants { root, filter, .. } => {
                 let rest = std::iter::successors(last.or(Some(*root)), |&node| dom.following(node, *root));
@@ -143,7 +147,12 @@ impl Nodes {
 
     pub fn names(&self, dom: &Dom) -> Vec<String> {
         let (nodes, mut seen) = (self.first(dom, usize::MAX), HashSet::new());
-        nodes.iter().flat_map(|&node| names_of(dom, node)).filter(|name| seen.insert(*name)).map(String::from).collect()
+        nodes
+            .iter()
+            .flat_map(|&node| names_of(dom, node))
+            .filter(|name| seen.insert(*name))
+            .map(String::from)
+            .collect()
     }
 }
 
@@ -164,8 +173,10 @@ fn named_item(c: &Call, name: &str) -> Result<Option<Value>> {
     c.this::<Nodes>()?.named(&c.dom(), name).map(|node| c.wrap(node)).transpose()
 }
 
-const INDEXED: &[Member] =
-    &[getter("length", |c| c.ret(length(c)?)), method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?))];
+const INDEXED: &[Member] = &[
+    getter("length", |c| c.ret(length(c)?)),
+    method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
+];
 
 pub static NODE_LIST: Interface = Interface::new("NodeList")
     .members(&[include(INDEXED), value_iterable()])
@@ -176,9 +187,15 @@ pub static NODE_LIST: Interface = Interface::new("NodeList")
         }
     });
 
-pub const COLLECTION_PROPERTIES: Exotic =
-    Exotic::new().indexed(length, item).named(|c| Ok(c.this::<Nodes>()?.names(&c.dom())), named_item).unenumerable_names();
+pub const COLLECTION_PROPERTIES: Exotic = Exotic::new()
+    .indexed(length, item)
+    .named(|c| Ok(c.this::<Nodes>()?.names(&c.dom())), named_item)
+    .unenumerable_names();
 
 pub static HTML_COLLECTION: Interface = Interface::new("HTMLCollection")
-    .members(&[include(INDEXED), method("namedItem", 1, |c| c.ret(named_item(c, &c.text(0)?)?)), indexed_iterator()])
+    .members(&[
+        include(INDEXED),
+        method("namedItem", 1, |c| c.ret(named_item(c, &c.text(0)?)?)),
+        indexed_iterator(),
+    ])
     .exotic(&COLLECTION_PROPERTIES);

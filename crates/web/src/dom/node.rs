@@ -107,7 +107,9 @@ pub fn node_type(dom: &Dom, node: NodeId) -> u32 {
 
 pub fn node_name(dom: &Dom, node: NodeId) -> Cow<'_, str> {
     match dom.data(node) {
-        NodeData::Element(element) if dom.is_html_in_html(node) => names::qualified(&element.name).to_ascii_uppercase().into(),
+        NodeData::Element(element) if dom.is_html_in_html(node) => {
+            names::qualified(&element.name).to_ascii_uppercase().into()
+        }
         NodeData::Element(element) => names::qualified(&element.name),
         NodeData::Attr(attr) => names::qualified(&attr.name),
         NodeData::Text(_) => "#text".into(),
@@ -163,7 +165,9 @@ fn position(other: NodeId, reference: NodeId, dom: &Dom) -> u32 {
     match dom.tree_order(a, b) {
         _ if other == reference => 0,
         None => DISCONNECTED | IMPLEMENTATION_SPECIFIC | side(dom.root(a) < dom.root(b)),
-        Some(Ordering::Equal) if attr_a.is_some() && attr_b.is_some() => IMPLEMENTATION_SPECIFIC | side(attr_a < attr_b),
+        Some(Ordering::Equal) if attr_a.is_some() && attr_b.is_some() => {
+            IMPLEMENTATION_SPECIFIC | side(attr_a < attr_b)
+        }
         _ if attr_a.is_none() && dom.contains(a, b) => CONTAINS | PRECEDING,
         _ if attr_b.is_none() && dom.contains(b, a) => CONTAINED_BY | FOLLOWING,
         Some(order) => side(order.is_lt()),
@@ -176,6 +180,7 @@ fn namespace_of<'a>(dom: &'a Dom, node: NodeId, prefix: Option<&str>) -> Option<
 
 fn lookup_prefix(c: &Call) -> Result {
     let (wanted, dom) = (nullable_text(c, 0)?, c.dom());
-    let mut bindings = dom.namespaces_in_scope(c.node()).filter(|(_, namespace)| non_empty(namespace) == Some(&wanted));
+    let mut bindings =
+        dom.namespaces_in_scope(c.node()).filter(|(_, namespace)| non_empty(namespace) == Some(&wanted));
     c.ret(bindings.find_map(|(prefix, _)| prefix.filter(|prefix| !matches!(*prefix, "xml" | "xmlns"))))
 }

@@ -45,7 +45,8 @@ pub static MUTATION_OBSERVER: Interface = Interface::new("MutationObserver")
 fn options(init: &Dictionary) -> Result<ObserverOptions> {
     let attribute_filter: Option<Vec<String>> = init.get("attributeFilter")?;
     let attribute_old_value: Option<bool> = init.get("attributeOldValue")?;
-    let attributes = init.get("attributes")?.unwrap_or(attribute_filter.is_some() || attribute_old_value.is_some());
+    let attributes =
+        init.get("attributes")?.unwrap_or(attribute_filter.is_some() || attribute_old_value.is_some());
     let character_data: Option<bool> = init.get("characterData")?;
     let character_data_old_value: Option<bool> = init.get("characterDataOldValue")?;
     let options = ObserverOptions {
@@ -74,7 +75,9 @@ fn take_records(cx: &Realm, observer: ObserverId) -> Result<Vec<Value>> {
 }
 
 pub fn schedule_notification(cx: &Realm) {
-    if cx.mutate(Dom::take_notification_request) && !cx.page.state::<Observers>().is_microtask_queued.replace(true) {
+    if cx.mutate(Dom::take_notification_request)
+        && !cx.page.state::<Observers>().is_microtask_queued.replace(true)
+    {
         // The top-level realm outlives any frame's.
         cx.page.top().queue_microtask(notify);
     }
@@ -88,7 +91,11 @@ fn notify(cx: &Realm) -> Result<()> {
     for id in with_records {
         let (records, observer) = (take_records(cx, id)?, observers.active.borrow().get(&id).cloned());
         if let Some(observer) = observer.filter(|_| !records.is_empty()) {
-            cx.invoke(&observer.slot("callback").unwrap_or_default(), &observer, &[cx.array(records), observer.clone()]);
+            cx.invoke(
+                &observer.slot("callback").unwrap_or_default(),
+                &observer,
+                &[cx.array(records), observer.clone()],
+            );
         }
     }
     slots.into_iter().try_for_each(|slot| Event::new("slotchange").bubbles().fire(cx, slot).map(drop))
@@ -112,7 +119,9 @@ pub static MUTATION_RECORD: Interface = Interface::new("MutationRecord")
         getter("attributeNamespace", |c| attribute_part(c, |name| &name.ns)),
         getter("oldValue", |c| c.ret(c.this::<MutationRecord>()?.old_value.as_deref())),
     ])
-    .holds(|record, hold| record.data::<MutationRecord>().iter().for_each(|record| record.nodes().for_each(&mut *hold)));
+    .holds(|record, hold| {
+        record.data::<MutationRecord>().iter().for_each(|record| record.nodes().for_each(&mut *hold))
+    });
 
 fn children(c: &Call) -> Result<::dom::ChildChange> {
     Ok(match &c.this::<MutationRecord>()?.change {

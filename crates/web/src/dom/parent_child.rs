@@ -10,7 +10,9 @@ pub const PARENT_NODE: &[Member] = &[
     getter("lastElementChild", |c| {
         let dom = c.dom();
         let last = dom.last_child(c.node());
-        c.ret(last.and_then(|last| if dom.is_element(last) { Some(last) } else { dom.previous_element_sibling(last) }))
+        c.ret(last.and_then(|last| {
+            if dom.is_element(last) { Some(last) } else { dom.previous_element_sibling(last) }
+        }))
     }),
     getter("childElementCount", |c| c.ret(c.dom().child_elements(c.node()).count())),
     method("prepend", 0, |c| {

@@ -13,7 +13,9 @@ use crate::bindings::*;
 const MAX_CACHED_SELECTORS: usize = 512;
 
 pub const SELECTING: &[Member] = &[
-    method("querySelector", 1, |c| selector(c).and_then(|selector| c.ret(c.dom().select_first(c.node(), &selector)))),
+    method("querySelector", 1, |c| {
+        selector(c).and_then(|selector| c.ret(c.dom().select_first(c.node(), &selector)))
+    }),
     method("querySelectorAll", 1, |c| {
         let selector = selector(c)?;
         Nodes::fixed(c.dom().select(c.node(), &selector)).list(c)
@@ -79,7 +81,8 @@ fn by_namespace(c: &Call) -> Result {
 /// <https://dom.spec.whatwg.org/#concept-getelementsbyclassname>
 fn by_class(c: &Call) -> Result {
     let wanted: Vec<String> = c.text(0)?.split_ascii_whitespace().map(String::from).collect();
-    let same = if c.dom().info(c.node()).quirks == QuirksMode::Quirks { str::eq_ignore_ascii_case } else { str::eq };
+    let same =
+        if c.dom().info(c.node()).quirks == QuirksMode::Quirks { str::eq_ignore_ascii_case } else { str::eq };
     let has_all = move |dom: &Dom, node| {
         !wanted.is_empty() && wanted.iter().all(|wanted| dom.classes(node).any(|class| same(class, wanted)))
     };

@@ -17,18 +17,37 @@ pub static ABSTRACT_RANGE: Interface = Interface::new("AbstractRange")
         getter("collapsed", |c| c.ret(range(c)?.is_collapsed())),
     ])
     .holds(|object, hold| {
-        object.data::<Cell<Range>>().iter().flat_map(|range| [range.get().start.node, range.get().end.node]).for_each(hold);
+        object
+            .data::<Cell<Range>>()
+            .iter()
+            .flat_map(|range| [range.get().start.node, range.get().end.node])
+            .for_each(hold);
     });
 
-pub static STATIC_RANGE: Interface = Interface::new("StaticRange").extends(&ABSTRACT_RANGE).constructor(1, |c| {
-    let init = c.dictionary(0)?;
-    let point = |node, offset| Ok::<_, Error>(Boundary { node: init.required(node)?, offset: init.required::<u32>(offset)? as usize });
-    let range = Range { end: point("endContainer", "endOffset")?, start: point("startContainer", "startOffset")? };
-    if [range.start.node, range.end.node].iter().any(|&node| c.dom().is_doctype(node) || c.dom().as_attr(node).is_some()) {
-        return Err(dom_error("InvalidNodeTypeError", "A range cannot start or end in a doctype or an attribute."));
-    }
-    c.construct(Cell::new(range))
-});
+pub static STATIC_RANGE: Interface =
+    Interface::new("StaticRange").extends(&ABSTRACT_RANGE).constructor(1, |c| {
+        let init = c.dictionary(0)?;
+        let point = |node, offset| {
+            Ok::<_, Error>(Boundary {
+                node: init.required(node)?,
+                offset: init.required::<u32>(offset)? as usize,
+            })
+        };
+        let range = Range {
+            end: point("endContainer", "endOffset")?,
+            start: point("startContainer", "startOffset")?,
+        };
+        if [range.start.node, range.end.node]
+            .iter()
+            .any(|&node| c.dom().is_doctype(node) || c.dom().as_attr(node).is_some())
+        {
+            return Err(dom_error(
+                "InvalidNodeTypeError",
+                "A range cannot start or end in a doctype or an attribute.",
+            ));
+        }
+        c.construct(Cell::new(range))
+    });
 
 pub static RANGE: Interface = Interface::new("Range")
     .extends(&ABSTRACT_RANGE)
@@ -45,16 +64,24 @@ pub static RANGE: Interface = Interface::new("Range")
         method("setStartAfter", 1, |c| move_end(c, around(c)?.end, Dom::with_start)),
         method("setEndBefore", 1, |c| move_end(c, around(c)?.start, Dom::with_end)),
         method("setEndAfter", 1, |c| move_end(c, around(c)?.end, Dom::with_end)),
-        method("collapse", 0, |c| set(c, Range::collapsed_at(if c.flag(0) { range(c)?.start } else { range(c)?.end }))),
+        method("collapse", 0, |c| {
+            set(c, Range::collapsed_at(if c.flag(0) { range(c)?.start } else { range(c)?.end }))
+        }),
         method("selectNode", 1, |c| set(c, around(c)?)),
         method("selectNodeContents", 1, |c| set(c, c.dom().range_within(c.arg(0)?).or_throw()?)),
         method("compareBoundaryPoints", 2, compare_boundaries),
         method("deleteContents", 0, |c| c.ret(edit(c, Dom::delete_contents)?)),
         method("extractContents", 0, |c| c.ret(edit(c, Dom::extract_contents)?)),
         method("cloneContents", 0, |c| c.ret(edit(c, |dom, range| dom.clone_contents(range.get()))?)),
-        method("insertNode", 1, |c| c.arg(0).and_then(|node| c.ret(edit(c, |dom, range| dom.insert_into_range(range, node))?))),
-        method("surroundContents", 1, |c| c.arg(0).and_then(|node| c.ret(edit(c, |dom, range| dom.surround_contents(range, node))?))),
-        method("cloneRange", 0, |c| range(c).and_then(|range| c.create_shared(&RANGE, c.mutate(|dom| dom.track_range(range))))),
+        method("insertNode", 1, |c| {
+            c.arg(0).and_then(|node| c.ret(edit(c, |dom, range| dom.insert_into_range(range, node))?))
+        }),
+        method("surroundContents", 1, |c| {
+            c.arg(0).and_then(|node| c.ret(edit(c, |dom, range| dom.surround_contents(range, node))?))
+        }),
+        method("cloneRange", 0, |c| {
+            range(c).and_then(|range| c.create_shared(&RANGE, c.mutate(|dom| dom.track_range(range))))
+        }),
         method("detach", 0, |c| c.ret(())),
         method("isPointInRange", 2, |c| c.ret(compare_point(c)? == Some(Ordering::Equal))),
         method("comparePoint", 2, |c| in_same_tree(c, compare_point(c)?)),
@@ -95,7 +122,8 @@ fn edit<T>(c: &Call, edit: impl FnOnce(&mut Dom, &LiveRange) -> Result<T, ::dom:
 }
 
 fn in_same_tree(c: &Call, order: Option<Ordering>) -> Result {
-    c.ret(order.ok_or_else(|| dom_error("WrongDocumentError", "The two positions are in different trees."))? as i32)
+    c.ret(order.ok_or_else(|| dom_error("WrongDocumentError", "The two positions are in different trees."))?
+        as i32)
 }
 
 fn compare_boundaries(c: &Call) -> Result {
@@ -105,7 +133,12 @@ fn compare_boundaries(c: &Call) -> Result {
         1 => (own.end, other.start),
         2 => (own.end, other.end),
         3 => (own.start, other.end),
-        _ => return Err(dom_error("NotSupportedError", "The comparison must be one of the constants of Range.")),
+        _ => {
+            return Err(dom_error(
+                "NotSupportedError",
+                "The comparison must be one of the constants of Range.",
+            ));
+        }
     };
     in_same_tree(c, c.dom().boundary_order(a, b))
 }

@@ -27,7 +27,9 @@ pub static SELECTION: Interface = Interface::new("Selection").members(&[
     getter("focusOffset", |c| c.ret(ends(c).map_or(0, |(_, focus)| focus.offset))),
     getter("isCollapsed", |c| c.ret(ends(c).is_none_or(|(anchor, focus)| anchor == focus))),
     getter("rangeCount", |c| c.ret(u32::from(ends(c).is_some()))),
-    getter("type", |c| c.ret(selected_range(c).map_or("None", |range| if range.is_collapsed() { "Caret" } else { "Range" }))),
+    getter("type", |c| {
+        c.ret(selected_range(c).map_or("None", |range| if range.is_collapsed() { "Caret" } else { "Range" }))
+    }),
     getter("direction", |c| match selected_range(c).filter(|range| !range.is_collapsed()) {
         Some(_) => c.ret(if c.state::<Selected>().is_backward.get() { "backward" } else { "forward" }),
         None => c.ret("none"),
@@ -40,7 +42,11 @@ pub static SELECTION: Interface = Interface::new("Selection").members(&[
     method("addRange", 1, add_range),
     method("removeRange", 1, |c| {
         let is_selected = Some(c.instance(0, &RANGE)?) == *c.state::<Selected>().wrapper.borrow();
-        if is_selected { clear(c) } else { Err(dom_error("NotFoundError", "The range is not the selected one.")) }
+        if is_selected {
+            clear(c)
+        } else {
+            Err(dom_error("NotFoundError", "The range is not the selected one."))
+        }
     }),
     method("removeAllRanges", 0, clear),
     method("empty", 0, clear),
@@ -64,7 +70,9 @@ pub static SELECTION: Interface = Interface::new("Selection").members(&[
         c.ret(range.map_or(Ok(()), |range| c.mutate(|dom| dom.delete_contents(&range))).or_throw()?)
     }),
     method("containsNode", 1, contains_node),
-    method("toString", 0, |c| c.ret(selected_range(c).map(|range| c.dom().range_text(range)).unwrap_or_default())),
+    method("toString", 0, |c| {
+        c.ret(selected_range(c).map(|range| c.dom().range_text(range)).unwrap_or_default())
+    }),
 ]);
 
 fn object(cx: &Realm) -> Result {
@@ -139,7 +147,8 @@ fn collapse(c: &Call) -> Result {
 fn range_at(c: &Call) -> Result {
     let (index, selected) = (c.arg::<u32>(0)?, c.state::<Selected>());
     let range = selected.range.borrow().clone().filter(|_| index == 0);
-    let range = range.ok_or_else(|| dom_error("IndexSizeError", "The selection has no range at this index."))?;
+    let range =
+        range.ok_or_else(|| dom_error("IndexSizeError", "The selection has no range at this index."))?;
     let wrapper = selected.wrapper.take().map_or_else(|| c.create_shared(&RANGE, range), Ok)?;
     selected.wrapper.replace(Some(wrapper.clone()));
     Ok(wrapper)
@@ -155,7 +164,9 @@ fn add_range(c: &Call) -> Result {
 
 fn contains_node(c: &Call) -> Result {
     let (dom, partly) = (c.dom(), c.flag(1));
-    let Some((range, node)) = selected_range(c).zip(dom.range_within(c.arg(0)?).ok()) else { return c.ret(false) };
+    let Some((range, node)) = selected_range(c).zip(dom.range_within(c.arg(0)?).ok()) else {
+        return c.ret(false);
+    };
     let (first, last) = if partly { (node.end, node.start) } else { (node.start, node.end) };
     let in_order = |a, b| dom.boundary_order(a, b).is_some_and(Ordering::is_le);
     c.ret(in_order(range.start, first) && in_order(last, range.end))

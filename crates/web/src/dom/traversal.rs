@@ -71,7 +71,9 @@ pub static TREE_WALKER: Interface = Interface::new("TreeWalker")
         method("previousNode", 0, |c| move_to(c, previous(c)?)),
         method("nextNode", 0, |c| move_to(c, next(c)?)),
     ])
-    .holds(|walker, hold| walker.data::<Traverser>().iter().for_each(|walker| hold(walker.position.get().reference)));
+    .holds(|walker, hold| {
+        walker.data::<Traverser>().iter().for_each(|walker| hold(walker.position.get().reference))
+    });
 
 type Link = fn(&Dom, NodeId) -> Option<NodeId>;
 
@@ -82,13 +84,29 @@ struct Direction {
     step: fn(&Dom, NodeId, NodeId) -> Option<NodeId>,
 }
 
-const FORWARD: Direction = Direction { is_backward: false, child: Dom::first_child, sibling: Dom::next_sibling, step: Dom::following };
-const BACKWARD: Direction = Direction { is_backward: true, child: Dom::last_child, sibling: Dom::previous_sibling, step: Dom::preceding };
+const FORWARD: Direction = Direction {
+    is_backward: false,
+    child: Dom::first_child,
+    sibling: Dom::next_sibling,
+    step: Dom::following,
+};
+const BACKWARD: Direction = Direction {
+    is_backward: true,
+    child: Dom::last_child,
+    sibling: Dom::previous_sibling,
+    step: Dom::preceding,
+};
 
-fn create(c: &Call, interface: &'static Interface, track: fn(&mut Dom, IteratorPosition) -> LiveIterator) -> Result {
+fn create(
+    c: &Call,
+    interface: &'static Interface,
+    track: fn(&mut Dom, IteratorPosition) -> LiveIterator,
+) -> Result {
     let (root, what_to_show, filter) = (c.arg(0)?, c.optional(1)?.unwrap_or(u32::MAX), c.value(2));
-    let position = track(&mut c.dom_mut(), IteratorPosition { root, reference: root, before_reference: true });
-    let traverser = c.create_on(root, interface, Traverser { position, what_to_show, is_filtering: Cell::new(false) })?;
+    let position =
+        track(&mut c.dom_mut(), IteratorPosition { root, reference: root, before_reference: true });
+    let traverser =
+        c.create_on(root, interface, Traverser { position, what_to_show, is_filtering: Cell::new(false) })?;
     if filter.is_object() {
         traverser.set_slot("filter", filter);
     } else if !filter.is_nullish() {
@@ -195,7 +213,11 @@ fn sibling(c: &Call, direction: &Direction) -> Result<Option<NodeId>> {
             if verdict == ACCEPT {
                 return Ok(Some(node));
             }
-            cursor = follow(c, direction.child, node).filter(|_| verdict != REJECT).or(follow(c, direction.sibling, node));
+            cursor = follow(c, direction.child, node).filter(|_| verdict != REJECT).or(follow(
+                c,
+                direction.sibling,
+                node,
+            ));
         }
         match follow(c, Dom::parent, node) {
             Some(parent) if parent != c.node() && judge(c, parent)? != ACCEPT => node = parent,

@@ -22,10 +22,12 @@ pub const EVALUATOR: &[Member] = &[
     method("evaluate", 2, |c| evaluate(c, &compile(c, &c.value(2))?, c.arg(1)?, c.arg(3)?)),
 ];
 
-pub static XPATH_EVALUATOR: Interface = Interface::new("XPathEvaluator").constructor(0, |c| c.construct(())).members(EVALUATOR);
+pub static XPATH_EVALUATOR: Interface =
+    Interface::new("XPathEvaluator").constructor(0, |c| c.construct(())).members(EVALUATOR);
 
-pub static XPATH_EXPRESSION: Interface = Interface::new("XPathExpression")
-    .members(&[method("evaluate", 1, |c| evaluate(c, &*c.this::<XPath>()?, c.arg(0)?, c.arg(1)?))]);
+pub static XPATH_EXPRESSION: Interface =
+    Interface::new("XPathExpression")
+        .members(&[method("evaluate", 1, |c| evaluate(c, &*c.this::<XPath>()?, c.arg(0)?, c.arg(1)?))]);
 
 struct Found {
     kind: u16,
@@ -53,18 +55,27 @@ pub static XPATH_RESULT: Interface = Interface::new("XPathResult")
         getter("stringValue", |c| scalar(c, STRING)),
         getter("booleanValue", |c| scalar(c, BOOLEAN)),
         getter("singleNodeValue", |c| c.ret(found(c, &SINGLE_NODES)?.nodes.first().copied())),
-        getter("invalidIteratorState", |c| c.ret(found(c, &ITERATORS).is_ok_and(|found| is_outdated(c, &found)))),
+        getter("invalidIteratorState", |c| {
+            c.ret(found(c, &ITERATORS).is_ok_and(|found| is_outdated(c, &found)))
+        }),
         getter("snapshotLength", |c| c.ret(found(c, &SNAPSHOTS)?.nodes.len())),
-        method("snapshotItem", 1, |c| c.ret(found(c, &SNAPSHOTS)?.nodes.get(c.arg::<u32>(0)? as usize).copied())),
+        method("snapshotItem", 1, |c| {
+            c.ret(found(c, &SNAPSHOTS)?.nodes.get(c.arg::<u32>(0)? as usize).copied())
+        }),
         method("iterateNext", 0, |c| {
             let found = found(c, &ITERATORS)?;
             if is_outdated(c, &found) {
-                return Err(dom_error("InvalidStateError", "The document has changed since the result was made."));
+                return Err(dom_error(
+                    "InvalidStateError",
+                    "The document has changed since the result was made.",
+                ));
             }
             c.ret(found.nodes.get(found.given.replace(found.given.get() + 1)).copied())
         }),
     ])
-    .holds(|result, hold| result.data::<Found>().iter().for_each(|found| found.nodes.iter().copied().for_each(&mut *hold)));
+    .holds(|result, hold| {
+        result.data::<Found>().iter().for_each(|found| found.nodes.iter().copied().for_each(&mut *hold))
+    });
 
 fn compile(c: &Call, resolver: &Value) -> Result<XPath> {
     let mut resolve = |prefix: &str| {
@@ -74,7 +85,10 @@ fn compile(c: &Call, resolver: &Value) -> Result<XPath> {
             true => c.call(resolver, &Value::UNDEFINED, &prefix),
             false => c.call_method(resolver, "lookupNamespaceURI", &prefix),
         };
-        namespace.and_then(|namespace| c.convert(&namespace)).map_err(|error| c.report_exception(error)).ok()?
+        namespace
+            .and_then(|namespace| c.convert(&namespace))
+            .map_err(|error| c.report_exception(error))
+            .ok()?
     };
     XPath::parse(&c.text(0)?, &mut resolve).or_throw()
 }
@@ -94,7 +108,8 @@ fn evaluate(c: &Call, path: &XPath, context: NodeId, kind: u16) -> Result {
         BOOLEAN => (c.ret(value.boolean())?, Vec::new()),
         _ => (Value::UNDEFINED, value.into_nodes().map_err(|error| type_error(error.message))?),
     };
-    let node = |item: xpath::Item| item.attribute.map_or(item.node, |index| c.dom_mut().attr_node(item.node, index));
+    let node =
+        |item: xpath::Item| item.attribute.map_or(item.node, |index| c.dom_mut().attr_node(item.node, index));
     let (nodes, document) = (items.into_iter().map(node).collect(), c.dom().owner(context));
     let found = Found { kind, nodes, given: Cell::new(0), version: c.dom().subtree_version(document) };
     let result = c.create_on(document, &XPATH_RESULT, found)?;
@@ -103,7 +118,9 @@ fn evaluate(c: &Call, path: &XPath, context: NodeId, kind: u16) -> Result {
 }
 
 fn found(c: &Call, kinds: &[u16]) -> Result<std::rc::Rc<Found>> {
-    Some(c.this::<Found>()?).filter(|found| kinds.contains(&found.kind)).ok_or_else(|| type_error("The result is of another type."))
+    Some(c.this::<Found>()?)
+        .filter(|found| kinds.contains(&found.kind))
+        .ok_or_else(|| type_error("The result is of another type."))
 }
 
 fn scalar(c: &Call, kind: u16) -> Result {

@@ -8,15 +8,17 @@ use crate::bindings::*;
 const XML_TYPES: [&str; 4] = ["text/xml", "application/xml", "application/xhtml+xml", "image/svg+xml"];
 const PARSER_ERROR_NAMESPACE: &str = "http://www.mozilla.org/newlayout/xml/parsererror.xml";
 
-pub static DOM_PARSER: Interface =
-    Interface::new("DOMParser").constructor(0, |c| c.construct(())).members(&[method("parseFromString", 2, parse_from_string)]);
+pub static DOM_PARSER: Interface = Interface::new("DOMParser")
+    .constructor(0, |c| c.construct(()))
+    .members(&[method("parseFromString", 2, parse_from_string)]);
 
 pub static XML_SERIALIZER: Interface = Interface::new("XMLSerializer")
     .constructor(0, |c| c.construct(()))
     .members(&[method("serializeToString", 1, |c| c.ret(c.dom().xml(c.arg(0)?)))]);
 
 pub const DOCUMENT: &[Member] =
-    &[method("parseHTMLUnsafe", 1, |c| c.ret(parse_document(c, DocumentInfo::default(), &c.text(0)?)?)).on_interface()];
+    &[method("parseHTMLUnsafe", 1, |c| c.ret(parse_document(c, DocumentInfo::default(), &c.text(0)?)?))
+        .on_interface()];
 
 /// <https://html.spec.whatwg.org/#dom-domparser-parsefromstring>
 fn parse_from_string(c: &Call) -> Result {

@@ -12,13 +12,19 @@ use crate::dom::{SHADOW_ROOT, adjacent_place};
 pub const CONTENT: &[Member] = &[
     attribute("innerHTML", |c| markup(c, false), |c| set_content(c, &c.text_or_empty(0)?, options(c))),
     method("setHTMLUnsafe", 1, |c| {
-        set_content(c, &c.text(0)?, FragmentOptions { declarative_shadow_roots: true, force_html: true, ..options(c) })
+        set_content(
+            c,
+            &c.text(0)?,
+            FragmentOptions { declarative_shadow_roots: true, force_html: true, ..options(c) },
+        )
     }),
     method("getHTML", 0, get_html),
 ];
 
-pub const ELEMENT: &[Member] =
-    &[attribute("outerHTML", |c| markup(c, true), set_outer), method("insertAdjacentHTML", 2, insert_adjacent)];
+pub const ELEMENT: &[Member] = &[
+    attribute("outerHTML", |c| markup(c, true), set_outer),
+    method("insertAdjacentHTML", 2, insert_adjacent),
+];
 
 pub const RANGE: &[Member] = &[method("createContextualFragment", 1, contextual_fragment)];
 
@@ -39,13 +45,23 @@ fn get_html(c: &Call) -> Result {
     let options = c.dictionary(0)?;
     let serializable = options.flag("serializableShadowRoots")?;
     let listed: Vec<Value> = options.get("shadowRoots")?.unwrap_or_default();
-    let listed = listed.iter().map(|root| root.node().filter(|_| root.implements(&SHADOW_ROOT))).collect::<Option<_>>();
+    let listed = listed
+        .iter()
+        .map(|root| root.node().filter(|_| root.implements(&SHADOW_ROOT)))
+        .collect::<Option<_>>();
     let listed = listed.ok_or_else(|| type_error("'shadowRoots' must hold only shadow roots."))?;
     c.ret(c.dom().html_with_shadow_roots(c.node(), &ShadowRoots { serializable, listed }))
 }
 
-fn parse(cx: &Realm, context: NodeId, target: NodeId, source: &str, options: FragmentOptions) -> Result<NodeId> {
-    let (fragment, cut_short) = cx.grow(|dom| dom.parse_fragment(context, target, source, options))?.or_throw()?;
+fn parse(
+    cx: &Realm,
+    context: NodeId,
+    target: NodeId,
+    source: &str,
+    options: FragmentOptions,
+) -> Result<NodeId> {
+    let (fragment, cut_short) =
+        cx.grow(|dom| dom.parse_fragment(context, target, source, options))?.or_throw()?;
     ensure_whole(cx, cut_short).map(|()| fragment)
 }
 
@@ -59,8 +75,15 @@ fn set_content(c: &Call, source: &str, options: FragmentOptions) -> Result {
 }
 
 /// Parses markup that is to go in `parent`, as if in a `body` unless `parent` suits as the context.
-fn parse_for(cx: &Realm, parent: NodeId, suits: bool, source: &str, options: FragmentOptions) -> Result<NodeId> {
-    let context = if suits { parent } else { cx.grow(|dom| dom.create_html_element(dom.owner(parent), "body"))? };
+fn parse_for(
+    cx: &Realm,
+    parent: NodeId,
+    suits: bool,
+    source: &str,
+    options: FragmentOptions,
+) -> Result<NodeId> {
+    let context =
+        if suits { parent } else { cx.grow(|dom| dom.create_html_element(dom.owner(parent), "body"))? };
     parse(cx, context, parent, source, options)
 }
 

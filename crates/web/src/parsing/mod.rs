@@ -8,13 +8,14 @@ use ::dom::Cutoff;
 
 use crate::bindings::*;
 
-pub static MODULE: Module = Module::new().interfaces(&[&documents::DOM_PARSER, &documents::XML_SERIALIZER]).partials(&[
-    ("Element", fragments::CONTENT),
-    ("Element", fragments::ELEMENT),
-    ("ShadowRoot", fragments::CONTENT),
-    ("Range", fragments::RANGE),
-    ("Document", documents::DOCUMENT),
-]);
+pub static MODULE: Module =
+    Module::new().interfaces(&[&documents::DOM_PARSER, &documents::XML_SERIALIZER]).partials(&[
+        ("Element", fragments::CONTENT),
+        ("Element", fragments::ELEMENT),
+        ("ShadowRoot", fragments::CONTENT),
+        ("Range", fragments::RANGE),
+        ("Document", documents::DOCUMENT),
+    ]);
 
 /// A script never gets a tree with parts missing in silence.
 fn ensure_whole(cx: &Realm, cut_short: Option<Cutoff>) -> Result<()> {

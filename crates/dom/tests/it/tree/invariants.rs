@@ -67,7 +67,7 @@ impl World {
             15 => nodes.extend(dom.extract_contents(range)),
             16 => _ = dom.insert_into_range(range, a),
             17 => {
-                nodes.retain(|&node| node == dom.document() || dom.is_connected(node));
+                nodes.retain(|&node| dom.composed_root(node) == dom.document());
                 assert!(dom.collect_garbage([]).iter().all(|released| !nodes.contains(released)));
             }
             _ => {}
