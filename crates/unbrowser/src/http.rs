@@ -1,0 +1,62 @@
+//! What `serve` and `demo` share: a listener, a runtime and an orderly end.
+
+use std::net::SocketAddr;
+
+use axum::Router;
+use session::{Config, FileAccess};
+use tokio::net::TcpListener;
+
+use crate::{Outcome, lines};
+
+/// The settings for sessions that others drive: no files, no private addresses, no shared login.
+pub fn for_remote_callers(mut config: Config) -> Outcome<Config> {
+    if config.state.is_some() || config.files.is_some() {
+        return Err("a server neither reads nor writes files: leave out --state and --files".into());
+    }
+    config.refuse_private = true;
+    config.file_access = FileAccess::Never;
+    session::Session::new(config.clone())?;
+    Ok(config)
+}
+
+pub fn block_on(server: impl Future<Output = Outcome>) -> Outcome {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(server);
+    runtime.shutdown_background();
+    outcome
+}
+
+pub async fn listen(address: SocketAddr) -> Outcome<TcpListener> {
+    let bound = TcpListener::bind(address).await;
+    Ok(bound.map_err(|error| format!("cannot listen on {address}: {error}; choose another with --listen"))?)
+}
+
+/// Announces `path` on standard error, and serves until `stop` ends and open requests are answered.
+pub async fn serve(
+    listener: TcpListener,
+    path: &str,
+    routes: Router,
+    stop: impl Future<Output = ()> + Send + 'static,
+) -> Outcome {
+    let url = format!("http://{}{path}", listener.local_addr()?);
+    lines::log_events(&[serde_json::json!({"event": "listening", "data": {"url": url}})]);
+    Ok(axum::serve(listener, routes).with_graceful_shutdown(stop).await?)
+}
+
+/// Ends at Ctrl-C, or at the SIGTERM of a service manager. The signals are caught from this call on.
+pub fn interruption() -> Outcome<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+    };
+    #[cfg(windows)]
+    let (mut interrupt, mut terminate) =
+        (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_break()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}

@@ -1,0 +1,43 @@
+//! A tool as `tools/list` shows it. A model pays for this list on every turn, so defaults are left out.
+
+use rmcp::model::ToolAnnotations;
+use serde_json::{Value, json};
+use session::{Effects, Tool};
+
+use super::arguments::{CURSOR, MAX_TOKENS, SESSION};
+
+/// Their results are a few fields, so offering a budget would only cost tokens.
+const ALWAYS_SHORT: [&str; 7] = [
+    "cookies_set",
+    "cookies_clear",
+    "state_import",
+    "download",
+    "settle",
+    "network_stores_clear",
+    "report_outcome",
+];
+
+pub fn describe(tool: &Tool) -> rmcp::model::Tool {
+    let mut schema = tool.input_schema();
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        // The server's instructions explain these once, and a cut reply explains its cursor.
+        properties.insert(SESSION.into(), json!({"type": "string"}));
+        if !ALWAYS_SHORT.contains(&tool.name) {
+            properties.insert(MAX_TOKENS.into(), json!({"type": "integer"}));
+            properties.insert(CURSOR.into(), json!({"type": "string"}));
+        }
+    }
+    rmcp::model::Tool::new(tool.name, tool.summary, schema).with_annotations(annotations(tool.effects))
+}
+
+/// Besides `readOnlyHint`, only the hints that differ from the defaults. Two apply only to tools that write.
+fn annotations(effects: Effects) -> ToolAnnotations {
+    let writes = !effects.read_only;
+    ToolAnnotations::from_raw(
+        None,
+        Some(effects.read_only),
+        (writes && !effects.destructive).then_some(false),
+        (writes && effects.idempotent).then_some(true),
+        (!effects.open_world).then_some(false),
+    )
+}

@@ -1,0 +1,179 @@
+//! The sessions of `serve`, and who may reach which.
+//!
+//! Every session has an unguessable handle. A client that opened with `initialize` never sees it: its
+//! connection maps names to handles. Any other client is given the handle, and passes it back.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rmcp::model::{CallToolResult, ContentBlock};
+use session::Config;
+use tokio_util::sync::CancellationToken;
+
+use super::worker::Worker;
+use crate::mcp::{Call, Caller, Sessions};
+
+/// Time for the last replies to reach their clients before the streams are closed.
+const LAST_REPLIES: Duration = Duration::from_millis(200);
+
+type Shared = Arc<tokio::sync::Mutex<Worker>>;
+
+pub struct Pool {
+    workers: Mutex<HashMap<String, Shared>>,
+    closed: CancellationToken,
+    config: Config,
+    max_tokens: usize,
+    max_sessions: usize,
+    idle: Duration,
+}
+
+impl Pool {
+    pub fn new(config: Config, max_tokens: usize, max_sessions: usize, idle: Duration) -> Self {
+        Self {
+            workers: Mutex::default(),
+            closed: CancellationToken::new(),
+            config,
+            max_tokens,
+            max_sessions,
+            idle,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.workers().len()
+    }
+
+    pub async fn expire_idle_sessions(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep((self.idle / 4).min(Duration::from_secs(5))).await;
+            // A worker that is locked is in a call.
+            self.workers()
+                .retain(|_, worker| worker.try_lock().map_or(true, |worker| worker.idle_for() < self.idle));
+        }
+    }
+
+    /// Refuses new calls, lets those that were accepted finish, and ends every session.
+    pub async fn close(&self) {
+        self.closed.cancel();
+        let workers = std::mem::take(&mut *self.workers());
+        for worker in workers.into_values() {
+            drop(worker.lock().await);
+        }
+        tokio::time::sleep(LAST_REPLIES).await;
+    }
+
+    fn workers(&self) -> MutexGuard<'_, HashMap<String, Shared>> {
+        self.workers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn open(&self) -> Result<String, String> {
+        if self.closed.is_cancelled() {
+            return Err("the server is shutting down".into());
+        }
+        let mut workers = self.workers();
+        if workers.len() >= self.max_sessions {
+            return Err(format!(
+                "{} sessions are open, the most allowed (--max-sessions); try later",
+                workers.len()
+            ));
+        }
+        let cannot_start = |cause: &dyn std::fmt::Display| format!("cannot start a session: {cause}");
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(|cause| cannot_start(&cause))?;
+        let handle = format!("s{:032x}", u128::from_ne_bytes(random));
+        let worker = Worker::start(&self.config, self.max_tokens).map_err(|cause| cannot_start(&cause))?;
+        workers.insert(handle.clone(), Arc::new(worker.into()));
+        Ok(handle)
+    }
+
+    fn end(&self, handle: &str) {
+        self.workers().remove(handle);
+    }
+
+    /// An error means that the session is gone.
+    async fn call(&self, handle: &str, call: Call, caller: &Caller) -> Result<CallToolResult, String> {
+        let worker = self.workers().get(handle).cloned().ok_or_else(|| match self.closed.is_cancelled() {
+            true => "the server is shutting down".to_owned(),
+            false => {
+                format!("the session is unknown, or was idle for {} ms (--idle-ms)", self.idle.as_millis())
+            }
+        })?;
+        let outcome = worker.lock().await.call(call, &caller.cancelled).await;
+        outcome.inspect_err(|_| self.end(handle))
+    }
+}
+
+/// One client's view of the pool. Its named sessions end with it.
+pub struct Connection {
+    pool: Arc<Pool>,
+    handles: Mutex<HashMap<Option<String>, String>>,
+}
+
+impl Connection {
+    pub fn new(pool: Arc<Pool>) -> Self {
+        Self { pool, handles: Mutex::default() }
+    }
+
+    fn handles(&self) -> MutexGuard<'_, HashMap<Option<String>, String>> {
+        self.handles.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn handle_for(&self, name: &Option<String>) -> Result<String, String> {
+        let mut handles = self.handles();
+        if !handles.contains_key(name) {
+            handles.insert(name.clone(), self.pool.open()?);
+        }
+        Ok(handles[name].clone())
+    }
+
+    async fn call_by_name(&self, call: Call, caller: &Caller) -> Result<CallToolResult, String> {
+        let name = call.session.clone();
+        let handle = self.handle_for(&name)?;
+        self.pool.call(&handle, call, caller).await.map_err(|cause| {
+            self.handles().retain(|_, known| *known != handle);
+            format!("{cause}. Its page and cookies are gone; the next call starts a new session")
+        })
+    }
+
+    async fn call_by_handle(
+        &self,
+        handle: &str,
+        call: Call,
+        caller: &Caller,
+    ) -> Result<CallToolResult, String> {
+        let way_out = "Call without `session` to start a new one, and pass the handle that it gives";
+        self.pool.call(handle, call, caller).await.map_err(|cause| format!("{cause}. {way_out}"))
+    }
+
+    async fn call_in_new_session(&self, call: Call, caller: &Caller) -> Result<CallToolResult, String> {
+        let handle = self.pool.open()?;
+        let mut result = self.pool.call(&handle, call, caller).await?;
+        // Nobody would come back for it.
+        if result.is_error == Some(true) || caller.cancelled.is_cancelled() {
+            self.pool.end(&handle);
+        } else {
+            let note = format!(
+                "This call began a new session. To keep its page and cookies, pass session \"{handle}\"."
+            );
+            result.content.push(ContentBlock::text(note));
+        }
+        Ok(result)
+    }
+}
+
+impl Sessions for Connection {
+    async fn call(&self, call: Call, caller: Caller) -> Result<CallToolResult, String> {
+        match call.session.clone() {
+            _ if caller.connected => self.call_by_name(call, &caller).await,
+            Some(handle) => self.call_by_handle(&handle, call, &caller).await,
+            None => self.call_in_new_session(call, &caller).await,
+        }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.handles().values().for_each(|handle| self.pool.end(handle));
+    }
+}

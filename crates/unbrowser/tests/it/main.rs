@@ -1,0 +1,10 @@
+//! Drives the real executable against loopback sites.
+
+mod batch;
+mod cli;
+mod mcp;
+mod rpc;
+mod serve;
+#[cfg(unix)]
+mod shell;
+mod support;
