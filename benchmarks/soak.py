@@ -21,12 +21,15 @@ SAMPLES = 5
 SLACK = (5, 2, 8)  # megabytes, threads, descriptors
 ROWS = "".join(f"<li><a href=/p/{n}>Item {n}</a> words about it" for n in range(200))
 BUSY = """fetch("/data").then(r => r.json()).then(items => {
-    for (const item of items) document.querySelector("ul").appendChild(document.createElement("li")).append(item);
+    const list = document.querySelector("ul");
+    for (const item of items) list.appendChild(document.createElement("li")).append(item);
 });
 new MutationObserver(() => {}).observe(document.body, { childList: true, subtree: true });
 addEventListener("click", () => document.title);
 setInterval(() => { localStorage.seen = Date.now() }, 500);
-customElements.define("x-a", class extends HTMLElement { connectedCallback() { this.attachShadow({ mode: "open" }) } });
+customElements.define("x-a", class extends HTMLElement {
+    connectedCallback() { this.attachShadow({ mode: "open" }) }
+});
 """
 # React's packages are CommonJS modules, each of which only needs `exports` and `require`.
 REACT_FILES = {
@@ -52,7 +55,8 @@ def pages(modules: Path) -> Pages:
     )
     return {
         "/page": Page(
-            f"<h1>List</h1><x-a></x-a><ul>{ROWS}</ul><iframe src=/frame></iframe><script src=/busy.js></script>",
+            f"<h1>List</h1><x-a></x-a><ul>{ROWS}</ul>"
+            "<iframe src=/frame></iframe><script src=/busy.js></script>",
             headers={"Set-Cookie": "sid=1"},
         ),
         "/busy.js": script(BUSY),
@@ -75,9 +79,7 @@ def stays_flat(name: str, rpc: Stdio, count: int, step: Callable[[int], None]) -
         rpc.replies.clear()
         if n % (count // SAMPLES) == 0:
             samples.append(sample(rpc.child.pid))
-            print(
-                f"{name:<12}{n:>6}: {samples[-1][0]} MB, {samples[-1][1]} threads, {samples[-1][2]} descriptors"
-            )
+            print("{:<12}{:>6}: {} MB, {} threads, {} descriptors".format(name, n, *samples[-1]))
     return all(
         last <= first + slack for first, last, slack in zip(samples[0], samples[-1], SLACK, strict=True)
     )

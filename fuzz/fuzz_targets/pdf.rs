@@ -1,0 +1,9 @@
+//! Bytes as a PDF.
+
+#![no_main]
+
+use std::time::{Duration, Instant};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = reader::pdf::pages(bytes, Instant::now() + Duration::from_secs(2));
+});
