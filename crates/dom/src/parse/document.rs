@@ -16,6 +16,7 @@ use super::html_depth::DepthFilter;
 use super::html_sink::Sink;
 use super::tag_scan::excess_attributes;
 use super::xml::XmlBuilder;
+use super::xml_entities::apply_internal_subset;
 use crate::{Cutoff, Dom, NodeId, ParseLimits, Parsed, ParserHooks, StrTendril};
 
 /// The limits are checked after this many bytes.
@@ -118,7 +119,11 @@ impl DocumentParser {
 
     /// Adds text at the insertion point, or outside scripts at the end of the source. Parses nothing yet.
     pub fn write(&self, text: &str) {
-        self.with_input(|input| input.push_back(text.into()));
+        let text = match self.syntax {
+            Syntax::Xml(_) if !self.builder().is_fragment() => apply_internal_subset(text),
+            _ => text.into(),
+        };
+        self.with_input(|input| input.push_back((*text).into()));
     }
 
     pub fn enter_script(&self) {

@@ -7,6 +7,7 @@ mod html_depth;
 mod html_sink;
 mod tag_scan;
 mod xml;
+mod xml_entities;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -74,7 +75,7 @@ impl Dom {
         self.lend(|dom| DocumentParser::new(dom, document, limits, None).parse_all(source))
     }
 
-    /// Parses a whole XML document into the empty `document`. Entities that it declares are never expanded.
+    /// Parses a whole XML document into the empty `document`. Its entities expand only within a fixed budget.
     pub fn parse_xml(&mut self, document: NodeId, source: &str, limits: ParseLimits) -> Parsed {
         self.info_mut(document).is_html = false;
         self.lend(|dom| DocumentParser::new(dom, document, limits, None).parse_all(source))

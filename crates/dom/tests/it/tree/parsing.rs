@@ -126,6 +126,14 @@ fn malformed_xml_is_reported_and_still_readable() {
 }
 
 #[test]
+fn xml_entities_expand_outside_cdata() {
+    let (dom, parsed) = parse_xml(
+        "<!DOCTYPE a [ <!-- ] --> <!ENTITY x '<b>&y;</b>'> <!ENTITY y \"]>\"> ]><a>&x;<![CDATA[&x;]]></a>",
+    );
+    assert_eq!((parsed.malformed, &*dom.text_content(dom.document())), (None, "]>&x;"));
+}
+
+#[test]
 fn xml_entities_cannot_blow_up() {
     let levels: String =
         (1..30).map(|level| format!("<!ENTITY e{level} '&e{0};&e{0};&e{0};'>", level - 1)).collect();
