@@ -1,6 +1,7 @@
 //! What the mutator tells this module, and what follows from it.
 
 use super::InputType;
+use super::state::Choice;
 use crate::{Dom, NodeId, Reaction};
 
 /// Called for each element of an inserted subtree, in tree order.
@@ -81,6 +82,31 @@ pub(crate) fn cloned(dom: &mut Dom, source: NodeId, copy: NodeId) {
 pub(crate) fn associate(dom: &mut Dom, control: NodeId, form: NodeId) {
     if dom.tag(control) != "img" {
         dom.control_mut(control).parser_form = Some(form);
+    }
+}
+
+/// The nodes that an element's state points at, which must live as long as it does.
+pub(crate) fn held(dom: &Dom, element: NodeId) -> impl Iterator<Item = NodeId> {
+    dom.control(element).into_iter().flat_map(|state| {
+        let chosen = if let Choice::Option(option) = state.choice { Some(option) } else { None };
+        let explicit = state.explicit_elements.iter().flat_map(|(_, elements)| elements).copied();
+        explicit.chain(state.parser_form).chain(chosen)
+    })
+}
+
+/// Forgets released nodes, whose ids will be used again.
+pub(crate) fn released(dom: &mut Dom, is_kept: impl Fn(NodeId) -> bool) {
+    dom.forget_form_indexes();
+    let registry = &mut dom.forms;
+    for groups in [&mut registry.checked_radios, &mut registry.open_details] {
+        groups.retain(|&(scope, _), &mut member| is_kept(scope) && is_kept(member));
+    }
+    registry.radios_awaiting_form.retain(|_, radios| {
+        radios.retain(|&radio| is_kept(radio));
+        !radios.is_empty()
+    });
+    for nodes in [&mut registry.open_popovers, &mut registry.modal_dialogs, &mut registry.design_mode] {
+        nodes.retain(|&node| is_kept(node));
     }
 }
 

@@ -28,7 +28,7 @@ pub use activation::{Activation, DefaultAction};
 pub use editing::InputError;
 pub use encoding::Enctype;
 pub use entries::{Entry, EntryValue, UploadFile};
-pub(crate) use hooks::{associate, attribute_changed, cloned, inserted, removed};
+pub(crate) use hooks::{associate, attribute_changed, cloned, held, inserted, released, removed};
 pub use input_type::{InputType, ValueMode};
 pub use navigation::{Body, Method, Navigation};
 pub use numbers::{NumericRange, format_float, parse_float, parse_integer, parse_non_negative};

@@ -20,6 +20,7 @@ impl Dom {
             self.allocate(self.document(), NodeData::Comment(StrTendril::new()));
         }
         self.live.manual_slots.retain(|node, _| kept[node.index()]);
+        crate::forms::released(self, |node| kept[node.index()]);
         self.free.extend(released.iter().rev());
         self.forget_versions(&released);
         released
@@ -45,6 +46,7 @@ impl Dom {
                 .flatten(),
         );
         pending.extend(self.live.manual_slots.get(&node));
+        pending.extend(crate::forms::held(self, node));
         if let Some(rare) = self.rare(node) {
             pending.extend(
                 [rare.shadow_root, rare.template_content, rare.content_document].into_iter().flatten(),

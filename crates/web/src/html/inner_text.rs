@@ -1,0 +1,149 @@
+//! `innerText` and `outerText`: text as it is rendered.
+//!
+//! <https://html.spec.whatwg.org/multipage/dom.html#the-innertext-idl-attribute>
+
+use ::dom::Edge;
+use style::{Concealment, Display, Styles};
+
+use crate::bindings::*;
+use crate::input::focus::has_box;
+
+pub(super) static MEMBERS: &[Member] = &[attribute("innerText", get, set_inner), attribute("outerText", get, set_outer)];
+
+/// Collects text. Spaces and line breaks wait until more text follows, so that none lead or trail.
+#[derive(Default)]
+struct Lines {
+    text: String,
+    space_waits: bool,
+    breaks_wait: usize,
+}
+
+impl Lines {
+    fn literal(&mut self, text: &str) {
+        if self.breaks_wait > 0 && !self.text.is_empty() {
+            self.text.push_str(&"\n".repeat(self.breaks_wait));
+        } else if self.space_waits && !self.text.is_empty() && !self.text.ends_with(['\n', '\t']) {
+            self.text.push(' ');
+        }
+        (self.space_waits, self.breaks_wait) = (false, 0);
+        self.text.push_str(text);
+    }
+
+    /// A line break or tab, around which spaces vanish.
+    fn separator(&mut self, separator: &str) {
+        self.space_waits = false;
+        self.literal(separator);
+    }
+
+    fn collapsed(&mut self, text: &str) {
+        for (index, word) in text.split([' ', '\t', '\n', '\r']).enumerate() {
+            self.space_waits |= index > 0;
+            if !word.is_empty() {
+                self.literal(word);
+            }
+        }
+    }
+
+    fn text_node(&mut self, dom: &Dom, styles: &Styles, parent: NodeId, text: &str) {
+        if text.is_empty() || styles.concealment(dom, parent) == Concealment::Invisible {
+            return;
+        }
+        if !styles.preserves_whitespace(dom, parent) {
+            return self.collapsed(text);
+        }
+        if styles.computed_value(dom, parent, "white-space") != "pre-line" {
+            return self.literal(text);
+        }
+        for (index, line) in text.split('\n').enumerate() {
+            if index > 0 {
+                self.separator("\n");
+            }
+            self.collapsed(line);
+        }
+    }
+
+    fn boundary(&mut self, dom: &Dom, element: NodeId, display: Display, closing: bool) {
+        let next = || closing && dom.next_element_sibling(element).is_some();
+        match (dom.tag(element), display) {
+            ("br", _) if closing => self.separator("\n"),
+            ("p", _) => self.breaks_wait = 2,
+            (_, Display::TableCell) if next() => self.separator("\t"),
+            (_, Display::TableCell | Display::Inline | Display::InlineBlock | Display::Contents) => {}
+            _ => self.breaks_wait = self.breaks_wait.max(1),
+        }
+    }
+}
+
+fn rendered_text(dom: &Dom, styles: &Styles, root: NodeId) -> String {
+    let shows_children = |node| !matches!(dom.tag(node), "audio" | "canvas" | "iframe" | "noscript" | "textarea" | "video");
+    let is_left_out = |node| {
+        let in_closed_details = |parent| dom.tag(parent) == "details" && !dom.has_attr(parent, "open");
+        dom.flat_parent(node).is_none() || dom.parent(node).is_some_and(in_closed_details) && dom.tag(node) != "summary"
+    };
+    let mut lines = Lines::default();
+    let mut walk = dom.traverse(root);
+    while let Some(edge) = walk.next() {
+        let (Edge::Open(node) | Edge::Close(node)) = edge;
+        let opening = matches!(edge, Edge::Open(_));
+        let left_out = node != root && (is_left_out(node) || dom.is_element(node) && styles.display(dom, node) == Display::None);
+        if opening && (left_out || !shows_children(node)) {
+            walk.skip_children();
+        }
+        match dom.text(node).zip(dom.parent(node)) {
+            _ if left_out || node == root => {}
+            Some((text, parent)) if opening => lines.text_node(dom, styles, parent, text),
+            None if dom.is_element(node) => lines.boundary(dom, node, styles.display(dom, node), !opening),
+            _ => {}
+        }
+    }
+    lines.text
+}
+
+fn get(c: &Call) -> Result {
+    let (dom, element) = (c.dom(), c.node());
+    c.ret(if has_box(c, element) { rendered_text(&dom, &c.styles(), element) } else { dom.text_content(element) })
+}
+
+/// The text, with a `br` for each line break.
+fn text_fragment(dom: &mut Dom, document: NodeId, text: &str) -> NodeId {
+    let fragment = dom.create_fragment(document);
+    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+        let br = (index > 0).then(|| dom.create_html_element(document, "br"));
+        let text = (!line.is_empty()).then(|| dom.create_text(document, line));
+        for node in br.into_iter().chain(text) {
+            dom.append(fragment, node);
+        }
+    }
+    fragment
+}
+
+fn set_inner(c: &Call) -> Result {
+    let text = c.text_or_empty(0)?;
+    let dom = &mut *c.dom_mut();
+    let fragment = text_fragment(dom, dom.owner(c.node()), &text);
+    dom.replace_children(c.node(), Some(fragment));
+    Ok(Value::UNDEFINED)
+}
+
+fn set_outer(c: &Call) -> Result {
+    let (text, element) = (c.text_or_empty(0)?, c.node());
+    let dom = &mut *c.dom_mut();
+    let Some(parent) = dom.parent(element) else {
+        return Err(dom_error("NoModificationAllowedError", "The element has no parent."));
+    };
+    let (document, previous, next) = (dom.owner(element), dom.previous_sibling(element), dom.next_sibling(element));
+    let replacement = if text.is_empty() { dom.create_text(document, "") } else { text_fragment(dom, document, &text) };
+    dom.try_replace(parent, replacement, element).or_throw()?;
+    for node in [next.and_then(|next| dom.previous_sibling(next)), previous].into_iter().flatten() {
+        merge_with_next_text(dom, node);
+    }
+    Ok(Value::UNDEFINED)
+}
+
+fn merge_with_next_text(dom: &mut Dom, node: NodeId) {
+    let Some(next) = dom.next_sibling(node).filter(|_| dom.text(node).is_some()) else { return };
+    if let Some(text) = dom.text(next).map(String::from) {
+        dom.append_data(node, &text);
+        dom.remove(next);
+    }
+}

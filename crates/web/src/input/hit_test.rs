@@ -1,0 +1,38 @@
+//! Which element a click on the middle of another would land on, judged without layout.
+
+use super::focus::{flat_elements, has_box, is_natively_focusable, tab_index};
+use crate::bindings::*;
+
+/// Components nest only a few deep.
+const MAX_DESCENTS: usize = 8;
+
+pub(super) fn hit(cx: &Realm, element: NodeId) -> NodeId {
+    let inner = |&node: &NodeId| {
+        let dom = cx.dom();
+        if dom.shadow_root(node).is_some() { in_shadow_tree(cx, &dom, node) } else { only_control(cx, &dom, node) }
+    };
+    std::iter::successors(Some(element), inner).take(MAX_DESCENTS).last().unwrap_or(element)
+}
+
+fn is_control(dom: &Dom, node: NodeId) -> bool {
+    dom.has_activation_behavior(node) || is_natively_focusable(dom, node) || tab_index(dom, node).is_some()
+}
+
+/// A component's face is the control around its label, else its first control, else its label, else its box.
+fn in_shadow_tree(cx: &Realm, dom: &Dom, host: NodeId) -> Option<NodeId> {
+    let own: Vec<_> = flat_elements(dom, host).filter(|&node| !dom.contains(host, node) && has_box(cx, node)).collect();
+    let label = own.iter().copied().find(|&node| dom.tag(node) == "slot" && !dom.has_attr(node, "name"));
+    let in_control = |&slot: &NodeId| dom.flat_ancestors(slot).take_while(|&node| node != host).any(|node| is_control(dom, node));
+    let control = || own.iter().copied().find(|&node| is_control(dom, node));
+    label.filter(in_control).or_else(control).or(label).or(own.first().copied())
+}
+
+/// A plain wrapper, such as the `li` around a link, is filled by the one control that has all its text.
+fn only_control(cx: &Realm, dom: &Dom, wrapper: NodeId) -> Option<NodeId> {
+    if is_control(dom, wrapper) || dom.has_attr(wrapper, "role") || dom.has_attr(wrapper, "onclick") {
+        return None;
+    }
+    let mut controls = dom.descendants(wrapper).filter(|&node| is_control(dom, node) && has_box(cx, node));
+    let control = controls.next().filter(|_| controls.next().is_none())?;
+    (dom.text_content(wrapper).trim() == dom.text_content(control).trim()).then_some(control)
+}
