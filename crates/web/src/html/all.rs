@@ -32,9 +32,24 @@ fn at(c: &Call, index: usize) -> Result<Option<Value>> {
 fn names_of(dom: &Dom, node: NodeId) -> impl Iterator<Item = &str> {
     let is_named = matches!(
         dom.tag(node),
-        "a" | "button" | "embed" | "form" | "frame" | "frameset" | "iframe" | "img" | "input" | "map" | "meta" | "object" | "select" | "textarea"
+        "a" | "button"
+            | "embed"
+            | "form"
+            | "frame"
+            | "frameset"
+            | "iframe"
+            | "img"
+            | "input"
+            | "map"
+            | "meta"
+            | "object"
+            | "select"
+            | "textarea"
     );
-    [dom.attr(node, "id"), dom.attr(node, "name").filter(|_| is_named)].into_iter().flatten().filter(|name| !name.is_empty())
+    [dom.attr(node, "id"), dom.attr(node, "name").filter(|_| is_named)]
+        .into_iter()
+        .flatten()
+        .filter(|name| !name.is_empty())
 }
 
 fn names(c: &Call) -> Result<Vec<String>> {

@@ -20,13 +20,23 @@ pub(super) static CANVAS: Interface = element(
 );
 
 pub(super) static CONTEXT_2D: Library = Library::new("html/canvas.js", include_str!("canvas.js"))
-    .globals(&["CanvasRenderingContext2D", "CanvasGradient", "CanvasPattern", "ImageData", "Path2D", "TextMetrics"])
+    .globals(&[
+        "CanvasRenderingContext2D",
+        "CanvasGradient",
+        "CanvasPattern",
+        "ImageData",
+        "Path2D",
+        "TextMetrics",
+    ])
     .natives(&[method("needsPixels", 0, |c| c.ret(c.needs_pixels("canvas")))])
     .exposed(Exposure::Window);
 
 fn get_context(c: &Call) -> Result {
     match c.text(0)?.as_str() {
-        "2d" => return c.same_object(|| c.call_library(&CONTEXT_2D, "createContext", std::slice::from_ref(&c.this))),
+        "2d" => {
+            return c
+                .same_object(|| c.call_library(&CONTEXT_2D, "createContext", std::slice::from_ref(&c.this)));
+        }
         "webgl" | "webgl2" | "experimental-webgl" | "webgpu" => c.needs_pixels("WebGL"),
         _ => {}
     }

@@ -28,7 +28,8 @@ pub static SLOT: Interface = element(
 fn assigned(c: &Call, wanted: fn(&Dom, NodeId) -> bool) -> Result {
     let flatten = c.dictionary(0)?.flag("flatten")?;
     let dom = c.dom();
-    let mut nodes = if flatten { dom.flattened_assigned_nodes(c.node()) } else { dom.assigned_nodes(c.node()).to_vec() };
+    let mut nodes =
+        if flatten { dom.flattened_assigned_nodes(c.node()) } else { dom.assigned_nodes(c.node()).to_vec() };
     nodes.retain(|&node| wanted(&dom, node));
     c.ret(nodes)
 }

@@ -7,16 +7,20 @@ use crate::bindings::*;
 const ALIGN: &[Member] = &[string("align")];
 const COMPACT: &[Member] = &[flag("compact")];
 
-pub static BODY: Interface =
-    element("HTMLBodyElement", &[legacy_strings(&["text", "link", "vLink", "aLink", "bgColor"]), string("background")]);
+pub static BODY: Interface = element(
+    "HTMLBodyElement",
+    &[legacy_strings(&["text", "link", "vLink", "aLink", "bgColor"]), string("background")],
+);
 pub static BR: Interface = element("HTMLBRElement", &[string("clear")]);
 pub static DATA: Interface = element("HTMLDataElement", &[string("value")]);
 pub static DESCRIPTION_LIST: Interface = element("HTMLDListElement", COMPACT);
 pub static DIRECTORY: Interface = element("HTMLDirectoryElement", COMPACT);
 pub static DIV: Interface = element("HTMLDivElement", ALIGN);
-pub static FONT: Interface = element("HTMLFontElement", &[legacy_strings(&["color"]), strings(&["face", "size"])]);
+pub static FONT: Interface =
+    element("HTMLFontElement", &[legacy_strings(&["color"]), strings(&["face", "size"])]);
 pub static HEADING: Interface = element("HTMLHeadingElement", ALIGN);
-pub static HR: Interface = element("HTMLHRElement", &[strings(&["align", "color", "size", "width"]), flag("noShade")]);
+pub static HR: Interface =
+    element("HTMLHRElement", &[strings(&["align", "color", "size", "width"]), flag("noShade")]);
 pub static LIST_ITEM: Interface = element("HTMLLIElement", &[long("value", 0), string("type")]);
 pub static MARQUEE: Interface = element(
     "HTMLMarqueeElement",

@@ -6,11 +6,13 @@ use ::dom::names;
 
 use crate::bindings::*;
 
-pub(super) static STRING_MAP: Interface =
-    Interface::new("DOMStringMap").exotic(&Exotic::new().named(property_names, get).set_named(set).delete_named(delete).overrides_builtins());
+pub(super) static STRING_MAP: Interface = Interface::new("DOMStringMap").exotic(
+    &Exotic::new().named(property_names, get).set_named(set).delete_named(delete).overrides_builtins(),
+);
 
 fn property_name(attribute: &str) -> Option<String> {
-    let rest = attribute.strip_prefix("data-").filter(|rest| !rest.contains(|c: char| c.is_ascii_uppercase()))?;
+    let rest =
+        attribute.strip_prefix("data-").filter(|rest| !rest.contains(|c: char| c.is_ascii_uppercase()))?;
     let mut name = String::new();
     for c in rest.chars() {
         let after_dash = c.is_ascii_lowercase() && name.ends_with('-');

@@ -18,13 +18,19 @@ pub(super) static DOCUMENT: &[Member] = &[
     getter("plugins", |c| c.get(&c.this, "embeds")),
     getter("forms", |c| matching(c, |dom, node| dom.tag(node) == "form")),
     getter("scripts", |c| matching(c, |dom, node| dom.tag(node) == "script")),
-    getter("links", |c| matching(c, |dom, node| matches!(dom.tag(node), "a" | "area") && dom.has_attr(node, "href"))),
+    getter("links", |c| {
+        matching(c, |dom, node| matches!(dom.tag(node), "a" | "area") && dom.has_attr(node, "href"))
+    }),
     getter("anchors", |c| matching(c, |dom, node| dom.tag(node) == "a" && dom.has_attr(node, "name"))),
     getter("applets", |c| matching(c, |_, _| false)),
     getter("all", all::get),
     method("getElementsByName", 1, elements_by_name),
     method("hasFocus", 0, |c| c.ret(focus::has_focus(&c.dom(), c.node()))),
-    attribute("designMode", |c| c.ret(if c.dom().design_mode(c.node()) { "on" } else { "off" }), set_design_mode),
+    attribute(
+        "designMode",
+        |c| c.ret(if c.dom().design_mode(c.node()) { "on" } else { "off" }),
+        set_design_mode,
+    ),
     body_color("fgColor", "text"),
     body_color("linkColor", "link"),
     body_color("vlinkColor", "vlink"),
@@ -38,11 +44,15 @@ pub(super) static DOCUMENT: &[Member] = &[
     include(DOCUMENT_OR_SHADOW_ROOT),
 ];
 
-pub(super) static DOCUMENT_OR_SHADOW_ROOT: &[Member] = &[getter("activeElement", |c| node_from(c, focus::active_element))];
+pub(super) static DOCUMENT_OR_SHADOW_ROOT: &[Member] =
+    &[getter("activeElement", |c| node_from(c, focus::active_element))];
 
 fn elements_by_name(c: &Call) -> Result {
     let name = c.text(0)?;
-    Nodes::matching(c.node(), move |dom, node| dom.attr(node, "name") == Some(&name) && !dom.tag(node).is_empty()).list(c)
+    Nodes::matching(c.node(), move |dom, node| {
+        dom.attr(node, "name") == Some(&name) && !dom.tag(node).is_empty()
+    })
+    .list(c)
 }
 
 fn set_title(c: &Call) -> Result {
@@ -63,7 +73,8 @@ fn title_to_set(dom: &mut Dom, document: NodeId) -> Option<NodeId> {
     }
     dom.title_element(document).or_else(|| {
         let (parent, next) = if is_svg { (root, dom.first_child(root)) } else { (dom.head(document)?, None) };
-        let title = dom.create_element(document, QualName::new(None, namespace, local_name!("title")), Vec::new());
+        let title =
+            dom.create_element(document, QualName::new(None, namespace, local_name!("title")), Vec::new());
         dom.insert_before(parent, title, next);
         Some(title)
     })

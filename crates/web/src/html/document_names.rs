@@ -30,7 +30,8 @@ fn names(c: &Call) -> Result<Vec<String>> {
 fn named(c: &Call, name: &str) -> Result<Option<Value>> {
     let (dom, document) = (c.dom(), c.node());
     // This runs for every member of `document`, so the indexes must rule out nearly all of them.
-    let by_id = || dom.element_by_id(document, name).filter(|&node| matches!(dom.tag(node), "img" | "object"));
+    let by_id =
+        || dom.element_by_id(document, name).filter(|&node| matches!(dom.tag(node), "img" | "object"));
     if dom.element_by_name(document, name).or_else(by_id).is_none() {
         return Ok(None);
     }

@@ -9,18 +9,41 @@ use super::{dataset, inner_text, internals, popover};
 use crate::bindings::*;
 use crate::input::{activation, focus};
 
-pub static HTML_ELEMENT: Interface =
-    Interface::new("HTMLElement").extends(&crate::dom::ELEMENT).constructor(0, crate::custom_elements::html_constructor).members(&[
+pub static HTML_ELEMENT: Interface = Interface::new("HTMLElement")
+    .extends(&crate::dom::ELEMENT)
+    .constructor(0, crate::custom_elements::html_constructor)
+    .members(&[
         strings(&["title", "lang", "accessKey"]),
         enumerated("dir", &DIRECTIONS),
         flag("inert"),
         attribute("hidden", hidden, set_hidden),
-        attribute("translate", |c| c.ret(inherited(c, "translate", "yes", "no").unwrap_or(true)), |c| set_switch(c, "yes", "no")),
-        attribute("spellcheck", |c| c.ret(inherited(c, "spellcheck", "true", "false").unwrap_or(true)), |c| set_switch(c, "true", "false")),
+        attribute(
+            "translate",
+            |c| c.ret(inherited(c, "translate", "yes", "no").unwrap_or(true)),
+            |c| set_switch(c, "yes", "no"),
+        ),
+        attribute(
+            "spellcheck",
+            |c| c.ret(inherited(c, "spellcheck", "true", "false").unwrap_or(true)),
+            |c| set_switch(c, "true", "false"),
+        ),
         attribute("draggable", draggable, |c| set_switch(c, "true", "false")),
-        enumerated("autocapitalize", &Keywords { known: &["none", "characters", "words", "sentences"], missing: Some(""), invalid: "sentences" }),
-        enumerated("enterKeyHint", &Keywords::only(&["enter", "done", "go", "next", "previous", "search", "send"])),
-        enumerated("inputMode", &Keywords::only(&["none", "text", "tel", "url", "email", "numeric", "decimal", "search"])),
+        enumerated(
+            "autocapitalize",
+            &Keywords {
+                known: &["none", "characters", "words", "sentences"],
+                missing: Some(""),
+                invalid: "sentences",
+            },
+        ),
+        enumerated(
+            "enterKeyHint",
+            &Keywords::only(&["enter", "done", "go", "next", "previous", "search", "send"]),
+        ),
+        enumerated(
+            "inputMode",
+            &Keywords::only(&["none", "text", "tel", "url", "email", "numeric", "decimal", "search"]),
+        ),
         attribute("contentEditable", content_editable, set_content_editable),
         getter("isContentEditable", |c| c.ret(c.dom().editing_host(c.node()).is_some())),
         method("click", 0, |c| c.ret(activation::click_from_script(c, c.node())?)),
@@ -44,7 +67,11 @@ pub static HTML_OR_SVG: &[Member] = &[
 pub(super) static DIRECTIONS: Keywords = Keywords::only(&["ltr", "rtl", "auto"]);
 
 fn hidden(c: &Call) -> Result {
-    if c.dom().attr_is(c.node(), "hidden", "until-found") { c.ret("until-found") } else { c.ret(c.dom().has_attr(c.node(), "hidden")) }
+    if c.dom().attr_is(c.node(), "hidden", "until-found") {
+        c.ret("until-found")
+    } else {
+        c.ret(c.dom().has_attr(c.node(), "hidden"))
+    }
 }
 
 fn set_hidden(c: &Call) -> Result {
@@ -84,7 +111,10 @@ fn set_content_editable(c: &Call) -> Result {
     match c.text(0)?.to_ascii_lowercase().as_str() {
         "inherit" => write(c, None),
         known if EDITABLE.known.contains(&known) => write(c, known),
-        other => Err(dom_error("SyntaxError", format!("'{other}' is not one of 'true', 'false', 'plaintext-only' or 'inherit'."))),
+        other => Err(dom_error(
+            "SyntaxError",
+            format!("'{other}' is not one of 'true', 'false', 'plaintext-only' or 'inherit'."),
+        )),
     }
 }
 
@@ -97,6 +127,9 @@ fn set_nonce(c: &Call) -> Result {
 fn tab_index(c: &Call) -> Result {
     let written = read(c, parse_integer).and_then(|index| i32::try_from(index).ok());
     let dom = c.dom();
-    let in_sequence = || matches!(dom.local_name(c.node()), "a" | "area" | "input") || focus::is_natively_focusable(&dom, c.node());
+    let in_sequence = || {
+        matches!(dom.local_name(c.node()), "a" | "area" | "input")
+            || focus::is_natively_focusable(&dom, c.node())
+    };
     c.ret(written.unwrap_or_else(|| if in_sequence() { 0 } else { -1 }))
 }

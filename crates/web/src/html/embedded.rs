@@ -17,7 +17,14 @@ pub static IFRAME: Interface = element(
     &[
         include(ANY_FRAME),
         strings(&["srcdoc", "allow", "width", "height", "align"]),
-        token_list("sandbox", "sandbox").with(&SupportedTokens(&["allow-forms", "allow-modals", "allow-popups", "allow-same-origin", "allow-scripts", "allow-top-navigation"])),
+        token_list("sandbox", "sandbox").with(&SupportedTokens(&[
+            "allow-forms",
+            "allow-modals",
+            "allow-popups",
+            "allow-same-origin",
+            "allow-scripts",
+            "allow-top-navigation",
+        ])),
         flag("allowFullscreen"),
         LOADING,
         REFERRER_POLICY,
@@ -26,12 +33,15 @@ pub static IFRAME: Interface = element(
 pub static FRAME: Interface = element("HTMLFrameElement", &[include(ANY_FRAME), flag("noResize")]);
 pub static FRAME_SET: Interface = element("HTMLFrameSetElement", &[strings(&["cols", "rows"])]);
 
-pub static EMBED: Interface = element("HTMLEmbedElement", &[urls(&["src"]), strings(&["type", "width", "height", "align", "name"])]);
+pub static EMBED: Interface =
+    element("HTMLEmbedElement", &[urls(&["src"]), strings(&["type", "width", "height", "align", "name"])]);
 pub static OBJECT: Interface = element(
     "HTMLObjectElement",
     &[
         urls(&["data", "codeBase"]),
-        strings(&["type", "name", "useMap", "width", "height", "align", "archive", "code", "standby", "codeType"]),
+        strings(&[
+            "type", "name", "useMap", "width", "height", "align", "archive", "code", "standby", "codeType",
+        ]),
         legacy_strings(&["border"]),
         flag("declare"),
         unsigned("hspace", 0),
@@ -40,10 +50,16 @@ pub static OBJECT: Interface = element(
         include(validity::CONSTRAINTS),
     ],
 );
-pub static PARAM: Interface = element("HTMLParamElement", &[strings(&["name", "value", "type", "valueType"])]);
+pub static PARAM: Interface =
+    element("HTMLParamElement", &[strings(&["name", "value", "type", "valueType"])]);
 
 pub static PICTURE: Interface = element("HTMLPictureElement", &[]);
 pub static SOURCE: Interface = element(
     "HTMLSourceElement",
-    &[urls(&["src"]), strings(&["type", "srcset", "sizes", "media"]), unsigned("width", 0), unsigned("height", 0)],
+    &[
+        urls(&["src"]),
+        strings(&["type", "srcset", "sizes", "media"]),
+        unsigned("width", 0),
+        unsigned("height", 0),
+    ],
 );

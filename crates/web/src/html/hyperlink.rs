@@ -22,12 +22,15 @@ pub static MAP: Interface = element(
     &[string("name"), getter("areas", |c| super::matching(c, |dom, node| dom.tag(node) == "area"))],
 );
 
-pub(super) const REL_LIST: Member = token_list("relList", "rel").with(&SupportedTokens(&["noopener", "noreferrer", "opener"]));
+pub(super) const REL_LIST: Member =
+    token_list("relList", "rel").with(&SupportedTokens(&["noopener", "noreferrer", "opener"]));
 
 static HYPERLINK: &[Member] = &[
     urls(&["href"]),
     method("toString", 0, get_url).key("href"),
-    getter("origin", |c| c.ret(target_url(c).as_ref().map(crate::input::pending::origin_of).unwrap_or_default())),
+    getter("origin", |c| {
+        c.ret(target_url(c).as_ref().map(crate::input::pending::origin_of).unwrap_or_default())
+    }),
     attributes(crate::input::pending::COMPONENTS, part, set_part),
     strings(&["target", "download", "ping", "rel", "coords", "shape"]),
     REL_LIST,

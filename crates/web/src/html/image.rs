@@ -58,7 +58,11 @@ fn is_loaded(c: &Call) -> bool {
 }
 
 fn size(c: &Call, attribute: &str, axis: usize) -> Result {
-    let written = c.dom().attr(c.node(), attribute).and_then(parse_non_negative).and_then(|size| i32::try_from(size).ok());
+    let written = c
+        .dom()
+        .attr(c.node(), attribute)
+        .and_then(parse_non_negative)
+        .and_then(|size| i32::try_from(size).ok());
     c.ret(written.map_or_else(|| if is_loaded(c) { DEFAULT_SIZE[axis] } else { 0 }, i64::from))
 }
 

@@ -8,7 +8,8 @@ use style::{Concealment, Display, Styles};
 use crate::bindings::*;
 use crate::input::focus::has_box;
 
-pub(super) static MEMBERS: &[Member] = &[attribute("innerText", get, set_inner), attribute("outerText", get, set_outer)];
+pub(super) static MEMBERS: &[Member] =
+    &[attribute("innerText", get, set_inner), attribute("outerText", get, set_outer)];
 
 /// Collects text. Spaces and line breaks wait until more text follows, so that none lead or trail.
 #[derive(Default)]
@@ -75,17 +76,20 @@ impl Lines {
 }
 
 fn rendered_text(dom: &Dom, styles: &Styles, root: NodeId) -> String {
-    let shows_children = |node| !matches!(dom.tag(node), "audio" | "canvas" | "iframe" | "noscript" | "textarea" | "video");
+    let shows_children =
+        |node| !matches!(dom.tag(node), "audio" | "canvas" | "iframe" | "noscript" | "textarea" | "video");
     let is_left_out = |node| {
         let in_closed_details = |parent| dom.tag(parent) == "details" && !dom.has_attr(parent, "open");
-        dom.flat_parent(node).is_none() || dom.parent(node).is_some_and(in_closed_details) && dom.tag(node) != "summary"
+        dom.flat_parent(node).is_none()
+            || dom.parent(node).is_some_and(in_closed_details) && dom.tag(node) != "summary"
     };
     let mut lines = Lines::default();
     let mut walk = dom.traverse(root);
     while let Some(edge) = walk.next() {
         let (Edge::Open(node) | Edge::Close(node)) = edge;
         let opening = matches!(edge, Edge::Open(_));
-        let left_out = node != root && (is_left_out(node) || dom.is_element(node) && styles.display(dom, node) == Display::None);
+        let left_out = node != root
+            && (is_left_out(node) || dom.is_element(node) && styles.display(dom, node) == Display::None);
         if opening && (left_out || !shows_children(node)) {
             walk.skip_children();
         }
@@ -101,7 +105,11 @@ fn rendered_text(dom: &Dom, styles: &Styles, root: NodeId) -> String {
 
 fn get(c: &Call) -> Result {
     let (dom, element) = (c.dom(), c.node());
-    c.ret(if has_box(c, element) { rendered_text(&dom, &c.styles(), element) } else { dom.text_content(element) })
+    c.ret(if has_box(c, element) {
+        rendered_text(&dom, &c.styles(), element)
+    } else {
+        dom.text_content(element)
+    })
 }
 
 /// The text, with a `br` for each line break.
@@ -131,8 +139,10 @@ fn set_outer(c: &Call) -> Result {
     let Some(parent) = dom.parent(element) else {
         return Err(dom_error("NoModificationAllowedError", "The element has no parent."));
     };
-    let (document, previous, next) = (dom.owner(element), dom.previous_sibling(element), dom.next_sibling(element));
-    let replacement = if text.is_empty() { dom.create_text(document, "") } else { text_fragment(dom, document, &text) };
+    let (document, previous, next) =
+        (dom.owner(element), dom.previous_sibling(element), dom.next_sibling(element));
+    let replacement =
+        if text.is_empty() { dom.create_text(document, "") } else { text_fragment(dom, document, &text) };
     dom.try_replace(parent, replacement, element).or_throw()?;
     for node in [next.and_then(|next| dom.previous_sibling(next)), previous].into_iter().flatten() {
         merge_with_next_text(dom, node);

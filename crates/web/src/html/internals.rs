@@ -34,7 +34,8 @@ pub(super) static STATE_SET: Interface = Interface::new("CustomStateSet").member
 
 pub(super) fn attach(c: &Call) -> Result {
     let element = c.node();
-    let is_constructed = matches!(c.dom().custom_state(element), CustomState::Precustomized | CustomState::Custom);
+    let is_constructed =
+        matches!(c.dom().custom_state(element), CustomState::Precustomized | CustomState::Custom);
     let is_autonomous = c.dom().is_value(element).is_none();
     let refusal = match crate::custom_elements::definition_of(c, element) {
         Some(definition) if definition.disable_internals => "The element's definition disables internals.",
@@ -50,7 +51,8 @@ pub(super) fn attach(c: &Call) -> Result {
 }
 
 fn shadow_root(dom: &Dom, element: NodeId) -> Option<NodeId> {
-    dom.shadow_root(element).filter(|&root| dom.as_shadow_root(root).is_some_and(|root| root.available_to_internals))
+    dom.shadow_root(element)
+        .filter(|&root| dom.as_shadow_root(root).is_some_and(|root| root.available_to_internals))
 }
 
 fn set_default_semantics(c: &Call) -> Result {
@@ -122,6 +124,8 @@ fn iterate_states(c: &Call) -> Result {
 
 fn for_each_state(c: &Call) -> Result {
     let callback = c.callback(0)?;
-    c.iterate(&inner_set(c), &mut |state| c.call(&callback, &c.value(1), &[state.clone(), state, c.this.clone()]).map(drop))?;
+    c.iterate(&inner_set(c), &mut |state| {
+        c.call(&callback, &c.value(1), &[state.clone(), state, c.this.clone()]).map(drop)
+    })?;
     c.ret(())
 }

@@ -8,16 +8,30 @@ use crate::dom::{SupportedTokens, token_list};
 pub static HTML: Interface = element("HTMLHtmlElement", &[string("version")]);
 pub static HEAD: Interface = element("HTMLHeadElement", &[]);
 pub static TITLE: Interface = element("HTMLTitleElement", &[CHILD_TEXT]);
-pub static BASE: Interface = element("HTMLBaseElement", &[attribute("href", base_href, set_string), string("target")]);
-pub static META: Interface =
-    element("HTMLMetaElement", &[strings(&["name", "content", "media", "scheme"]), string("httpEquiv").key("http-equiv")]);
+pub static BASE: Interface =
+    element("HTMLBaseElement", &[attribute("href", base_href, set_string), string("target")]);
+pub static META: Interface = element(
+    "HTMLMetaElement",
+    &[strings(&["name", "content", "media", "scheme"]), string("httpEquiv").key("http-equiv")],
+);
 pub static STYLE: Interface = element("HTMLStyleElement", &[strings(&["media", "type"]), BLOCKING]);
 
 pub static LINK: Interface = element(
     "HTMLLinkElement",
     &[
         urls(&["href"]),
-        strings(&["rel", "media", "integrity", "hreflang", "type", "imageSrcset", "imageSizes", "charset", "rev", "target"]),
+        strings(&[
+            "rel",
+            "media",
+            "integrity",
+            "hreflang",
+            "type",
+            "imageSrcset",
+            "imageSizes",
+            "charset",
+            "rev",
+            "target",
+        ]),
         enumerated("as", &Keywords::only(DESTINATIONS)),
         token_list("relList", "rel").with(&SupportedTokens(LINK_RELATIONS)),
         token_list("sizes", "sizes"),
@@ -47,11 +61,36 @@ pub static SCRIPT: Interface = element(
 const BLOCKING: Member = token_list("blocking", "blocking").with(&SupportedTokens(&["render"]));
 const CHILD_TEXT: Member = attribute("text", |c| c.ret(c.dom().child_text(c.node())), set_text);
 const LINK_RELATIONS: &[&str] = &[
-    "alternate", "canonical", "dns-prefetch", "icon", "manifest", "modulepreload", "next", "preconnect", "prefetch", "preload", "stylesheet",
+    "alternate",
+    "canonical",
+    "dns-prefetch",
+    "icon",
+    "manifest",
+    "modulepreload",
+    "next",
+    "preconnect",
+    "prefetch",
+    "preload",
+    "stylesheet",
 ];
 const DESTINATIONS: &[&str] = &[
-    "audio", "document", "embed", "fetch", "font", "image", "json", "manifest", "object", "report", "script", "sharedworker", "style",
-    "track", "video", "worker", "xslt",
+    "audio",
+    "document",
+    "embed",
+    "fetch",
+    "font",
+    "image",
+    "json",
+    "manifest",
+    "object",
+    "report",
+    "script",
+    "sharedworker",
+    "style",
+    "track",
+    "video",
+    "worker",
+    "xslt",
 ];
 
 /// Replaces the element's children with the text assigned.

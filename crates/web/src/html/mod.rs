@@ -34,14 +34,23 @@ use crate::dom::Nodes;
 
 pub static MODULE: Module = Module::new()
     .interfaces(tags::INTERFACES)
-    .partials(&[("Document", document::DOCUMENT), ("ShadowRoot", document::DOCUMENT_OR_SHADOW_ROOT), ("Element", aria::ON_ELEMENT), ("SVGElement", element::HTML_OR_SVG), ("MathMLElement", element::HTML_OR_SVG)])
+    .partials(&[
+        ("Document", document::DOCUMENT),
+        ("ShadowRoot", document::DOCUMENT_OR_SHADOW_ROOT),
+        ("Element", aria::ON_ELEMENT),
+        ("SVGElement", element::HTML_OR_SVG),
+        ("MathMLElement", element::HTML_OR_SVG),
+    ])
     .libraries(&[&canvas::CONTEXT_2D])
     .node_interface(node_interface)
     .effects(react_to_effects);
 
 /// An interface that derives from `HTMLElement`.
 const fn element_interface(name: &'static str, members: &'static [Member]) -> Interface {
-    Interface::new(name).extends(&HTML_ELEMENT).constructor(0, crate::custom_elements::html_constructor).members(members)
+    Interface::new(name)
+        .extends(&HTML_ELEMENT)
+        .constructor(0, crate::custom_elements::html_constructor)
+        .members(members)
 }
 
 fn node_interface(dom: &Dom, node: NodeId) -> Option<&'static Interface> {
@@ -69,8 +78,8 @@ fn react_to_effects(cx: &Realm, effects: &[Effect]) {
         };
         drop(dom);
         if let Err(error) = react(cx, element, was_present) {
- cx.report_exception(error);
-}
+            cx.report_exception(error);
+        }
     }
 }
 

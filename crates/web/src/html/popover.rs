@@ -40,7 +40,8 @@ fn request(c: &Call, open: bool) -> Result {
 }
 
 pub fn set_open(cx: &Realm, popover: NodeId, open: bool) -> Result<()> {
-    let would_change = || cx.dom().popover_kind(popover).is_some() && cx.dom().is_popover_open(popover) != open;
+    let would_change =
+        || cx.dom().popover_kind(popover).is_some() && cx.dom().is_popover_open(popover) != open;
     if !would_change() || !toggle::announce(cx, popover, open)? {
         return Ok(());
     }

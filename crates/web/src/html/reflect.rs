@@ -13,7 +13,9 @@ const MAX_LONG: i64 = i32::MAX as i64;
 
 fn attribute_name(c: &Call) -> Cow<'static, str> {
     match *c.member() {
-        Member { key: "", name, .. } if name.contains(|c: char| c.is_ascii_uppercase()) => name.to_ascii_lowercase().into(),
+        Member { key: "", name, .. } if name.contains(|c: char| c.is_ascii_uppercase()) => {
+            name.to_ascii_lowercase().into()
+        }
         Member { key: "", name, .. } => name.into(),
         Member { key, .. } => key.into(),
     }
@@ -63,7 +65,8 @@ pub fn set_nullable(c: &Call) -> Result {
 }
 
 pub fn get_url(c: &Call) -> Result {
-    let resolve = |href: &str| Some(c.dom().resolve_url(c.node(), href).map_or_else(|| href.to_owned(), String::from));
+    let resolve =
+        |href: &str| Some(c.dom().resolve_url(c.node(), href).map_or_else(|| href.to_owned(), String::from));
     c.ret(read(c, resolve).unwrap_or_default())
 }
 
@@ -116,7 +119,12 @@ impl Keywords {
 
     pub fn state(&self, value: Option<&str>) -> Option<&'static str> {
         let Some(value) = value else { return self.missing };
-        Some(self.known.iter().find(|known| known.eq_ignore_ascii_case(value)).map_or(self.invalid, |known| known))
+        Some(
+            self.known
+                .iter()
+                .find(|known| known.eq_ignore_ascii_case(value))
+                .map_or(self.invalid, |known| known),
+        )
     }
 }
 
@@ -200,7 +208,8 @@ pub fn set_double(c: &Call) -> Result {
 
 /// Assigning a number that is not positive does nothing.
 pub const fn positive_double(name: &'static str, default: i64) -> Member {
-    let get: Native = |c| c.ret(read(c, parse_float).filter(|&n| n > 0.0).unwrap_or(c.member().numbers[0] as f64));
+    let get: Native =
+        |c| c.ret(read(c, parse_float).filter(|&n| n > 0.0).unwrap_or(c.member().numbers[0] as f64));
     let set: Native = |c| match c.finite(0)? {
         ..=0.0 => c.ret(()),
         number => write(c, format_float(number).as_str()),
@@ -242,7 +251,9 @@ pub const fn element_references(name: &'static str, key: &'static str) -> Member
         Ok(array)
     };
     let set: Native = |c| match c.arg::<Option<Vec<Value>>>(0)? {
-        Some(elements) if elements.iter().all(|element| element.implements(&crate::dom::ELEMENT)) => point_at(c, elements),
+        Some(elements) if elements.iter().all(|element| element.implements(&crate::dom::ELEMENT)) => {
+            point_at(c, elements)
+        }
         Some(_) => Err(type_error("The value is not a sequence of elements.")),
         None => write(c, None),
     };
@@ -250,13 +261,20 @@ pub const fn element_references(name: &'static str, key: &'static str) -> Member
 }
 
 fn point_at(c: &Call, elements: Vec<Value>) -> Result {
-    c.dom_mut().set_attr_elements(c.node(), c.member().key, elements.iter().filter_map(Value::node).collect());
+    c.dom_mut().set_attr_elements(
+        c.node(),
+        c.member().key,
+        elements.iter().filter_map(Value::node).collect(),
+    );
     c.ret(())
 }
 
-pub const CROSS_ORIGIN: Member =
-    enumerated("crossOrigin", &Keywords { known: &["anonymous", "use-credentials"], missing: None, invalid: "anonymous" });
-pub const FETCH_PRIORITY: Member = enumerated("fetchPriority", &Keywords::first_by_default(&["auto", "high", "low"]));
+pub const CROSS_ORIGIN: Member = enumerated(
+    "crossOrigin",
+    &Keywords { known: &["anonymous", "use-credentials"], missing: None, invalid: "anonymous" },
+);
+pub const FETCH_PRIORITY: Member =
+    enumerated("fetchPriority", &Keywords::first_by_default(&["auto", "high", "low"]));
 pub const LOADING: Member = enumerated("loading", &Keywords::first_by_default(&["eager", "lazy"]));
 pub const REFERRER_POLICY: Member = enumerated(
     "referrerPolicy",

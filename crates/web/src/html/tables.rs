@@ -24,13 +24,16 @@ pub static TABLE: Interface = element(
     ],
 );
 pub static CAPTION: Interface = element("HTMLTableCaptionElement", &[string("align")]);
-pub static COLUMN: Interface = element("HTMLTableColElement", &[clamped("span", 1, 1, 1000), string("width"), include(ALIGNMENT)]);
+pub static COLUMN: Interface =
+    element("HTMLTableColElement", &[clamped("span", 1, 1, 1000), string("width"), include(ALIGNMENT)]);
 pub static SECTION: Interface = element("HTMLTableSectionElement", &[include(ROWS), include(ALIGNMENT)]);
 
 pub static ROW: Interface = element(
     "HTMLTableRowElement",
     &[
-        getter("rowIndex", |c| position(c, |dom, row| dom.ancestors(row).take(2).find(|&node| dom.tag(node) == "table"))),
+        getter("rowIndex", |c| {
+            position(c, |dom, row| dom.ancestors(row).take(2).find(|&node| dom.tag(node) == "table"))
+        }),
         getter("sectionRowIndex", |c| position(c, Dom::parent)),
         getter("cells", |c| collection(c, items)),
         method("insertCell", 0, insert_item).key("td"),
@@ -54,9 +57,13 @@ pub static CELL: Interface = element(
     ],
 );
 
-const ALIGNMENT: &[Member] = &[strings(&["align", "vAlign"]), string("ch").key("char"), string("chOff").key("charoff")];
-const ROWS: &[Member] =
-    &[getter("rows", |c| collection(c, items)), method("insertRow", 0, insert_item).key("tr"), method("deleteRow", 1, delete_item)];
+const ALIGNMENT: &[Member] =
+    &[strings(&["align", "vAlign"]), string("ch").key("char"), string("chOff").key("charoff")];
+const ROWS: &[Member] = &[
+    getter("rows", |c| collection(c, items)),
+    method("insertRow", 0, insert_item).key("tr"),
+    method("deleteRow", 1, delete_item),
+];
 
 fn children_tagged(dom: &Dom, parent: NodeId, tags: &[&str]) -> Vec<NodeId> {
     dom.children(parent).filter(|&child| tags.contains(&dom.tag(child))).collect()
@@ -64,7 +71,8 @@ fn children_tagged(dom: &Dom, parent: NodeId, tags: &[&str]) -> Vec<NodeId> {
 
 /// The cells of a row, or the rows of a section or table.
 fn items(dom: &Dom, parent: NodeId) -> Vec<NodeId> {
-    let rows = |child| if dom.tag(child) == "tr" { vec![child] } else { children_tagged(dom, child, &["tr"]) };
+    let rows =
+        |child| if dom.tag(child) == "tr" { vec![child] } else { children_tagged(dom, child, &["tr"]) };
     let order: &[&[&str]] = &[&["thead"], &["tbody", "tr"], &["tfoot"]];
     match dom.tag(parent) {
         "table" => order.iter().flat_map(|tags| children_tagged(dom, parent, tags)).flat_map(rows).collect(),
@@ -96,7 +104,9 @@ fn insert_item(c: &Call) -> Result {
     let next = usize::try_from(index).ok().and_then(|index| items.get(index).copied());
     let parent = match next.or(items.last().copied()).and_then(|neighbour| dom.parent(neighbour)) {
         Some(parent) => parent,
-        None if is_table => children_tagged(&dom, container, &["tbody"]).pop().unwrap_or_else(|| add_part(&mut dom, container, "tbody")),
+        None if is_table => children_tagged(&dom, container, &["tbody"])
+            .pop()
+            .unwrap_or_else(|| add_part(&mut dom, container, "tbody")),
         None => container,
     };
     let document = dom.owner(container);

@@ -39,16 +39,20 @@ pub(super) fn begin(cx: &Realm, target: NodeId, event: &Value) -> Option<Activat
         seen if seen != target && !data.composed.get() => false,
         seen => data.bubbles.get() || seen == node,
     };
-    let candidates: Vec<_> = dom.flat_path(target).filter(|&node| dom.has_activation_behavior(node)).filter(is_reached).collect();
+    let candidates: Vec<_> =
+        dom.flat_path(target).filter(|&node| dom.has_activation_behavior(node)).filter(is_reached).collect();
     let checkable = candidates.first().copied().filter(|&first| dom.input_type(first).is_checkable());
     drop(dom);
-    let (check, trusted) = (checkable.map(|input| Check::begin(&mut cx.dom_mut(), input)), data.trusted.get());
+    let (check, trusted) =
+        (checkable.map(|input| Check::begin(&mut cx.dom_mut(), input)), data.trusted.get());
     Some(Box::new(move |cx, canceled| {
         let result = match check {
             Some(check) => check.finish(cx, canceled),
             None if canceled => Ok(()),
             None => {
-                let action = candidates.iter().find_map(|&element| Some((element, cx.dom().default_action(element, target)?)));
+                let action = candidates
+                    .iter()
+                    .find_map(|&element| Some((element, cx.dom().default_action(element, target)?)));
                 action.map_or(Ok(()), |(element, action)| carry_out(cx, element, action, trusted))
             }
         };
@@ -122,7 +126,11 @@ fn carry_out(cx: &Realm, element: NodeId, action: DefaultAction, trusted: bool) 
 fn invoke(cx: &Realm, button: NodeId, target: NodeId, command: Command) -> Result<()> {
     let attribute = |name| cx.dom().attr(button, name).map(String::from);
     if let Some(name) = attribute("commandfor").and(attribute("command")) {
-        let event = Event::new("command").of(&COMMAND_EVENT).cancelable().with("command", name).with("source", button);
+        let event = Event::new("command")
+            .of(&COMMAND_EVENT)
+            .cancelable()
+            .with("command", name)
+            .with("source", button);
         if !event.fire(cx, target)? {
             return Ok(());
         }
@@ -131,8 +139,12 @@ fn invoke(cx: &Realm, button: NodeId, target: NodeId, command: Command) -> Resul
     set_outcome(cx, Activation::Toggled);
     match command {
         Command::TogglePopover => popover::set_open(cx, target, !is_shown),
-        Command::ShowPopover | Command::HidePopover => popover::set_open(cx, target, command == Command::ShowPopover),
-        Command::ShowModal if is_dialog && !cx.dom().has_attr(target, "open") => dialog::show(cx, target, true),
+        Command::ShowPopover | Command::HidePopover => {
+            popover::set_open(cx, target, command == Command::ShowPopover)
+        }
+        Command::ShowModal if is_dialog && !cx.dom().has_attr(target, "open") => {
+            dialog::show(cx, target, true)
+        }
         Command::Close if is_dialog => dialog::close(cx, target, attribute("value")),
         Command::RequestClose if is_dialog => dialog::request_close(cx, target, attribute("value")),
         _ => Ok(()),

@@ -67,7 +67,9 @@ pub(super) fn step(cx: &Realm, control: NodeId, down: bool) -> Result<()> {
         focus::focus(cx, radio)?;
         activation::click_from_key(cx, radio)
     } else {
-        let number = dom.numeric_range(control).stepped(kind.to_number(&dom.value(control)), if down { -1.0 } else { 1.0 });
+        let number = dom
+            .numeric_range(control)
+            .stepped(kind.to_number(&dom.value(control)), if down { -1.0 } else { 1.0 });
         let number = number.filter(|_| !dom.has_attr(control, "readonly"));
         drop(dom);
         number.map_or(Ok(()), |number| pick_value(cx, control, &kind.to_text(number)))

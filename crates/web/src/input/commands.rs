@@ -9,7 +9,9 @@ use crate::bindings::*;
 pub static MEMBERS: &[Member] = &[
     method("execCommand", 1, execute),
     method("queryCommandSupported", 1, |c| c.ret(command(c, "")?.is_some())),
-    method("queryCommandEnabled", 1, |c| c.ret(command(c, "")?.is_some_and(|command| command.target(c).is_some()))),
+    method("queryCommandEnabled", 1, |c| {
+        c.ret(command(c, "")?.is_some_and(|command| command.target(c).is_some()))
+    }),
     // No supported command has a state or a value.
     method("queryCommandState", 1, |c| c.ret(false)),
     method("queryCommandIndeterm", 1, |c| c.ret(false)),

@@ -24,7 +24,12 @@ impl Edit<'_> {
             Self::DeleteBackward => ("deleteContentBackward", None),
             Self::DeleteForward => ("deleteContentForward", None),
         };
-        Event::new(kind).of(&INPUT_EVENT).bubbles().composed().with("inputType", input_type).with("data", data)
+        Event::new(kind)
+            .of(&INPUT_EVENT)
+            .bubbles()
+            .composed()
+            .with("inputType", input_type)
+            .with("data", data)
     }
 }
 
@@ -55,7 +60,8 @@ pub(super) fn request(cx: &Realm, target: NodeId, edit: Edit) -> Result<()> {
 /// Makes the edit, and fires `input` if it changed anything.
 pub(super) fn apply(cx: &Realm, editor: NodeId, edit: Edit) -> Result<()> {
     let is_field = cx.dom().is_text_control(editor);
-    let changed = if is_field { text_field::apply(cx, editor, edit) } else { rich_text::apply(cx, editor, edit) };
+    let changed =
+        if is_field { text_field::apply(cx, editor, edit) } else { rich_text::apply(cx, editor, edit) };
     cx.flush_effects();
     if changed { edit.event("input").fire(cx, editor).map(drop) } else { Ok(()) }
 }

@@ -19,7 +19,10 @@ const RETURN_TO: &str = "previously focused";
 pub fn has_box(cx: &Realm, element: NodeId) -> bool {
     let dom = cx.dom();
     let is_displayed = |node| !dom.is_element(node) || cx.styles().display(&dom, node) != Display::None;
-    let top = std::iter::once(element).chain(dom.flat_ancestors(element)).take_while(|&node| is_displayed(node)).last();
+    let top = std::iter::once(element)
+        .chain(dom.flat_ancestors(element))
+        .take_while(|&node| is_displayed(node))
+        .last();
     top == Some(dom.owner(element)) && dom.has_window(element)
 }
 
@@ -45,7 +48,9 @@ fn is_inert(dom: &Dom, node: NodeId) -> bool {
 }
 
 fn delegates_focus(dom: &Dom, node: NodeId) -> bool {
-    dom.shadow_root(node).and_then(|root| dom.as_shadow_root(root)).is_some_and(|root| root.init.delegates_focus)
+    dom.shadow_root(node)
+        .and_then(|root| dom.as_shadow_root(root))
+        .is_some_and(|root| root.init.delegates_focus)
 }
 
 pub(super) fn is_focusable(cx: &Realm, node: NodeId) -> bool {
@@ -73,7 +78,8 @@ fn autofocus_in(cx: &Realm, root: NodeId) -> Option<NodeId> {
 
 /// What takes the focus on behalf of a shadow host or a dialog.
 fn delegate(cx: &Realm, container: NodeId) -> Option<NodeId> {
-    autofocus_in(cx, container).or_else(|| flat_elements(&cx.dom(), container).find(|&node| is_focusable(cx, node)))
+    autofocus_in(cx, container)
+        .or_else(|| flat_elements(&cx.dom(), container).find(|&node| is_focusable(cx, node)))
 }
 
 /// What takes the focus when `node` is asked to.
@@ -82,7 +88,8 @@ pub(super) fn focusable_area(cx: &Realm, node: NodeId) -> Option<NodeId> {
     if !delegates_focus(&dom, node) {
         return is_focusable(cx, node).then_some(node);
     }
-    let already_inside = dom.info(node).focused.filter(|&focused| dom.composed_ancestors(focused).any(|above| above == node));
+    let already_inside =
+        dom.info(node).focused.filter(|&focused| dom.composed_ancestors(focused).any(|above| above == node));
     already_inside.or_else(|| delegate(cx, node))
 }
 
@@ -114,15 +121,23 @@ pub fn focus(cx: &Realm, element: NodeId) -> Result<()> {
 
 pub fn blur(cx: &Realm, element: NodeId) -> Result<()> {
     let dom = cx.dom();
-    let delegated = |focused| delegates_focus(&dom, element) && dom.retarget(focused, Some(element)) == element;
-    let is_focused = dom.info(element).focused.is_some_and(|focused| focused == element || delegated(focused));
+    let delegated =
+        |focused| delegates_focus(&dom, element) && dom.retarget(focused, Some(element)) == element;
+    let is_focused =
+        dom.info(element).focused.is_some_and(|focused| focused == element || delegated(focused));
     drop(dom);
     if is_focused { move_focus(cx, element, None) } else { Ok(()) }
 }
 
 fn announce(cx: &Realm, [plain, bubbling]: [&str; 2], target: NodeId, related: Option<NodeId>) -> Result<()> {
     let related = related.filter(|&related| cx.dom().owner(related) == cx.dom().owner(target));
-    let event = |kind| Event::new(kind).of(&FOCUS_EVENT).composed().with("view", cx.global.clone()).with("relatedTarget", related);
+    let event = |kind| {
+        Event::new(kind)
+            .of(&FOCUS_EVENT)
+            .composed()
+            .with("view", cx.global.clone())
+            .with("relatedTarget", related)
+    };
     event(plain).fire(cx, target)?;
     event(bubbling).bubbles().fire(cx, target).map(drop)
 }
@@ -169,7 +184,10 @@ struct AutofocusDone(Cell<bool>);
 /// Focuses the `autofocus` element, once the document has a body.
 pub(super) fn autofocus(cx: &Realm) {
     let is_ready = cx.document == cx.dom().document() && cx.dom().body(cx.document).is_some();
-    if !is_ready || cx.state::<AutofocusDone>().0.replace(true) || cx.dom().info(cx.document).focused.is_some() {
+    if !is_ready
+        || cx.state::<AutofocusDone>().0.replace(true)
+        || cx.dom().info(cx.document).focused.is_some()
+    {
         return;
     }
     if let Some(element) = autofocus_in(cx, cx.document) {

@@ -9,7 +9,11 @@ const MAX_DESCENTS: usize = 8;
 pub(super) fn hit(cx: &Realm, element: NodeId) -> NodeId {
     let inner = |&node: &NodeId| {
         let dom = cx.dom();
-        if dom.shadow_root(node).is_some() { in_shadow_tree(cx, &dom, node) } else { only_control(cx, &dom, node) }
+        if dom.shadow_root(node).is_some() {
+            in_shadow_tree(cx, &dom, node)
+        } else {
+            only_control(cx, &dom, node)
+        }
     };
     std::iter::successors(Some(element), inner).take(MAX_DESCENTS).last().unwrap_or(element)
 }
@@ -20,9 +24,12 @@ fn is_control(dom: &Dom, node: NodeId) -> bool {
 
 /// A component's face is the control around its label, else its first control, else its label, else its box.
 fn in_shadow_tree(cx: &Realm, dom: &Dom, host: NodeId) -> Option<NodeId> {
-    let own: Vec<_> = flat_elements(dom, host).filter(|&node| !dom.contains(host, node) && has_box(cx, node)).collect();
+    let own: Vec<_> =
+        flat_elements(dom, host).filter(|&node| !dom.contains(host, node) && has_box(cx, node)).collect();
     let label = own.iter().copied().find(|&node| dom.tag(node) == "slot" && !dom.has_attr(node, "name"));
-    let in_control = |&slot: &NodeId| dom.flat_ancestors(slot).take_while(|&node| node != host).any(|node| is_control(dom, node));
+    let in_control = |&slot: &NodeId| {
+        dom.flat_ancestors(slot).take_while(|&node| node != host).any(|node| is_control(dom, node))
+    };
     let control = || own.iter().copied().find(|&node| is_control(dom, node));
     label.filter(in_control).or_else(control).or(label).or(own.first().copied())
 }

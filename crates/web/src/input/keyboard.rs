@@ -7,8 +7,8 @@ use super::keys::{Chord, Key};
 use super::{activation, choice, focus, submission, tab_order, text_field};
 use crate::bindings::*;
 use crate::events::{Event, KEYBOARD_EVENT};
-use crate::input::pending as geometry;
 use crate::html::{dialog, popover};
+use crate::input::pending as geometry;
 
 /// The key code of a key that an input method is handling.
 const INPUT_METHOD_KEY_CODE: u32 = 229;
@@ -18,8 +18,15 @@ fn target(cx: &Realm) -> NodeId {
 }
 
 fn key_event(cx: &Realm, kind: &str, key: &Key, held: &[Key]) -> Event {
-    let mut event = Event::new(kind).of(&KEYBOARD_EVENT).bubbles().cancelable().composed().with("view", cx.global.clone());
-    for (field, modifier) in [("altKey", "Alt"), ("ctrlKey", "Control"), ("metaKey", "Meta"), ("shiftKey", "Shift")] {
+    let mut event = Event::new(kind)
+        .of(&KEYBOARD_EVENT)
+        .bubbles()
+        .cancelable()
+        .composed()
+        .with("view", cx.global.clone());
+    for (field, modifier) in
+        [("altKey", "Alt"), ("ctrlKey", "Control"), ("metaKey", "Meta"), ("shiftKey", "Shift")]
+    {
         event = event.with(field, held.iter().any(|key| key.value == modifier));
     }
     let char_code = (kind == "keypress").then(|| key.character().map_or(key.key_code, u32::from));
@@ -45,7 +52,8 @@ pub(super) fn aim_at(cx: &Realm, element: NodeId) -> Result<()> {
     text_field::move_caret_to_end(cx, element);
     // A field that is styled out of sight, behind a custom face, still takes the keys meant for it.
     let editor = editing::editor(&cx.dom(), element);
-    let area = editor.or_else(|| cx.dom().flat_path(element).find_map(|node| focus::focusable_area(cx, node)));
+    let area =
+        editor.or_else(|| cx.dom().flat_path(element).find_map(|node| focus::focusable_area(cx, node)));
     focus::move_focus(cx, element, area)
 }
 
@@ -91,7 +99,9 @@ pub(super) fn press(cx: &Realm, chord: &Chord) -> Result<()> {
 
 fn space_clicks(cx: &Realm, target: NodeId) -> bool {
     let dom = cx.dom();
-    dom.input_type(target).is_button() || dom.input_type(target).is_checkable() || dom.tag(target) == "summary"
+    dom.input_type(target).is_button()
+        || dom.input_type(target).is_checkable()
+        || dom.tag(target) == "summary"
 }
 
 fn default_action(cx: &Realm, chord: &Chord, target: NodeId) -> Result<()> {
@@ -106,14 +116,20 @@ fn default_action(cx: &Realm, chord: &Chord, target: NodeId) -> Result<()> {
         "Escape" => escape(cx, target)?,
         "Backspace" => editing::request(cx, target, Edit::DeleteBackward)?,
         "Delete" => editing::request(cx, target, Edit::DeleteForward)?,
-        key @ ("ArrowUp" | "ArrowDown") if is_list || kind.is_numeric() => choice::step(cx, target, key == "ArrowDown")?,
-        key @ ("ArrowLeft" | "ArrowRight") if is_list || kind == InputType::Range => choice::step(cx, target, (key == "ArrowRight") == is_list)?,
+        key @ ("ArrowUp" | "ArrowDown") if is_list || kind.is_numeric() => {
+            choice::step(cx, target, key == "ArrowDown")?
+        }
+        key @ ("ArrowLeft" | "ArrowRight") if is_list || kind == InputType::Range => {
+            choice::step(cx, target, (key == "ArrowRight") == is_list)?
+        }
         key @ ("ArrowLeft" | "ArrowRight" | "ArrowUp" | "ArrowDown" | "Home" | "End") if is_field => {
             text_field::move_caret(cx, target, key, shift);
         }
         "PageDown" => geometry::scroll_by_pages(cx, 1.0),
         "PageUp" => geometry::scroll_by_pages(cx, -1.0),
-        text if chord.key.character().is_some() && !chord.is_shortcut() => editing::request(cx, target, Edit::Insert(text))?,
+        text if chord.key.character().is_some() && !chord.is_shortcut() => {
+            editing::request(cx, target, Edit::Insert(text))?
+        }
         _ => {}
     }
     Ok(())
@@ -135,7 +151,11 @@ fn enter(cx: &Realm, target: NodeId, shift: bool) -> Result<()> {
                 None => Ok(()),
             }
         }
-        _ => editing::request(cx, target, if shift || tag == "textarea" { Edit::LineBreak } else { Edit::Paragraph }),
+        _ => editing::request(
+            cx,
+            target,
+            if shift || tag == "textarea" { Edit::LineBreak } else { Edit::Paragraph },
+        ),
     }
 }
 

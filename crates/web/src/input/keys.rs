@@ -75,7 +75,9 @@ impl Key {
 
     fn parse(name: &str) -> Option<Self> {
         let is = |known: &&str| known.eq_ignore_ascii_case(name);
-        if let Some(&(value, key_code, _)) = NAMED_KEYS.iter().find(|(value, _, aliases)| is(value) || aliases.iter().any(is)) {
+        if let Some(&(value, key_code, _)) =
+            NAMED_KEYS.iter().find(|(value, _, aliases)| is(value) || aliases.iter().any(is))
+        {
             let mut key = Self::named(value, key_code);
             if key.is_modifier() {
                 key.code.push_str("Left");
@@ -83,10 +85,14 @@ impl Key {
             return Some(key);
         }
         if let Some(number) = name.strip_prefix(['F', 'f']).and_then(|number| number.parse::<u32>().ok()) {
-            return (1..=12).contains(&number).then(|| Self::named(&format!("F{number}"), F1_KEY_CODE + number - 1));
+            return (1..=12)
+                .contains(&number)
+                .then(|| Self::named(&format!("F{number}"), F1_KEY_CODE + number - 1));
         }
-        let by_code = PUNCTUATION.iter().find(|(_, code, _)| is(code)).map(|(chars, ..)| chars[..1].to_owned());
-        let by_code = by_code.or_else(|| name.strip_prefix("Key").or(name.strip_prefix("Digit")).map(str::to_lowercase));
+        let by_code =
+            PUNCTUATION.iter().find(|(_, code, _)| is(code)).map(|(chars, ..)| chars[..1].to_owned());
+        let by_code = by_code
+            .or_else(|| name.strip_prefix("Key").or(name.strip_prefix("Digit")).map(str::to_lowercase));
         single_char(by_code.as_deref().unwrap_or(name)).map(Self::for_char)
     }
 

@@ -21,8 +21,8 @@ use std::cell::{Cell, RefCell};
 
 use ::dom::{Activation, InputError, InputType, Submission, UploadFile};
 
-pub use self::submission::form_data;
 use self::keys::Chord;
+pub use self::submission::form_data;
 use crate::bindings::*;
 use crate::input::pending as geometry;
 
@@ -45,7 +45,10 @@ pub enum Action {
     /// A key such as `Enter` or `Control+a`, in an element or else wherever the focus is.
     Press(Option<NodeId>, String),
     Hover(NodeId),
-    Scroll { to: Option<NodeId>, pages: f64 },
+    Scroll {
+        to: Option<NodeId>,
+        pages: f64,
+    },
 }
 
 /// The page's state of input.
@@ -64,7 +67,12 @@ fn set_outcome(cx: &Realm, outcome: Activation) {
 }
 
 /// Runs `steps`, unless the algorithm `name` is already running for `element`.
-fn unless_running<T>(cx: &Realm, name: &'static str, element: NodeId, steps: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+fn unless_running<T>(
+    cx: &Realm,
+    name: &'static str,
+    element: NodeId,
+    steps: impl FnOnce() -> Result<T>,
+) -> Result<Option<T>> {
     let input = cx.page.state::<Input>();
     if input.running.borrow().contains(&(name, element)) {
         return Ok(None);

@@ -8,8 +8,8 @@ use super::hit_test::hit;
 use super::{choice, focus, set_outcome, text_field};
 use crate::bindings::*;
 use crate::events::{Event, MOUSE_EVENT, POINTER_EVENT, WHEEL_EVENT};
-use crate::input::pending as geometry;
 use crate::html::popover;
+use crate::input::pending as geometry;
 
 /// What the specification gives a mouse with a button down.
 const PRESSURE: f64 = 0.5;
@@ -89,9 +89,13 @@ impl<'a> Mouse<'a> {
             left.pop();
             entered.pop();
         }
-        let leaving = old.map(|old| ("out", old)).into_iter().chain(left.into_iter().map(|node| ("leave", node)));
-        let entering = std::iter::once(("over", new)).chain(entered.into_iter().rev().map(|node| ("enter", node)));
-        for ((verb, target), related) in leaving.map(|step| (step, Some(new))).chain(entering.map(|step| (step, old))) {
+        let leaving =
+            old.map(|old| ("out", old)).into_iter().chain(left.into_iter().map(|node| ("leave", node)));
+        let entering =
+            std::iter::once(("over", new)).chain(entered.into_iter().rev().map(|node| ("enter", node)));
+        for ((verb, target), related) in
+            leaving.map(|step| (step, Some(new))).chain(entering.map(|step| (step, old)))
+        {
             self.event(&format!("{family}{verb}")).with("relatedTarget", related).fire(self.cx, target)?;
         }
         Ok(())
@@ -142,9 +146,15 @@ fn focus_by_click(cx: &Realm, target: NodeId) -> Result<()> {
 
 /// Scrolls by `pages` viewports, unless the page takes over the wheel.
 pub(super) fn wheel(cx: &Realm, pages: f64) -> Result<()> {
-    let target = cx.dom().info(cx.document).hovered.or_else(|| cx.dom().body(cx.document)).unwrap_or(cx.document);
+    let target =
+        cx.dom().info(cx.document).hovered.or_else(|| cx.dom().body(cx.document)).unwrap_or(cx.document);
     let page_height = cx.get(&cx.global, "innerHeight")?.as_number().unwrap_or(0.0);
-    if Mouse::at(cx, target)?.event("wheel").of(&WHEEL_EVENT).with("deltaY", pages * page_height).fire(cx, target)? {
+    if Mouse::at(cx, target)?
+        .event("wheel")
+        .of(&WHEEL_EVENT)
+        .with("deltaY", pages * page_height)
+        .fire(cx, target)?
+    {
         geometry::scroll_by_pages(cx, pages);
     }
     Ok(())

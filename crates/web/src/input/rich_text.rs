@@ -8,7 +8,7 @@ use ::dom::{Boundary, Range};
 use super::editing::Edit;
 use super::text_field::{length, neighbour};
 use crate::bindings::*;
-use crate::dom::{STATIC_RANGE, select_range, selected_range};
+use crate::dom::{RANGE, select_range, selected_range};
 
 fn caret(node: NodeId, offset: usize) -> Range {
     Range { start: Boundary { node, offset }, end: Boundary { node, offset } }
@@ -18,17 +18,27 @@ fn caret(node: NodeId, offset: usize) -> Range {
 fn contents(dom: &Dom, scope: NodeId) -> Range {
     let holds_text = |&node: &NodeId| match dom.text(node) {
         Some(text) => !text.trim_ascii().is_empty(),
-        None => dom.is_element(node) && !matches!(dom.tag(node), "" | "br" | "hr" | "img" | "input") && dom.own_editability(node) != Some(false),
+        None => {
+            dom.is_element(node)
+                && !matches!(dom.tag(node), "" | "br" | "hr" | "img" | "input")
+                && dom.own_editability(node) != Some(false)
+        }
     };
-    let innermost = |pick: &dyn Fn(NodeId) -> Option<NodeId>| std::iter::successors(Some(scope), |&node| pick(node)).last().unwrap_or(scope);
+    let innermost = |pick: &dyn Fn(NodeId) -> Option<NodeId>| {
+        std::iter::successors(Some(scope), |&node| pick(node)).last().unwrap_or(scope)
+    };
     let first = innermost(&|node| dom.children(node).find(holds_text));
     let last = innermost(&|node| dom.children(node).filter(holds_text).last());
-    Range { start: Boundary { node: first, offset: 0 }, end: Boundary { node: last, offset: dom.text(last).map_or(0, length) } }
+    Range {
+        start: Boundary { node: first, offset: 0 },
+        end: Boundary { node: last, offset: dom.text(last).map_or(0, length) },
+    }
 }
 
 fn selection_in(cx: &Realm, host: NodeId) -> Option<Range> {
     let dom = cx.dom();
-    selected_range(cx).filter(|range| dom.contains(host, range.start.node) && dom.contains(host, range.end.node))
+    selected_range(cx)
+        .filter(|range| dom.contains(host, range.start.node) && dom.contains(host, range.end.node))
 }
 
 /// Selects all of `scope`, and tells the page at once, since the edit follows before any task could.
@@ -63,7 +73,7 @@ pub(super) fn target_ranges(cx: &Realm, editor: NodeId, edit: Edit) -> Result<Ve
     if cx.dom().is_text_control(editor) {
         return Ok(Vec::new());
     }
-    Ok(vec![cx.create(&STATIC_RANGE, std::cell::Cell::new(affected(cx, editor, edit)))?])
+    Ok(vec![cx.create(&RANGE, std::cell::Cell::new(affected(cx, editor, edit)))?])
 }
 
 /// Tells whether the edit happened.
@@ -115,7 +125,9 @@ fn insert_text(dom: &mut Dom, place: Boundary, text: &str) -> Boundary {
         return Boundary { offset: place.offset + length(text), ..place };
     }
     // The `br` that props an empty block open goes once there is text.
-    if let Some(prop) = dom.first_child(place.node).filter(|&only| dom.tag(only) == "br" && dom.next_sibling(only).is_none()) {
+    if let Some(prop) =
+        dom.first_child(place.node).filter(|&only| dom.tag(only) == "br" && dom.next_sibling(only).is_none())
+    {
         dom.remove(prop);
     }
     let node = dom.create_text(dom.owner(place.node), text);
@@ -125,7 +137,9 @@ fn insert_text(dom: &mut Dom, place: Boundary, text: &str) -> Boundary {
 
 fn insert_node(dom: &mut Dom, place: Boundary, node: NodeId) -> Boundary {
     let (parent, next) = match dom.parent(place.node).filter(|_| dom.character_data(place.node).is_some()) {
-        Some(parent) if place.offset == dom.length(place.node) || dom.text(place.node).is_none() => (parent, dom.next_sibling(place.node)),
+        Some(parent) if place.offset == dom.length(place.node) || dom.text(place.node).is_none() => {
+            (parent, dom.next_sibling(place.node))
+        }
         Some(parent) => (parent, dom.split_text(place.node, place.offset).ok()),
         None => (place.node, dom.children(place.node).nth(place.offset)),
     };

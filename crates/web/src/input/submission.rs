@@ -7,8 +7,8 @@ use ::dom::{Activation, Entry, Submission};
 use super::{focus, set_outcome, unless_running};
 use crate::bindings::*;
 use crate::events::{Event, FORM_DATA_EVENT, SUBMIT_EVENT};
-use crate::input::pending::{create_form_data, entries_of};
 use crate::html::dialog;
+use crate::input::pending::{create_form_data, entries_of};
 
 /// The invalid ones among `controls`, with their messages, and the first whose `invalid` event was not cancelled.
 fn validate(cx: &Realm, controls: &[NodeId]) -> Result<(Vec<(NodeId, String)>, Option<NodeId>)> {
@@ -42,8 +42,12 @@ pub fn report_validity(cx: &Realm, controls: &[NodeId]) -> Result<bool> {
 pub fn checked(cx: &Realm, form: NodeId, submitter: Option<NodeId>) -> Result<Submission> {
     let dom = cx.dom();
     match submitter {
-        Some(button) if !dom.is_submit_button(button) => Err(type_error("The submitter is not a submit button.")),
-        Some(button) if dom.form_owner(button) != Some(form) => Err(dom_error("NotFoundError", "The submitter does not belong to this form.")),
+        Some(button) if !dom.is_submit_button(button) => {
+            Err(type_error("The submitter is not a submit button."))
+        }
+        Some(button) if dom.form_owner(button) != Some(form) => {
+            Err(dom_error("NotFoundError", "The submitter does not belong to this form."))
+        }
         _ => Ok(Submission { form, submitter }),
     }
 }
@@ -55,8 +59,10 @@ pub fn request(cx: &Realm, submission: Submission) -> Result<()> {
         return Ok(());
     }
     let may_send = unless_running(cx, "submit", form, || {
-        let controls = if submission.validates(&cx.dom()) { cx.dom().form_controls(form) } else { Vec::new() };
-        let event = Event::new("submit").of(&SUBMIT_EVENT).bubbles().cancelable().with("submitter", submitter);
+        let controls =
+            if submission.validates(&cx.dom()) { cx.dom().form_controls(form) } else { Vec::new() };
+        let event =
+            Event::new("submit").of(&SUBMIT_EVENT).bubbles().cancelable().with("submitter", submitter);
         Ok(report_validity(cx, &controls)? && event.fire(cx, form)?)
     })?;
     if may_send == Some(true) { send(cx, submission) } else { Ok(()) }
@@ -64,7 +70,8 @@ pub fn request(cx: &Realm, submission: Submission) -> Result<()> {
 
 /// Sends the form without validation or a `submit` event, as `form.submit()` does.
 pub fn send(cx: &Realm, submission: Submission) -> Result<()> {
-    let Some(window) = cx.page.realm_of(submission.form).filter(|_| cx.dom().is_connected(submission.form)) else {
+    let Some(window) = cx.page.realm_of(submission.form).filter(|_| cx.dom().is_connected(submission.form))
+    else {
         return Ok(());
     };
     let Some(entries) = entry_list(&window, submission)? else { return Ok(()) };
@@ -85,14 +92,19 @@ fn entry_list(cx: &Realm, Submission { form, submitter }: Submission) -> Result<
     unless_running(cx, "formdata", form, || {
         let entries = cx.dom().form_entries(form, submitter);
         let data = create_form_data(cx, entries)?;
-        Event::new("formdata").of(&FORM_DATA_EVENT).bubbles().with("formData", data.clone()).fire(cx, form)?;
+        Event::new("formdata")
+            .of(&FORM_DATA_EVENT)
+            .bubbles()
+            .with("formData", data.clone())
+            .fire(cx, form)?;
         Ok(entries_of(cx, &data)?.unwrap_or_default())
     })
 }
 
 /// What `new FormData(form, submitter)` holds.
 pub fn form_data(cx: &Realm, form: NodeId, submitter: Option<NodeId>) -> Result<Vec<Entry>> {
-    entry_list(cx, checked(cx, form, submitter)?)?.ok_or_else(|| dom_error("InvalidStateError", "The form is already making its entry list."))
+    entry_list(cx, checked(cx, form, submitter)?)?
+        .ok_or_else(|| dom_error("InvalidStateError", "The form is already making its entry list."))
 }
 
 pub fn reset(cx: &Realm, form: NodeId) -> Result<()> {

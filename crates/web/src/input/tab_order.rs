@@ -10,9 +10,15 @@ pub(super) fn next_stop(cx: &Realm, from: NodeId, backwards: bool) -> Option<Nod
     let dom = cx.dom();
     // A group of radio buttons is one stop.
     let is_skipped_radio = |node| {
-        dom.input_type(node) == InputType::Radio && dom.checked_radio(node).is_some_and(|checked| checked != node)
+        dom.input_type(node) == InputType::Radio
+            && dom.checked_radio(node).is_some_and(|checked| checked != node)
     };
-    let is_stop = |node| tab_index(&dom, node).unwrap_or(0) >= 0 && dom.tag(node) != "dialog" && !is_skipped_radio(node) && is_focusable(cx, node);
+    let is_stop = |node| {
+        tab_index(&dom, node).unwrap_or(0) >= 0
+            && dom.tag(node) != "dialog"
+            && !is_skipped_radio(node)
+            && is_focusable(cx, node)
+    };
     let mut order: Vec<_> = flat_elements(&dom, dom.owner(from)).collect();
     order.sort_by_cached_key(|&node| tab_index(&dom, node).filter(|&index| index > 0).unwrap_or(i64::MAX));
     if backwards {

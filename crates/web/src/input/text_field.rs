@@ -27,7 +27,11 @@ pub(super) fn neighbour(text: &str, offset: usize, forwards: bool) -> usize {
         *end += length(grapheme);
         Some(*end)
     });
-    if forwards { ends.find(|&end| end > offset).unwrap_or(offset) } else { ends.take_while(|&end| end < offset).last().unwrap_or(0) }
+    if forwards {
+        ends.find(|&end| end > offset).unwrap_or(offset)
+    } else {
+        ends.take_while(|&end| end < offset).last().unwrap_or(0)
+    }
 }
 
 /// Sets the selection, and queues `select` if it changed.
@@ -69,7 +73,9 @@ pub(super) fn move_caret(cx: &Realm, field: NodeId, key: &str, extend: bool) {
     };
     dom.control_mut(field).selection = match anchor {
         _ if !extend => TextSelection::caret(caret),
-        _ if caret < anchor => TextSelection { start: caret, end: anchor, direction: SelectionDirection::Backward },
+        _ if caret < anchor => {
+            TextSelection { start: caret, end: anchor, direction: SelectionDirection::Backward }
+        }
         _ => TextSelection { start: anchor, ..TextSelection::caret(caret) },
     };
 }
@@ -80,13 +86,16 @@ pub(super) fn apply(cx: &Realm, field: NodeId, edit: Edit) -> bool {
     let (text, TextSelection { start, end, .. }) = (dom.field_text(field), dom.text_selection(field));
     let (range, inserted) = match edit {
         Edit::Insert(inserted) => (start..end, inserted),
-        Edit::LineBreak | Edit::Paragraph => (start..end, if dom.tag(field) == "textarea" { "\n" } else { "" }),
+        Edit::LineBreak | Edit::Paragraph => {
+            (start..end, if dom.tag(field) == "textarea" { "\n" } else { "" })
+        }
         Edit::DeleteBackward if start == end => (neighbour(&text, start, false)..end, ""),
         Edit::DeleteForward if start == end => (start..neighbour(&text, end, true), ""),
         Edit::DeleteBackward | Edit::DeleteForward => (start..end, ""),
     };
     let (caret, edited) = (range.start + length(inserted), splice(&text, range.clone(), inserted));
-    let is_too_long = !inserted.is_empty() && dom.length_limit(field, "maxlength").is_some_and(|max| length(&edited) > max);
+    let is_too_long =
+        !inserted.is_empty() && dom.length_limit(field, "maxlength").is_some_and(|max| length(&edited) > max);
     if is_too_long || range.is_empty() && inserted.is_empty() {
         return false;
     }
@@ -100,7 +109,9 @@ pub(super) fn apply(cx: &Realm, field: NodeId, edit: Edit) -> bool {
 /// Fires the `change` event that a user's edits have earned.
 pub(super) fn commit(cx: &Realm) -> Result<()> {
     match cx.page.state::<Input>().edited.take() {
-        Some((field, before)) if cx.dom().value(field) != before => Event::new("change").bubbles().fire(cx, field).map(drop),
+        Some((field, before)) if cx.dom().value(field) != before => {
+            Event::new("change").bubbles().fire(cx, field).map(drop)
+        }
         _ => Ok(()),
     }
 }

@@ -14,8 +14,9 @@ pub static CONTROLS_COLLECTION: Interface = Interface::new("HTMLFormControlsColl
     .exotic(&COLLECTION_PROPERTIES.named(|c| Ok(c.this::<Nodes>()?.names(&c.dom())), named_control))
     .members(&[method("namedItem", 1, |c| c.ret(named_control(c, &c.text(0)?)?))]);
 
-pub static RADIO_NODE_LIST: Interface =
-    Interface::new("RadioNodeList").extends(&NODE_LIST).members(&[attribute("value", radio_value, set_radio_value)]);
+pub static RADIO_NODE_LIST: Interface = Interface::new("RadioNodeList")
+    .extends(&NODE_LIST)
+    .members(&[attribute("value", radio_value, set_radio_value)]);
 
 pub static OPTIONS_COLLECTION: Interface = Interface::new("HTMLOptionsCollection")
     .extends(&HTML_COLLECTION)
@@ -27,7 +28,12 @@ pub static OPTIONS_COLLECTION: Interface = Interface::new("HTMLOptionsCollection
     ]);
 
 /// The collection in the slot `name` of `this`, which is made of `nodes` on first use.
-pub fn cached(c: &Call, name: &'static str, interface: &'static Interface, nodes: impl FnOnce() -> Nodes) -> Result {
+pub fn cached(
+    c: &Call,
+    name: &'static str,
+    interface: &'static Interface,
+    nodes: impl FnOnce() -> Nodes,
+) -> Result {
     if let Some(collection) = c.this.slot(name) {
         return Ok(collection);
     }
@@ -48,7 +54,10 @@ pub fn controls_of(form: NodeId, filter: impl Fn(&Dom, NodeId) -> bool + 'static
 /// A filter for the elements whose ID or name is `name`.
 pub fn is_named(name: &str) -> impl Fn(&Dom, NodeId) -> bool + use<> {
     let name = name.to_owned();
-    move |dom, node| !name.is_empty() && ["id", "name"].into_iter().any(|attribute| dom.attr(node, attribute) == Some(&name))
+    move |dom, node| {
+        !name.is_empty()
+            && ["id", "name"].into_iter().any(|attribute| dom.attr(node, attribute) == Some(&name))
+    }
 }
 
 pub fn named_control(c: &Call, name: &str) -> Result<Option<Value>> {
@@ -57,7 +66,10 @@ pub fn named_control(c: &Call, name: &str) -> Result<Option<Value>> {
 
 fn find_radio(c: &Call, wanted: impl Fn(&Dom, NodeId) -> bool) -> Result<Option<NodeId>> {
     let dom = c.dom();
-    Ok(c.this::<Nodes>()?.to_vec(&dom).into_iter().find(|&node| dom.input_type(node) == InputType::Radio && wanted(&dom, node)))
+    Ok(c.this::<Nodes>()?
+        .to_vec(&dom)
+        .into_iter()
+        .find(|&node| dom.input_type(node) == InputType::Radio && wanted(&dom, node)))
 }
 
 fn radio_value(c: &Call) -> Result {

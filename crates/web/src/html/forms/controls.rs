@@ -59,7 +59,9 @@ pub static FIELD_SET: Interface = element(
     "HTMLFieldSetElement",
     &[
         TYPE,
-        getter("elements", |c| collection(c, |dom, set| dom.descendants(set).filter(|&node| dom.is_listed(node)).collect())),
+        getter("elements", |c| {
+            collection(c, |dom, set| dom.descendants(set).filter(|&node| dom.is_listed(node)).collect())
+        }),
         string("name"),
         flag("disabled"),
         FORM_OWNER,
@@ -70,7 +72,11 @@ pub static FIELD_SET: Interface = element(
 pub static LEGEND: Interface = element(
     "HTMLLegendElement",
     &[
-        getter("form", |c| node_from(c, |dom, legend| dom.form_owner(dom.parent(legend).filter(|&set| dom.tag(set) == "fieldset")?))),
+        getter("form", |c| {
+            node_from(c, |dom, legend| {
+                dom.form_owner(dom.parent(legend).filter(|&set| dom.tag(set) == "fieldset")?)
+            })
+        }),
         string("align"),
     ],
 );

@@ -5,11 +5,12 @@ use ::dom::{InputType, UploadFile};
 use crate::bindings::*;
 use crate::input::pending::{create_file, upload_of};
 
-pub static FILE_LIST: Interface = Interface::new("FileList").exotic(&Exotic::new().indexed(length, item)).members(&[
-    getter("length", |c| c.ret(length(c)?)),
-    method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
-    indexed_iterator(),
-]);
+pub static FILE_LIST: Interface =
+    Interface::new("FileList").exotic(&Exotic::new().indexed(length, item)).members(&[
+        getter("length", |c| c.ret(length(c)?)),
+        method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
+        indexed_iterator(),
+    ]);
 
 /// A list of the `File`s in `array`, which it follows.
 pub fn file_list(cx: &Realm, array: Value) -> Result {
@@ -31,7 +32,10 @@ fn item(c: &Call, index: usize) -> Result<Option<Value>> {
 }
 
 fn uploads(cx: &Realm, list: &Value) -> Result<Vec<UploadFile>> {
-    cx.convert::<Vec<Value>>(&array(list))?.iter().filter_map(|file| upload_of(cx, file).transpose()).collect()
+    cx.convert::<Vec<Value>>(&array(list))?
+        .iter()
+        .filter_map(|file| upload_of(cx, file).transpose())
+        .collect()
 }
 
 /// The same list for as long as the input has the same files.

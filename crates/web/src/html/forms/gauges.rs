@@ -17,8 +17,10 @@ pub static PROGRESS: Interface = element(
     ],
 );
 
-pub static METER: Interface =
-    element("HTMLMeterElement", &[attributes(&["value", "min", "max", "low", "high", "optimum"], meter_point, set_double), LABELS]);
+pub static METER: Interface = element(
+    "HTMLMeterElement",
+    &[attributes(&["value", "min", "max", "low", "high", "optimum"], meter_point, set_double), LABELS],
+);
 
 fn number(c: &Call, attribute: &str) -> Option<f64> {
     c.dom().attr(c.node(), attribute).and_then(parse_float)

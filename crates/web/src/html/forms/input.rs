@@ -13,7 +13,11 @@ pub static INPUT: Interface = element(
         attribute("type", |c| c.ret(kind(c).as_str()), set_string),
         attribute("value", value, set_input_value),
         string("defaultValue").key("value"),
-        attribute("checked", |c| c.ret(c.dom().checked(c.node())), |c| c.ret(c.dom_mut().set_checked(c.node(), c.flag(0)))),
+        attribute(
+            "checked",
+            |c| c.ret(c.dom().checked(c.node())),
+            |c| c.ret(c.dom_mut().set_checked(c.node(), c.flag(0))),
+        ),
         flag("defaultChecked").key("checked"),
         attribute("indeterminate", indeterminate, set_indeterminate),
         attribute("valueAsNumber", |c| c.ret(number(c).unwrap_or(f64::NAN)), set_number),
@@ -21,7 +25,11 @@ pub static INPUT: Interface = element(
         method("stepUp", 0, |c| step(c, 1.0)),
         method("stepDown", 0, |c| step(c, -1.0)),
         attribute("files", files::get, files::set),
-        getter("list", |c| node_from(c, |dom, input| dom.attr_element(input, "list").filter(|&list| dom.tag(list) == "datalist"))),
+        getter("list", |c| {
+            node_from(c, |dom, input| {
+                dom.attr_element(input, "list").filter(|&list| dom.tag(list) == "datalist")
+            })
+        }),
         strings(&["accept", "alt", "max", "min", "pattern", "step", "align", "useMap"]),
         urls(&["src"]),
         flag("multiple"),
@@ -39,14 +47,18 @@ fn kind(c: &Call) -> InputType {
 }
 
 pub(super) fn not_applicable(c: &Call) -> Error {
-    dom_error("InvalidStateError", format!("'{}' does not apply to an input of type '{}'.", c.member().name, kind(c).as_str()))
+    dom_error(
+        "InvalidStateError",
+        format!("'{}' does not apply to an input of type '{}'.", c.member().name, kind(c).as_str()),
+    )
 }
 
 fn set_input_value(c: &Call) -> Result {
     match c.text_or_empty(0)? {
-        value if kind(c) == InputType::File && !value.is_empty() => {
-            Err(dom_error("InvalidStateError", "The value of a file input may only be set to the empty string."))
-        }
+        value if kind(c) == InputType::File && !value.is_empty() => Err(dom_error(
+            "InvalidStateError",
+            "The value of a file input may only be set to the empty string.",
+        )),
         value => set_value(c, &value),
     }
 }
@@ -89,9 +101,12 @@ fn set_date(c: &Call) -> Result {
         return Err(not_applicable(c));
     }
     let given = c.value(0);
-    let epoch_ms = if given.is_nullish() { f64::NAN } else { c.to_number(&c.call_method(&given, "getTime", &[])?)? };
+    let epoch_ms =
+        if given.is_nullish() { f64::NAN } else { c.to_number(&c.call_method(&given, "getTime", &[])?)? };
     match kind(c) {
-        InputType::Month => set_value(c, InputType::Date.to_text(epoch_ms).rsplit_once('-').map_or("", |(month, _)| month)),
+        InputType::Month => {
+            set_value(c, InputType::Date.to_text(epoch_ms).rsplit_once('-').map_or("", |(month, _)| month))
+        }
         kind => set_value(c, &kind.to_text(epoch_ms)),
     }
 }
@@ -102,5 +117,7 @@ fn step(c: &Call, direction: f64) -> Result {
     if !kind(c).is_numeric() || range.step.is_none() {
         return Err(not_applicable(c));
     }
-    range.stepped(number(c), count).map_or(Ok(Value::UNDEFINED), |number| set_value(c, &kind(c).to_text(number)))
+    range
+        .stepped(number(c), count)
+        .map_or(Ok(Value::UNDEFINED), |number| set_value(c, &kind(c).to_text(number)))
 }

@@ -22,13 +22,17 @@ const ENCTYPES: &[&str] = &["application/x-www-form-urlencoded", "multipart/form
 const METHODS: &[&str] = &["get", "post", "dialog"];
 
 /// What `button`, `input`, `select` and `textarea` share.
-static CONTROL: &[Member] = &[FORM_OWNER, LABELS, string("name"), flag("disabled"), include(validity::CONSTRAINTS)];
+static CONTROL: &[Member] =
+    &[FORM_OWNER, LABELS, string("name"), flag("disabled"), include(validity::CONSTRAINTS)];
 
 /// What `button` and `input` share.
 static SUBMITTER: &[Member] = &[
     action_url("formAction"),
-    enumerated("formEnctype", &Keywords { known: ENCTYPES, missing: Some(""), invalid: ENCTYPES[0] }),
-    enumerated("formMethod", &Keywords { known: METHODS, missing: Some(""), invalid: METHODS[0] }),
+    enumerated(
+        "formEnctype",
+        &Keywords { known: ENCTYPES, missing: Some(""), invalid: "application/x-www-form-urlencoded" },
+    ),
+    enumerated("formMethod", &Keywords { known: METHODS, missing: Some(""), invalid: "get" }),
     flag("formNoValidate"),
     string("formTarget"),
     element_reference("popoverTargetElement", "popovertarget"),

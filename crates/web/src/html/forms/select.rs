@@ -8,36 +8,47 @@ use crate::bindings::*;
 use crate::dom::Nodes;
 use crate::html::metadata::set_text;
 use crate::html::reflect::*;
-use crate::html::{HTML_ELEMENT, collection, element_interface as element, item_of, length_of, matching, node_from};
+use crate::html::{
+    HTML_ELEMENT, collection, element_interface as element, item_of, length_of, matching, node_from,
+};
 
 /// The standard ignores requests for more options than this.
 const MAX_OPTIONS: usize = 100_000;
 
-pub static SELECT: Interface = element(
-    "HTMLSelectElement",
-    &[
-        getter("type", |c| c.ret(if c.dom().has_attr(c.node(), "multiple") { "select-multiple" } else { "select-one" })),
-        VALUE,
-        getter("options", options),
-        getter("selectedOptions", |c| collection(c, Dom::selected_options)),
-        attribute("length", |c| c.ret(length(c)?), set_length),
-        method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
-        method("namedItem", 1, |c| c.call_method(&options(c)?, "namedItem", &[c.value(0)])),
-        method("remove", 0, |c| if c.count() == 0 { c.ret(c.dom_mut().remove(c.node())) } else { remove_at(c) }),
-        string("autocomplete"),
-        flags(&["multiple", "required"]),
-        unsigned("size", 0),
-        include(LIST),
-        include(CONTROL),
-        indexed_iterator(),
-    ],
-)
-.exotic(&Exotic::new().indexed(length, item).set_item(set_item));
+pub static SELECT: Interface =
+    element(
+        "HTMLSelectElement",
+        &[
+            getter("type", |c| {
+                c.ret(if c.dom().has_attr(c.node(), "multiple") { "select-multiple" } else { "select-one" })
+            }),
+            VALUE,
+            getter("options", options),
+            getter("selectedOptions", |c| collection(c, Dom::selected_options)),
+            attribute("length", |c| c.ret(length(c)?), set_length),
+            method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
+            method("namedItem", 1, |c| c.call_method(&options(c)?, "namedItem", &[c.value(0)])),
+            method("remove", 0, |c| {
+                if c.count() == 0 { c.ret(c.dom_mut().remove(c.node())) } else { remove_at(c) }
+            }),
+            string("autocomplete"),
+            flags(&["multiple", "required"]),
+            unsigned("size", 0),
+            include(LIST),
+            include(CONTROL),
+            indexed_iterator(),
+        ],
+    )
+    .exotic(&Exotic::new().indexed(length, item).set_item(set_item));
 
 /// What a `select` shares with its `options`.
-pub(super) static LIST: &[Member] = &[attribute("selectedIndex", selected_index, set_selected_index), method("add", 1, add)];
+pub(super) static LIST: &[Member] =
+    &[attribute("selectedIndex", selected_index, set_selected_index), method("add", 1, add)];
 
-pub static DATA_LIST: Interface = element("HTMLDataListElement", &[getter("options", |c| matching(c, |dom, node| dom.tag(node) == "option"))]);
+pub static DATA_LIST: Interface = element(
+    "HTMLDataListElement",
+    &[getter("options", |c| matching(c, |dom, node| dom.tag(node) == "option"))],
+);
 pub static OPT_GROUP: Interface = element("HTMLOptGroupElement", &[flag("disabled"), string("label")]);
 
 pub static OPTION: Interface = element(
@@ -46,7 +57,11 @@ pub static OPTION: Interface = element(
         attribute("value", value, set_string),
         attribute("text", |c| c.ret(c.dom().option_text(c.node())), set_text),
         attribute("label", |c| c.ret(c.dom().option_label(c.node())), set_string),
-        attribute("selected", |c| c.ret(c.dom().selected(c.node())), |c| c.ret(c.dom_mut().set_selected(c.node(), c.flag(0)))),
+        attribute(
+            "selected",
+            |c| c.ret(c.dom().selected(c.node())),
+            |c| c.ret(c.dom_mut().set_selected(c.node(), c.flag(0))),
+        ),
         flag("defaultSelected").key("selected"),
         flag("disabled"),
         getter("index", option_index),
@@ -93,7 +108,8 @@ fn add(c: &Call) -> Result {
         _ => option_at(c, c.arg(1)?),
     };
     let dom = &mut *c.dom_mut();
-    let parent = before.and_then(|before| dom.parent(before)).filter(|&parent| dom.contains(c.node(), parent));
+    let parent =
+        before.and_then(|before| dom.parent(before)).filter(|&parent| dom.contains(c.node(), parent));
     dom.try_insert(parent.unwrap_or(c.node()), added, before).or_throw()?;
     Ok(Value::UNDEFINED)
 }
@@ -143,7 +159,9 @@ pub(super) fn set_item(c: &Call, index: usize, value: Value) -> Result<()> {
 
 fn option_index(c: &Call) -> Result {
     let dom = c.dom();
-    let index = dom.select_of(c.node()).and_then(|select| dom.option_list(select).position(|option| option == c.node()));
+    let index = dom
+        .select_of(c.node())
+        .and_then(|select| dom.option_list(select).position(|option| option == c.node()));
     c.ret(index.unwrap_or(0))
 }
 

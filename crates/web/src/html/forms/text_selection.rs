@@ -19,7 +19,11 @@ pub(super) static MEMBERS: &[Member] = &[
 
 fn selection(c: &Call) -> Result<TextSelection> {
     let dom = c.dom();
-    if dom.input_type(c.node()).has_selection() { Ok(dom.text_selection(c.node())) } else { Err(not_applicable(c)) }
+    if dom.input_type(c.node()).has_selection() {
+        Ok(dom.text_selection(c.node()))
+    } else {
+        Err(not_applicable(c))
+    }
 }
 
 fn set(c: &Call, selection: TextSelection) -> Result {
@@ -52,14 +56,16 @@ fn set_direction(c: &Call) -> Result {
 }
 
 fn set_range(c: &Call) -> Result {
-    let new = TextSelection { start: offset_arg(c, 0)?, end: offset_arg(c, 1)?, direction: direction_arg(c, 2)? };
+    let new =
+        TextSelection { start: offset_arg(c, 0)?, end: offset_arg(c, 1)?, direction: direction_arg(c, 2)? };
     selection(c)?;
     set(c, new)
 }
 
 fn set_range_text(c: &Call) -> Result {
     let (replacement, old) = (c.text(0)?, selection(c)?);
-    let (start, end) = if c.count() > 1 { (offset_arg(c, 1)?, offset_arg(c, 2)?) } else { (old.start, old.end) };
+    let (start, end) =
+        if c.count() > 1 { (offset_arg(c, 1)?, offset_arg(c, 2)?) } else { (old.start, old.end) };
     if start > end {
         return Err(dom_error("IndexSizeError", "The start of the range is after its end."));
     }
@@ -67,7 +73,15 @@ fn set_range_text(c: &Call) -> Result {
     let length = text.encode_utf16().count();
     let (start, end) = (start.min(length), end.min(length));
     let new_end = start + replacement.encode_utf16().count();
-    let preserved = |offset, inside| if offset > end { offset - end + new_end } else if offset > start { inside } else { offset };
+    let preserved = |offset, inside| {
+        if offset > end {
+            offset - end + new_end
+        } else if offset > start {
+            inside
+        } else {
+            offset
+        }
+    };
     let (selected_start, selected_end) = match c.optional::<String>(3)?.as_deref().unwrap_or("preserve") {
         "select" => (start, new_end),
         "start" => (start, start),

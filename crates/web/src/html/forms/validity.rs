@@ -21,7 +21,9 @@ pub const FLAGS: &[(&str, Validity)] = &[
 ];
 
 pub static VALIDITY_STATE: Interface = Interface::new("ValidityState").members(&[
-    generated(|| FLAGS.iter().map(|(name, flag)| getter(name, has_flag).with(flag)).collect::<Vec<_>>().leak()),
+    generated(|| {
+        FLAGS.iter().map(|(name, flag)| getter(name, has_flag).with(flag)).collect::<Vec<_>>().leak()
+    }),
     getter("valid", |c| c.ret(c.dom().validity(c.node()).is_empty())),
 ]);
 
@@ -38,7 +40,8 @@ pub static CONSTRAINTS: &[Member] = &[include(&QUERIES), method("setCustomValidi
 
 /// The element of `this`, unless that is a custom element that takes no part in forms.
 pub fn control(c: &Call) -> Result<NodeId> {
-    let not_associated = || dom_error("NotSupportedError", "The target element is not a form-associated custom element.");
+    let not_associated =
+        || dom_error("NotSupportedError", "The target element is not a form-associated custom element.");
     c.dom().is_listed(c.node()).then(|| c.node()).ok_or_else(not_associated)
 }
 
