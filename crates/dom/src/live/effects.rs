@@ -54,12 +54,13 @@ fn has_behaviour(local_name: &str) -> bool {
 }
 
 impl Dom {
-    /// Whether any effects, reactions or notifications are waiting to be taken.
+    /// Whether any effects, reactions or notifications are waiting to be taken, or a weighing is due.
     #[inline]
     pub fn has_pending_work(&self) -> bool {
         !self.live.effects.is_empty()
             || !self.live.reactions.is_empty()
             || self.live.observers.wants_microtask
+            || self.is_weighing_due()
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {

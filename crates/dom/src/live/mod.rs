@@ -6,6 +6,7 @@ pub mod iterators;
 pub mod observers;
 pub mod ranges;
 pub mod versions;
+pub mod weight;
 
 use std::cell::Cell;
 use std::rc::{Rc, Weak};
@@ -16,8 +17,10 @@ use crate::{Dom, Effect, IteratorPosition, NodeId, Range, Reaction};
 
 #[derive(Default)]
 pub struct Live {
-    /// Until this is set, nothing below is filled.
+    /// Until this is set, no queue below is filled.
     pub enabled: bool,
+    /// Since the nodes were last weighed.
+    pub written_bytes: usize,
     pub effects: Vec<Effect>,
     pub reactions: Vec<(NodeId, Reaction)>,
     pub observers: observers::Observers,

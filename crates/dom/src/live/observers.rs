@@ -176,6 +176,7 @@ impl Dom {
                 change: change.clone(),
                 old_value: old.filter(|_| wants_old).cloned(),
             };
+            self.live.written_bytes += super::weight::of_record(&record);
             self.live.observers.records.entry(observer).or_default().push(record);
             self.live.observers.wants_microtask = true;
         }

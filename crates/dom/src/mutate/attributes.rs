@@ -37,6 +37,7 @@ impl Dom {
     }
 
     fn change_attr(&mut self, element: NodeId, name: QualName, new: Option<StrTendril>) {
+        self.live.written_bytes += new.as_ref().map_or(0, |value| size_of::<Attribute>() + value.len());
         let is_plain = name.ns == ns!();
         let renames_slot = is_plain && &*name.local == "name" && self.tag(element) == "slot";
         let slots = renames_slot.then(|| self.slots_before_change(element, element)).flatten();

@@ -1,5 +1,6 @@
 //! Copying nodes. <https://dom.spec.whatwg.org/#concept-node-clone>
 
+use crate::live::weight;
 use crate::{DocumentInfo, Dom, Flags, NodeData, NodeId, Registry, forms, names};
 
 impl Dom {
@@ -76,6 +77,7 @@ impl Dom {
         let name = self.element(node).map_or_else(|| names::plain(""), |element| element.name.clone());
         let copy = self.create_element(document, name, Vec::new());
         let attrs = self.attrs(node).to_vec();
+        self.live.written_bytes += weight::of_attributes(&attrs);
         if let Some(element) = self.element_mut(copy) {
             element.attrs = attrs;
         }

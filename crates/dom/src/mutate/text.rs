@@ -43,7 +43,10 @@ impl Dom {
         };
         // Keeping the old value makes the edit copy the data, so it is kept only on request.
         let old = wants_old.then(|| data.clone());
+        let length = data.len();
         edit(data);
+        let growth = data.len().saturating_sub(length);
+        self.live.written_bytes += growth;
         self.touch();
         self.record(node, old.as_ref(), || Change::CharacterData);
         if let Some(parent) = self.parent(node) {

@@ -3,12 +3,18 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use crate::live::weight;
 use crate::{
     Attribute, CustomState, Dom, Flags, FragmentOptions, NodeId, ParseLimits, ParserHooks, QualName,
     Registry, ns,
 };
 
+/// Unclosed formatting elements are copied, attributes and all, into every later paragraph. Past this many bytes
+/// of attributes, a page counts as having too many nodes.
+const MAX_ATTRIBUTE_BYTES: usize = 256 << 20;
+
 pub struct Builder {
+    attribute_bytes: Cell<usize>,
     pub dom: Rc<RefCell<Dom>>,
     /// The document or fragment being filled.
     pub root: NodeId,
@@ -27,7 +33,15 @@ impl Builder {
         hooks: Option<Rc<dyn ParserHooks>>,
     ) -> Self {
         let declarative_shadow_roots = dom.borrow().info(root).declarative_shadow_roots;
-        Self { dom, root, limits: Cell::new(limits), declarative_shadow_roots, fragment: None, hooks }
+        Self {
+            attribute_bytes: Cell::new(0),
+            dom,
+            root,
+            limits: Cell::new(limits),
+            declarative_shadow_roots,
+            fragment: None,
+            hooks,
+        }
     }
 
     pub fn for_fragment(
@@ -38,6 +52,7 @@ impl Builder {
     ) -> Self {
         let FragmentOptions { limits, declarative_shadow_roots, .. } = options;
         Self {
+            attribute_bytes: Cell::new(0),
             dom,
             root,
             limits: Cell::new(limits),
@@ -53,10 +68,12 @@ impl Builder {
 
     pub fn is_full(&self) -> bool {
         self.dom.borrow().node_count() > self.limits.get().max_nodes
+            || self.attribute_bytes.get() > MAX_ATTRIBUTE_BYTES
     }
 
     /// <https://html.spec.whatwg.org/#create-an-element-for-the-token>
     pub fn create_element(&self, parent: NodeId, name: QualName, attrs: Vec<Attribute>) -> NodeId {
+        self.attribute_bytes.update(|bytes| bytes + weight::of_attributes(&attrs));
         if let Some(hooks) = &self.hooks
             && name.ns == ns!(html)
             && (name.local.contains('-') || attrs.iter().any(|attr| &*attr.name.local == "is"))

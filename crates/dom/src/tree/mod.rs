@@ -13,8 +13,8 @@ pub mod traverse;
 
 use std::cell::RefCell;
 
-use crate::live::Live;
 use crate::live::versions::Versions;
+use crate::live::{Live, weight};
 use crate::{CustomState, DocumentInfo, Flags, NodeData, NodeId, RefCounter};
 use ids::IdIndexes;
 use node::Node;
@@ -56,6 +56,7 @@ impl Dom {
     }
 
     pub(crate) fn allocate(&mut self, owner: NodeId, data: NodeData) -> NodeId {
+        self.live.written_bytes += weight::of_node(&data);
         let node = Node {
             parent: None,
             first_child: None,

@@ -70,6 +70,9 @@ pub static MODULE: Module = Module::new()
     .partials(&[("Window", selection::WINDOW)])
     .node_interface(|dom, node| Some(node_interface(dom, node)))
     .effects(|cx, _| {
+        if cx.mutate(Dom::weigh_if_due).is_some_and(|bytes| bytes > cx.page.host.limits.heap_bytes) {
+            cx.page.runtime.stop(js::Stop::HeapFull);
+        }
         observer::schedule_notification(cx);
         crate::custom_elements::collect_reactions(cx);
     });

@@ -40,6 +40,19 @@ fn effects_are_recorded_only_for_scripts() {
 }
 
 #[test]
+fn clones_are_weighed_although_they_share_their_text() {
+    let mut dom = parse("");
+    dom.record_for_scripts();
+    let text = dom.create_text(dom.document(), "x".repeat(1 << 20));
+    assert_eq!(dom.weigh_if_due(), None);
+    (0..99).for_each(|_| _ = dom.clone_node(text, false));
+    assert_eq!(
+        (dom.has_pending_work(), dom.weigh_if_due(), dom.weigh_if_due()),
+        (true, Some(100 << 20), None)
+    );
+}
+
+#[test]
 fn a_released_node_is_reused_but_its_ref_is_not() {
     let mut dom = parse("<p id=gone>text</p><p id=held>text</p>");
     let (gone, held) = (by_id(&dom, "gone"), by_id(&dom, "held"));

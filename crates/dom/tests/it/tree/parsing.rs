@@ -76,6 +76,13 @@ fn one_huge_attribute_is_kept_whole() {
 }
 
 #[test]
+fn copies_of_a_formatting_element_cannot_blow_up() {
+    let source = format!("<p><b title={}></p>{}", "x".repeat(1 << 20), "<p>x</p>".repeat(10_000));
+    let (dom, parsed) = parse_within(&source, ParseLimits::default());
+    assert_eq!((parsed.cut_short, dom.node_count() < 1000), (Some(Cutoff::Nodes), true));
+}
+
+#[test]
 fn the_node_limit_and_the_deadline_are_reported() {
     let (dom, parsed) =
         parse_within(&"<p>x".repeat(1000), ParseLimits { max_nodes: 100, ..Default::default() });
