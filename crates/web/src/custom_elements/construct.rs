@@ -24,9 +24,8 @@ fn run_constructor(cx: &Realm, definition: &Rc<Definition>) -> Result {
 }
 
 /// The interface of the built-in HTML element with this name, if there is one.
-pub fn built_in_interface(cx: &Realm, tag: &str) -> Option<&'static Interface> {
-    let sample = cx.mutate(|dom| dom.create_html_element(cx.document, tag));
-    Some(cx.node_interface(sample))
+pub fn built_in_interface(tag: &str) -> Option<&'static Interface> {
+    Some(crate::html::interface_for(tag))
         .filter(|found| found.name != "HTMLUnknownElement" && !names::is_custom_element_name(tag))
 }
 
@@ -42,7 +41,7 @@ pub fn html_constructor(c: &Call) -> Result {
         .cloned();
     let extends_this = |definition: &Rc<Definition>| match definition.is_autonomous() {
         true => c.interface().name == "HTMLElement",
-        false => built_in_interface(c, &definition.local_name)
+        false => built_in_interface(&definition.local_name)
             .is_some_and(|built_in| std::ptr::eq(built_in, c.interface())),
     };
     let definition =

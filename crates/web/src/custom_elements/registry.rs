@@ -136,7 +136,7 @@ fn define(c: &Call) -> Result {
         Some(_) if definitions.id != Registry::Global => {
             return refuse("a scoped registry cannot extend built-in elements");
         }
-        Some(tag) if built_in_interface(c, tag).is_none() => {
+        Some(tag) if built_in_interface(tag).is_none() => {
             return refuse("only a built-in element can be extended");
         }
         _ if definitions.is_defining.replace(true) => return refuse("another definition is under way"),

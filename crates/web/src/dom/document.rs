@@ -63,7 +63,8 @@ pub static DOCUMENT: Interface = Interface::new("Document")
     ]);
 
 /// The standard makes this another name for `Document`; browsers derive it, and libraries test for it.
-pub static HTML_DOCUMENT: Interface = Interface::new("HTMLDocument").extends(&DOCUMENT);
+pub static HTML_DOCUMENT: Interface =
+    Interface::new("HTMLDocument").extends(&DOCUMENT).exotic(&crate::html::DOCUMENT_NAMES);
 
 pub static XML_DOCUMENT: Interface = Interface::new("XMLDocument").extends(&DOCUMENT);
 

@@ -28,7 +28,7 @@ pub(crate) use self::element::adjacent_place;
 pub use self::fragment::SHADOW_ROOT;
 pub use self::lists::{COLLECTION_PROPERTIES, HTML_COLLECTION, NODE_LIST, Nodes};
 pub use self::node::NODE;
-pub use self::range::RANGE;
+pub use self::range::{RANGE, STATIC_RANGE};
 pub use self::selection::{select_range, selected_range};
 pub use self::token_list::{SupportedTokens, token_list};
 use crate::bindings::*;
@@ -55,7 +55,7 @@ pub static MODULE: Module = Module::new()
         &HTML_COLLECTION,
         &token_list::DOM_TOKEN_LIST,
         &range::ABSTRACT_RANGE,
-        &range::STATIC_RANGE,
+        &STATIC_RANGE,
         &RANGE,
         &selection::SELECTION,
         &traversal::NODE_FILTER,
@@ -71,7 +71,9 @@ pub static MODULE: Module = Module::new()
     .node_interface(|dom, node| Some(node_interface(dom, node)))
     .effects(|cx, _| {
         if cx.mutate(Dom::weigh_if_due).is_some_and(|bytes| bytes > cx.page.host.limits.heap_bytes) {
-            cx.page.runtime.stop(js::Stop::HeapFull);
+            cx.limit_hit("the text and attributes of the page outgrew --max-script-heap-bytes");
+            cx.page.runtime.set_deadline(std::time::Instant::now());
+            cx.page.runtime.poll();
         }
         observer::schedule_notification(cx);
         crate::custom_elements::collect_reactions(cx);
