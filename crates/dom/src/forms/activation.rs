@@ -52,6 +52,7 @@ impl Dom {
                 control.filter(|&control| !self.contains(control, clicked)).map(DefaultAction::Forward)
             }
             "summary" => self.summarized_details(element).map(DefaultAction::ToggleDetails),
+            _ if self.editing_host(element).is_some() => None,
             _ => self.link_href(element).map(|_| DefaultAction::Follow(element)),
         }
     }

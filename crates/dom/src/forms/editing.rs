@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::value::{is_simple_color, utf16_length};
+use super::value::{simple_color, utf16_length};
 use super::{InputType, UploadFile};
 use crate::{Dom, NodeId};
 
@@ -120,7 +120,7 @@ impl Dom {
     fn accepted_value(&self, input: NodeId, text: &str) -> Result<String, InputError> {
         let (kind, value) = (self.input_type(input), self.sanitize(input, text));
         let (accepted, expected) = match kind {
-            InputType::Color => (is_simple_color(text), "a colour such as #ff8800".into()),
+            InputType::Color => (simple_color(text).is_some(), "a colour such as #ff8800".into()),
             InputType::Range => {
                 let range = self.numeric_range(input);
                 let [min, max, step] =

@@ -2,10 +2,12 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set>
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
-use super::{CustomValue, InputType};
+use super::{CustomValue, InputType, parse_non_negative};
 use crate::{Dom, NodeId};
+
+const DEFAULT_COLUMNS: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct UploadFile {
@@ -57,8 +59,7 @@ impl Dom {
         let page = self.info(self.owner(form)).encoding;
         let labels = self.attr(form, "accept-charset").unwrap_or("").split([' ', ',', '\t', '\n']);
         let accepted = labels.map(str::as_bytes).find_map(Encoding::for_label);
-        let fallback = if self.non_empty_attr(form, "accept-charset").is_some() { UTF_8 } else { page };
-        accepted.unwrap_or(fallback).output_encoding()
+        accepted.unwrap_or(page).output_encoding()
     }
 
     fn is_sent(&self, control: NodeId, submitter: Option<NodeId>) -> bool {
@@ -67,7 +68,8 @@ impl Dom {
             kind if kind.is_checkable() => self.checked(control),
             _ => !matches!(self.tag(control), "fieldset" | "object" | "output"),
         };
-        successful && !self.is_disabled(control) && self.ancestor_with_tag(control, "datalist").is_none()
+        // Deviation: Chromium sends controls in a `datalist` too.
+        successful && !self.is_disabled(control)
     }
 
     fn append_entries(&self, control: NodeId, encoding: &'static Encoding, entries: &mut Vec<Entry>) {
@@ -109,7 +111,7 @@ impl Dom {
                 entries.push(Entry::text(name, "Submit"));
             }
             _ => {
-                entries.push(Entry::text(name, self.value(control)));
+                entries.push(Entry::text(name, self.sent_value(control)));
                 let has_direction = kind.is_text() || kind == InputType::Hidden;
                 if let Some(dirname) = self.non_empty_attr(control, "dirname").filter(|_| has_direction) {
                     entries.push(Entry::text(
@@ -120,4 +122,27 @@ impl Dom {
             }
         }
     }
+
+    fn sent_value(&self, control: NodeId) -> String {
+        let value = self.value(control);
+        if self.tag(control) != "textarea" || !self.attr_is(control, "wrap", "hard") {
+            return value;
+        }
+        let columns = self.attr(control, "cols").and_then(parse_non_negative).filter(|&columns| columns > 0);
+        hard_wrapped(&value, columns.map_or(DEFAULT_COLUMNS, |columns| columns as usize))
+    }
+}
+
+/// Breaks lines between words, so that they fit `columns` where they can.
+fn hard_wrapped(text: &str, columns: usize) -> String {
+    let (mut wrapped, mut column) = (String::new(), 0);
+    for word in text.split_inclusive([' ', '\n']) {
+        if column > 0 && column + word.trim_end().chars().count() > columns {
+            wrapped.push('\n');
+            column = 0;
+        }
+        wrapped.push_str(word);
+        column = if word.ends_with('\n') { 0 } else { column + word.chars().count() };
+    }
+    wrapped
 }

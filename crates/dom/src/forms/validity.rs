@@ -4,7 +4,7 @@
 
 use bitflags::bitflags;
 use regress::Regex;
-use url::{Host, Url};
+use url::Url;
 
 use super::value::utf16_length;
 use super::{InputType, parse_non_negative};
@@ -186,8 +186,5 @@ pub(super) fn is_email(address: &str) -> bool {
             && label.trim_matches('-') == label
             && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
     };
-    let is_international = || !domain.is_ascii() && Host::parse(domain).is_ok();
-    !local.is_empty()
-        && local.chars().all(is_local_part_char)
-        && (domain.split('.').all(is_label) || is_international())
+    !local.is_empty() && local.chars().all(is_local_part_char) && domain.split('.').all(is_label)
 }

@@ -2,6 +2,9 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/input.html#dom-input-value>
 
+use cssparser::color::{parse_hash_color, parse_named_color};
+use url::Host;
+
 use super::{InputType, TextSelection, UploadFile, ValueMode};
 use crate::{Dom, NodeId, Reaction};
 
@@ -149,11 +152,11 @@ impl Dom {
         let one_line = || text.replace(['\r', '\n'], "");
         match self.input_type(node) {
             InputType::Email if self.has_attr(node, "multiple") => {
-                one_line().split(',').map(str::trim_ascii).collect::<Vec<_>>().join(",")
+                one_line().split(',').map(email_address).collect::<Vec<_>>().join(",")
             }
-            InputType::Email | InputType::Url => one_line().trim_ascii().into(),
-            InputType::Color if is_simple_color(text) => text.to_ascii_lowercase(),
-            InputType::Color => "#000000".into(),
+            InputType::Email => email_address(&one_line()),
+            InputType::Url => one_line().trim_ascii().into(),
+            InputType::Color => simple_color(text).unwrap_or_else(|| "#000000".into()),
             kind @ InputType::Range => kind.to_text(self.numeric_range(node).nearest(kind.to_number(text))),
             kind @ InputType::DateTimeLocal => {
                 kind.to_number(text).map(|ms| kind.to_text(ms)).unwrap_or_default()
@@ -185,7 +188,20 @@ impl Dom {
     }
 }
 
-pub(super) fn is_simple_color(text: &str) -> bool {
-    text.strip_prefix('#')
-        .is_some_and(|hex| hex.len() == 6 && hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
+/// A colour given by name or in hexadecimal, as `#rrggbb`.
+pub(super) fn simple_color(text: &str) -> Option<String> {
+    let (red, green, blue) = match text.strip_prefix('#') {
+        Some(hex) => parse_hash_color(hex.as_bytes()).ok().map(|(red, green, blue, _)| (red, green, blue))?,
+        None => parse_named_color(text).ok()?,
+    };
+    Some(format!("#{red:02x}{green:02x}{blue:02x}"))
+}
+
+/// Trimmed, and with an international domain in its ASCII form.
+fn email_address(text: &str) -> String {
+    let address = text.trim_ascii();
+    let international = address.split_once('@').filter(|(_, domain)| !domain.is_ascii());
+    let converted =
+        international.and_then(|(local, domain)| Some(format!("{local}@{}", Host::parse(domain).ok()?)));
+    converted.unwrap_or_else(|| address.into())
 }

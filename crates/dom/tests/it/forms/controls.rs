@@ -17,13 +17,18 @@ fn entry_lists_follow_the_standard() {
             "<fieldset disabled><legend><input name=a></legend><legend><input name=b></legend></fieldset>",
             "a=",
         ),
-        ("<datalist><input name=a></datalist><output name=o>1</output><button name=b></button>", ""),
+        ("<output name=o>1</output><button name=b></button>", ""),
         ("<input type=hidden name=_charset_><input type=file name=u>", "_charset_=UTF-8&u="),
         ("<input name=a dirname=d dir=auto value=שלום>", "a=שלום&d=rtl"),
         ("<input type=range name=r min=0 max=5><input type=color name=c value=#ABCDEF>", "r=3&c=#abcdef"),
         ("<input type=number name=n value=1x><input type=date name=d value=2023-02-29>", "n=&d="),
         ("<input type=datetime-local name=t value='2024-02-29 10:00:00'>", "t=2024-02-29T10:00"),
         ("<input type=email multiple name=e value=' a@b , c@d'>", "e=a@b,c@d"),
+        (
+            "<input type=color name=c value=red><input type=email name=e value=a@bücher.test>",
+            "c=#ff0000&e=a@xn--bcher-kva.test",
+        ),
+        ("<textarea name=t cols=5 wrap=hard>aaaa bbbb</textarea>", "t=aaaa \nbbbb"),
         ("<input name=a form=none><input name=b form=f>", "b="),
     ] {
         assert_eq!(
