@@ -2,7 +2,7 @@
 //!
 //! <https://drafts.csswg.org/css-cascade/#value-stages>
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -12,6 +12,7 @@ use crate::css::block::Name;
 use crate::css::property::{Kind, Property};
 use crate::css::text::Text;
 use crate::css::{scan, shorthand};
+use crate::layout::BoxStyle;
 use crate::values::display::Display;
 use crate::values::length::{self, Units};
 use crate::values::{self, color};
@@ -34,6 +35,7 @@ pub(crate) struct Style {
     /// Custom properties as they are asked for. `None` is an invalid or missing one.
     variables: RefCell<FxHashMap<Box<str>, Option<Rc<str>>>>,
     pub units: Units,
+    box_style: OnceCell<Box<BoxStyle>>,
 }
 
 impl Drop for Style {
@@ -60,7 +62,7 @@ impl Style {
             }
         }
         let units = parent.as_ref().map_or(Units::INITIAL, |parent| parent.units);
-        let mut style = Style { parent, matched, winners, variables: RefCell::default(), units };
+        let mut style = Style { parent, matched, winners, variables: RefCell::default(), units, box_style: OnceCell::new() };
         style.units.em = style.own("font-size").and_then(|size| font_size(&size, units)).unwrap_or(units.em);
         if style.parent.is_none() {
             style.units.rem = style.units.em;
@@ -68,7 +70,11 @@ impl Style {
         style
     }
 
-    fn lineage(&self) -> impl Iterator<Item = &Style> {
+    pub fn box_style(&self) -> &BoxStyle {
+ self.box_style.get_or_init(|| Box::new(BoxStyle::of(self)))
+}
+
+fn lineage(&self) -> impl Iterator<Item = &Style> {
         std::iter::successors(Some(self), |style| style.parent.as_deref())
     }
 

@@ -4,6 +4,7 @@ mod appearance;
 mod cascade;
 mod computed;
 mod css;
+mod layout;
 mod values;
 
 use std::cell::RefCell;
@@ -19,6 +20,7 @@ pub use css::condition::supports;
 pub use css::media::media_matches;
 pub use css::property::Property;
 pub use css::sheet::{Import, Rule, RuleList, Sheet};
+pub use layout::{Layout, Rect, ScrollAlign};
 pub use values::display::Display;
 pub use values::transform::parse_transform;
 
@@ -33,6 +35,7 @@ pub const VIEWPORT_HEIGHT: f32 = 900.0;
 #[derive(Default)]
 pub struct Styles {
     cascade: RefCell<Cascade>,
+ boxes: RefCell<layout::Boxes>,
 }
 
 impl Styles {
@@ -112,11 +115,26 @@ impl Styles {
             return String::new();
         }
         let style = self.cascade.borrow_mut().style(dom, node);
-        let blockified =
-            || style.display().blockified().filter(|(display, _)| *display == self.display(dom, node));
-        style.serialize(property, &|name| {
-            (name == "display").then(blockified)?.map(|(_, keyword)| keyword.to_owned())
+        style.serialize(property, &|name| match name {
+            "display" => {
+                let blockified = style.display().blockified().filter(|(display, _)| *display == self.display(dom, node));
+                blockified.map(|(_, keyword)| keyword.to_owned())
+            }
+            _ => self.layout(dom).used_value(node, name),
         })
+    }
+
+    /// The elements' boxes.
+    pub fn layout<'a>(&'a self, dom: &'a Dom) -> Layout<'a> {
+        Layout::new(dom, self.cascade.borrow_mut(), self.boxes.borrow_mut())
+    }
+
+    /// The nodes that state is kept for, whose ids must therefore not be used again. Detached elements
+    /// lose their scroll position first, as they do in a browser.
+    pub fn held_nodes(&self, dom: &Dom) -> Vec<NodeId> {
+        let mut boxes = self.boxes.borrow_mut();
+        boxes.forget_detached(dom);
+        boxes.scrolled().collect()
     }
 
     /// The same for a pseudo-element, named without its colons.
