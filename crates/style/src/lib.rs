@@ -5,6 +5,7 @@ mod cascade;
 mod computed;
 mod css;
 mod layout;
+mod motion;
 mod values;
 
 use std::cell::RefCell;
@@ -19,8 +20,10 @@ pub use css::block::Block;
 pub use css::condition::supports;
 pub use css::media::media_matches;
 pub use css::property::Property;
+pub use css::escape_identifier;
 pub use css::sheet::{Import, Rule, RuleList, Sheet};
 pub use layout::{Layout, Rect, ScrollAlign};
+pub use motion::{Motion, MotionKind};
 pub use values::display::Display;
 pub use values::transform::parse_transform;
 
@@ -36,6 +39,7 @@ pub const VIEWPORT_HEIGHT: f32 = 900.0;
 pub struct Styles {
     cascade: RefCell<Cascade>,
  boxes: RefCell<layout::Boxes>,
+motions: RefCell<motion::Motions>,
 }
 
 impl Styles {
@@ -129,15 +133,16 @@ impl Styles {
         Layout::new(dom, self.cascade.borrow_mut(), self.boxes.borrow_mut())
     }
 
-    /// The nodes that state is kept for, whose ids must therefore not be used again. Detached elements
-    /// lose their scroll position first, as they do in a browser.
-    pub fn held_nodes(&self, dom: &Dom) -> Vec<NodeId> {
-        let mut boxes = self.boxes.borrow_mut();
-        boxes.forget_detached(dom);
-        boxes.scrolled().collect()
+    /// Drops what is kept for nodes that the DOM has released, since their ids will be used again.
+    pub fn forget(&self, released: &[NodeId]) {
+        for &node in released {
+            self.cascade.borrow_mut().forget(node);
+            self.boxes.borrow_mut().forget(node);
+            self.motions.borrow_mut().styles.remove(&node);
+        }
     }
 
-    /// The same for a pseudo-element, named without its colons.
+    /// The computed value for a pseudo-element, named without its colons.
     pub fn pseudo_value(&self, dom: &Dom, element: NodeId, pseudo: &str, property: &str) -> String {
         let style = self.cascade.borrow_mut().pseudo_style(dom, element, pseudo);
         style.serialize(property, &|name| {

@@ -91,7 +91,12 @@ impl Cascade {
         self.stamp
     }
 
-    pub fn appearance(&mut self, dom: &Dom, element: NodeId) -> Appearance {
+    pub fn forget(&mut self, node: NodeId) {
+self.sources.forget(node);
+self.trees.remove(&node);
+}
+
+pub fn appearance(&mut self, dom: &Dom, element: NodeId) -> Appearance {
         self.entry(dom, element).appearance
     }
 

@@ -20,8 +20,7 @@ pub(crate) struct Sources {
     adopted: FxHashMap<NodeId, Vec<Rc<Sheet>>>,
     edits: u64,
     import_version: u64,
-    /// How many embedded sheets there were after those of removed elements were last dropped.
-    kept: usize,
+    
 }
 
 /// The URL of the sheet that a `<link>` asks for.
@@ -86,7 +85,12 @@ impl Sources {
         self.edits += 1;
     }
 
-    pub fn sheet_edited(&mut self, sheet: &Sheet) {
+    pub fn forget(&mut self, node: NodeId) {
+self.embedded.remove(&node);
+self.adopted.remove(&node);
+}
+
+pub fn sheet_edited(&mut self, sheet: &Sheet) {
         sheet.revise();
         self.edits += 1;
         self.import_version += u64::from(self.linked.contains_key(&sheet.base));
@@ -100,10 +104,7 @@ impl Sources {
         if dom.local_name(owner) != "style" {
             return self.linked(&link_url(dom, owner)?);
         }
-        if self.embedded.len() > 2 * self.kept {
-            self.embedded.retain(|&style, _| dom.is_connected(style));
-            self.kept = self.embedded.len();
-        }
+        
         let text = is_css(dom, owner).then(|| dom.child_text(owner))?;
         if self.embedded.get(&owner).is_none_or(|sheet| *sheet.source != text) {
             self.embedded.insert(owner, Rc::new(Sheet::parse(&text, dom.base_url(dom.owner(owner)))));

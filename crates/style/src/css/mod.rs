@@ -11,3 +11,10 @@ pub(crate) mod scan;
 pub(crate) mod sheet;
 pub(crate) mod shorthand;
 pub(crate) mod text;
+
+/// `CSS.escape()`.
+pub fn escape_identifier(name: &str) -> String {
+    let mut escaped = String::new();
+    cssparser::serialize_identifier(name, &mut escaped).expect("writing to a string cannot fail");
+    escaped
+}

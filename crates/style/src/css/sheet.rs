@@ -47,7 +47,11 @@ impl Sheet {
         sheet
     }
 
-    pub(crate) fn revise(&self) {
+    pub fn base(&self) -> &Url {
+&self.base
+}
+
+pub(crate) fn revise(&self) {
         static REVISIONS: AtomicU64 = AtomicU64::new(0);
         self.revision.set(REVISIONS.fetch_add(1, Ordering::Relaxed));
     }
@@ -147,6 +151,29 @@ impl Rule {
         self.selector.take();
         if let Some(children) = self.children.get() {
             children.borrow().iter().for_each(|child| child.forget_selectors());
+        }
+    }
+
+    /// What stands before the braces, as the CSSOM writes it.
+    pub fn head(&self) -> String {
+        match self.at_name() {
+            "" => Selector::parse(&self.prelude()).map_or_else(|_| self.prelude(), |selector| selector.to_string()),
+            name => format!("@{name} {}", self.prelude()).trim_end().to_owned(),
+        }
+    }
+
+    /// <https://drafts.csswg.org/cssom/#serialize-a-css-rule>
+    pub fn css_text(self: &Rc<Rule>) -> String {
+        let (head, block) = (self.head(), self.block().to_string());
+        let children: Vec<String> = self.children().borrow().iter().map(|child| child.css_text()).collect();
+        match &self.body {
+            None => format!("{head};"),
+            // The descriptors of `@font-face` and its kin are no properties, so the block lacks them.
+            Some(body) if children.is_empty() && !self.at_name.is_empty() => format!("{head} {{ {} }}", body.trim()),
+            _ if children.is_empty() && block.is_empty() => format!("{head} {{ }}"),
+            _ if children.is_empty() => format!("{head} {{ {block} }}"),
+            _ if block.is_empty() => format!("{head} {{\n  {}\n}}", children.join("\n  ")),
+            _ => format!("{head} {{\n  {block}\n  {}\n}}", children.join("\n  ")),
         }
     }
 

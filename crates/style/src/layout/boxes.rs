@@ -102,7 +102,7 @@ impl Boxes {
             let node = match change {
                 Touched::Anything => return self.slots.clear(),
                 Touched::Content(node) => dom.host(node).unwrap_or(node),
-                Touched::Subtree(node) => {
+                Touched::Subtree(node) | Touched::Inserted(node) => {
                     self.clear_subtree(dom, node, &mut cleared);
                     node
                 }
@@ -129,12 +129,8 @@ impl Boxes {
         }
     }
 
-    /// The nodes that have been scrolled.
-    pub fn scrolled(&self) -> impl Iterator<Item = NodeId> {
-        self.scroll_offsets.keys().copied()
-    }
-
-    pub fn forget_detached(&mut self, dom: &Dom) {
-        self.scroll_offsets.retain(|&node, _| dom.is_connected(node));
+    pub fn forget(&mut self, node: NodeId) {
+        self.slots.remove(&node);
+        self.scroll_offsets.remove(&node);
     }
 }

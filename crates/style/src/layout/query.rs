@@ -99,7 +99,11 @@ impl Layout<'_> {
         Some(if width < content.width { Rect { width, height: placed.style.box_style().line_height, ..content } } else { content })
     }
 
-    /// The padding box within the border box: `clientLeft`, `clientWidth` and so on.
+    pub fn border_size(&mut self, element: NodeId) -> Option<[f32; 2]> {
+ self.placed(element).map(|placed| placed.frame.size)
+ }
+
+ /// The padding box within the border box: `clientLeft`, `clientWidth` and so on.
     pub fn padding_box(&mut self, element: NodeId) -> Option<Rect> {
         let placed = self.placed(element)?;
         Some(Rect::new([0.0; 2], placed.frame.size).inset(placed.style.box_style().border))
@@ -132,7 +136,7 @@ impl Layout<'_> {
 
     /// `offsetLeft`, `offsetTop`, `offsetWidth` and `offsetHeight`, which ignore transforms and scrolling.
     pub fn offset_rect(&mut self, element: NodeId) -> Option<Rect> {
-        let size = self.placed(element)?.frame.size;
+        let size = self.border_size(element)?;
         let parent = self.offset_parent(element).filter(|&parent| self.dom.tag(parent) != "body");
         let mut in_page = |node| self.anchors(node).iter().fold(Rect::default(), |rect, (_, placed)| rect.moved(placed.frame.origin));
         let (own, outer) = (in_page(element), parent.map(in_page).unwrap_or_default());

@@ -31,7 +31,7 @@ impl Rect {
         [self.x + self.width, self.y + self.height]
     }
 
-    pub(super) fn moved(self, [x, y]: [f32; 2]) -> Rect {
+    pub fn moved(self, [x, y]: [f32; 2]) -> Rect {
         Rect { x: self.x + x, y: self.y + y, ..self }
     }
 

@@ -1,0 +1,161 @@
+//! Style sheets: those of `<style>` and `<link>`, and those that scripts construct and adopt.
+//!
+//! <https://drafts.csswg.org/cssom/#css-style-sheets>
+
+use std::rc::Rc;
+
+use ::dom::Url;
+use style::{Rule, Sheet};
+
+use super::{media, rule};
+use crate::bindings::*;
+
+pub(super) struct SheetData {
+    pub sheet: Rc<Sheet>,
+    origin: Origin,
+}
+
+enum Origin {
+    Embedded,
+    Fetched(Url),
+    Constructed,
+}
+
+impl SheetData {
+    /// The sheet, if this realm may read and change its rules. Deviation: CORS does not grant that.
+    pub fn readable(&self, cx: &Realm) -> Result<&Rc<Sheet>> {
+        match &self.origin {
+            Origin::Fetched(url) if url.origin() != cx.origin() && url.scheme() != "data" => {
+                Err(dom_error("SecurityError", "Cannot access the rules of a style sheet from another origin."))
+            }
+            _ => Ok(&self.sheet),
+        }
+    }
+}
+
+pub(super) fn fetched(cx: &Realm, sheet: Rc<Sheet>, url: Url) -> Result {
+    cx.create(&CSS_STYLE_SHEET, SheetData { sheet, origin: Origin::Fetched(url) })
+}
+
+pub(super) fn of_owner(c: &Call) -> Result {
+    wrap_owned(c, c.node())
+}
+
+/// The same object for as long as the element has the same sheet.
+fn wrap_owned(cx: &Realm, owner: NodeId) -> Result {
+    let Some(sheet) = cx.styles().sheet_of(&cx.dom(), owner) else { return Ok(Value::NULL) };
+    let element = cx.wrap(owner)?;
+    if let Some(known) = element.slot("sheet").filter(|known| known.data::<SheetData>().is_some_and(|data| Rc::ptr_eq(&data.sheet, &sheet))) {
+        return Ok(known);
+    }
+    let origin = style::link_url(&cx.dom(), owner).map_or(Origin::Embedded, Origin::Fetched);
+    let wrapper = cx.create(&CSS_STYLE_SHEET, SheetData { sheet, origin })?;
+    wrapper.set_slot("ownerNode", element.clone());
+    element.set_slot("sheet", wrapper.clone());
+    Ok(wrapper)
+}
+
+fn set_disabled(c: &Call, sheet: &Sheet) {
+    sheet.disabled.set(c.flag(0));
+    c.styles().sheet_edited(sheet);
+}
+
+pub(super) static OF_STYLE_ELEMENT: &[Member] = &[
+    getter("sheet", of_owner),
+    attribute("disabled", |c| c.ret(c.styles().sheet_of(&c.dom(), c.node()).is_some_and(|sheet| sheet.disabled.get())), |c| {
+        c.styles().sheet_of(&c.dom(), c.node()).inspect(|sheet| set_disabled(c, sheet));
+        c.ret(())
+    }),
+];
+
+pub(super) static STYLE_SHEET: Interface = Interface::new("StyleSheet").members(&[
+    getter("type", |c| c.ret("text/css")),
+    getter("href", |c| c.ret(if let Origin::Fetched(url) = &c.this::<SheetData>()?.origin { Some(url.as_str()) } else { None })),
+    slot_getter("ownerNode"),
+    slot_getter("parentStyleSheet"),
+    getter("title", |c| {
+        let owner = c.this.slot("ownerNode").and_then(|owner| owner.node());
+        c.ret(owner.and_then(|owner| c.dom().attr(owner, "title").map(str::to_owned)))
+    }),
+    forwarding("media", |c| c.same_object(|| media::of_sheet(c, c.this::<SheetData>()?.sheet.clone())), "mediaText"),
+    attribute("disabled", |c| c.ret(c.this::<SheetData>()?.sheet.disabled.get()), |c| {
+        set_disabled(c, &c.this::<SheetData>()?.sheet);
+        c.ret(())
+    }),
+]);
+
+pub(super) static CSS_STYLE_SHEET: Interface = Interface::new("CSSStyleSheet")
+    .extends(&STYLE_SHEET)
+    .constructor(0, |c| {
+        let (options, sheet) = (c.dictionary(0)?, Sheet::parse("", c.base_url()));
+        sheet.disabled.set(options.flag("disabled")?);
+        sheet.media.replace(options.get("media")?.unwrap_or_default());
+        c.construct(SheetData { sheet: Rc::new(sheet), origin: Origin::Constructed })
+    })
+    .members(&[
+        slot_getter("ownerRule"),
+        include(rule::CONTAINER),
+        getter("rules", |c| c.get(&c.this, "cssRules")),
+        method("addRule", 0, |c| {
+            let text = format!("{} {{ {} }}", c.text(0)?, c.text(1)?);
+            rule::insert(c, &text, c.optional::<u32>(2)?.map(|index| index as usize))?;
+            c.ret(-1)
+        }),
+        method("removeRule", 0, rule::delete),
+        method("replaceSync", 1, replace),
+        method("replace", 1, |c| replace(c).map(|_| c.settled_promise(Ok(c.this.clone())))).promise(),
+    ]);
+
+fn constructed(value: &Value) -> Result<Rc<Sheet>> {
+    let data = value.data::<SheetData>().ok_or_else(|| type_error("Failed to convert value to 'CSSStyleSheet'."))?;
+    let is_constructed = matches!(data.origin, Origin::Constructed);
+    is_constructed.then(|| data.sheet.clone()).ok_or_else(|| dom_error("NotAllowedError", "The style sheet was not made by a constructor."))
+}
+
+fn replace(c: &Call) -> Result {
+    let (sheet, mut rules) = (constructed(&c.this)?, Rule::parse_list(&c.text(0)?, None));
+    rules.retain(|rule| rule.at_name() != "import");
+    sheet.rules.replace(rules);
+    c.styles().sheet_edited(&sheet);
+    c.ret(())
+}
+
+pub(super) static OF_ROOT: &[Member] = &[
+    getter("styleSheets", |c| c.same_object(|| c.create_on(c.node(), &STYLE_SHEET_LIST, ()))),
+    attribute("adoptedStyleSheets", adopted, |c| {
+        let sheets: Vec<Value> = c.arg(0)?;
+        adopt(c, c.node(), &sheets)?;
+        c.this.take_slot(c.member().name);
+        c.this.set_slot(ADOPTED_SHEETS, c.array(sheets));
+        c.ret(())
+    }),
+];
+
+/// The slot with the plain array behind `adoptedStyleSheets`.
+const ADOPTED_SHEETS: &str = "adoptedSheets";
+
+pub(super) static ADOPTED: Library = Library::new("cssom/adopted.js", include_str!("adopted.js")).natives(&[method("adopt", 2, |c| {
+    adopt(c, c.arg(0)?, &c.arg::<Vec<Value>>(1)?)?;
+    c.ret(())
+})]);
+
+fn adopted(c: &Call) -> Result {
+    c.same_object(|| c.call_library(&ADOPTED, "observeAdopted", &[c.this.clone(), c.this.slot(ADOPTED_SHEETS).unwrap_or(Value::UNDEFINED)]))
+}
+
+fn adopt(cx: &Realm, root: NodeId, sheets: &[Value]) -> Result<()> {
+    cx.styles().adopt(root, sheets.iter().map(constructed).collect::<Result<_>>()?);
+    Ok(())
+}
+
+fn owners(c: &Call) -> Vec<NodeId> {
+    c.styles().sheet_owners(&c.dom(), c.node())
+}
+
+fn item(c: &Call, index: usize) -> Result<Option<Value>> {
+    owners(c).get(index).map(|&owner| wrap_owned(c, owner)).transpose()
+}
+
+pub(super) static STYLE_SHEET_LIST: Interface = Interface::new("StyleSheetList")
+    .exotic(&Exotic::new().indexed(|c| Ok(owners(c).len()), item))
+    .members(&[getter("length", |c| c.ret(owners(c).len())), method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)), indexed_iterator()]);

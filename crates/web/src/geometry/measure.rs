@@ -1,0 +1,112 @@
+//! The members that measure elements and ranges, and find elements by position.
+//!
+//! <https://drafts.csswg.org/cssom-view/#extension-to-the-element-interface>
+
+use style::{Concealment, Rect};
+
+use super::{rect, scrolling_box, with_layout};
+use crate::bindings::*;
+
+/// The element's border box in its viewport; all zero if it has none.
+pub fn client_rect(cx: &Realm, element: NodeId) -> Rect {
+    with_layout(cx, |layout| layout.client_rect(element)).unwrap_or_default()
+}
+
+pub(super) static OF_ELEMENT: &[Member] = &[
+    method("getBoundingClientRect", 0, |c| rect::mutable(c, client_rect(c, c.node()))),
+    method("getClientRects", 0, |c| rect::list(c, Vec::from_iter(with_layout(c, |layout| layout.client_rect(c.node()))))),
+    method("checkVisibility", 0, check_visibility),
+    getter("clientLeft", client),
+    getter("clientTop", client),
+    getter("clientWidth", client),
+    getter("clientHeight", client),
+    getter("scrollWidth", scroll_size),
+    getter("scrollHeight", scroll_size),
+];
+
+pub(super) static OF_HTML_ELEMENT: &[Member] = &[
+    getter("offsetParent", |c| c.ret(with_layout(c, |layout| layout.offset_parent(c.node())))),
+    getter("offsetLeft", offset),
+    getter("offsetTop", offset),
+    getter("offsetWidth", offset),
+    getter("offsetHeight", offset),
+];
+
+/// The part of `rect` that the member's name ends with, in whole pixels.
+fn named_part(c: &Call, rect: Option<Rect>) -> Result {
+    let Rect { x, y, width, height } = rect.unwrap_or_default();
+    let length = match c.member().name.trim_start_matches(char::is_lowercase) {
+        "Left" => x,
+        "Top" => y,
+        "Width" => width,
+        _ => height,
+    };
+    c.ret(length.round() as i32)
+}
+
+fn offset(c: &Call) -> Result {
+    named_part(c, with_layout(c, |layout| layout.offset_rect(c.node())))
+}
+
+fn client(c: &Call) -> Result {
+    let node = scrolling_box(c);
+    named_part(c, with_layout(c, |layout| layout.scrollport(node).filter(|_| node != c.node() || !layout.is_inline_text(node))))
+}
+
+fn scroll_size(c: &Call) -> Result {
+    let node = scrolling_box(c);
+    named_part(c, with_layout(c, |layout| layout.scroll_size(node)).map(|[width, height]| Rect { width, height, ..Rect::default() }))
+}
+
+/// <https://drafts.csswg.org/cssom-view/#dom-element-checkvisibility>
+fn check_visibility(c: &Call) -> Result {
+    let options = c.dictionary(0)?;
+    let checks_opacity = options.flag("checkOpacity")? || options.flag("opacityProperty")?;
+    let checks_visibility = options.flag("checkVisibilityCSS")? || options.flag("visibilityProperty")?;
+    let (dom, element) = (c.dom(), c.node());
+    let is_transparent = |node| c.styles().concealment(&dom, node) == Concealment::Transparent;
+    c.ret(
+        with_layout(c, |layout| layout.is_rendered(element))
+            && (!checks_opacity || !dom.flat_path(element).any(is_transparent))
+            && (!checks_visibility || c.styles().computed_value(&dom, element, "visibility") == "visible"),
+    )
+}
+
+pub(super) static OF_ROOT: &[Member] = &[
+    method("elementFromPoint", 2, |c| c.ret(elements_at(c)?.first().copied())),
+    method("elementsFromPoint", 2, |c| c.ret(elements_at(c)?)),
+];
+
+fn elements_at(c: &Call) -> Result<Vec<NodeId>> {
+    let (point, dom) = ([c.finite(0)? as f32, c.finite(1)? as f32], c.dom());
+    let hits = with_layout(c, |layout| layout.elements_at(dom.owner(c.node()), point));
+    let mut hits: Vec<NodeId> = hits.into_iter().map(|hit| dom.retarget(hit, Some(c.node()))).collect();
+    hits.dedup();
+    Ok(hits)
+}
+
+pub(super) static OF_RANGE: &[Member] = &[
+    method("getClientRects", 0, |c| rect::list(c, range_rects(c)?)),
+    method("getBoundingClientRect", 0, |c| rect::mutable(c, range_rects(c)?.into_iter().reduce(Rect::union).unwrap_or_default())),
+];
+
+/// Deviation: only the first and the last node of the range are measured.
+fn range_rects(c: &Call) -> Result<Vec<Rect>> {
+    let boundary = |node, offset| Ok((c.convert::<NodeId>(&c.get(&c.this, node)?)?, c.convert::<u32>(&c.get(&c.this, offset)?)? as usize));
+    let ((start, from), (end, to)) = (boundary("startContainer", "startOffset")?, boundary("endContainer", "endOffset")?);
+    let dom = c.dom();
+    let is_collapsed = (start, from) == (end, to);
+    let selected = |container, index: Option<usize>| match dom.text(container) {
+        Some(_) => Some(container),
+        None => dom.children(container).nth(index?).filter(|_| !is_collapsed),
+    };
+    let mut nodes: Vec<NodeId> = selected(start, Some(from)).into_iter().chain(selected(end, to.checked_sub(1))).collect();
+    nodes.dedup();
+    let measure = |node| {
+        let Some(whole) = with_layout(c, |layout| layout.text_rect(node)) else { return with_layout(c, |layout| layout.client_rect(node)) };
+        let unit = whole.width / dom.length(node).max(1) as f32;
+        let (from, to) = (if node == start { from } else { 0 }, if node == end { to } else { dom.length(node) });
+        Some(Rect { x: whole.x + unit * from as f32, width: unit * to.saturating_sub(from) as f32, ..whole })
+    };
+    Ok(nodes.into_iter().filter_map(measure).collect())
+}
