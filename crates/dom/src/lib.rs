@@ -31,6 +31,7 @@ pub use live::effects::Effect;
 pub use live::iterators::{IteratorPosition, LiveIterator};
 pub use live::observers::{Change, ChildChange, MutationRecord, ObserverId, ObserverOptions};
 pub use live::ranges::{Boundary, LiveRange, Range};
+pub use live::versions::Touched;
 pub use parse::decode::{decode_html, decode_text, decode_xml};
 pub use parse::{Cutoff, DocumentParser, FragmentOptions, ParseLimits, Parsed, ParserHooks};
 pub use select::*;

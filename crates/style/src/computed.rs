@@ -62,7 +62,14 @@ impl Style {
             }
         }
         let units = parent.as_ref().map_or(Units::INITIAL, |parent| parent.units);
-        let mut style = Style { parent, matched, winners, variables: RefCell::default(), units, box_style: OnceCell::new() };
+        let mut style = Style {
+            parent,
+            matched,
+            winners,
+            variables: RefCell::default(),
+            units,
+            box_style: OnceCell::new(),
+        };
         style.units.em = style.own("font-size").and_then(|size| font_size(&size, units)).unwrap_or(units.em);
         if style.parent.is_none() {
             style.units.rem = style.units.em;
@@ -71,10 +78,10 @@ impl Style {
     }
 
     pub fn box_style(&self) -> &BoxStyle {
- self.box_style.get_or_init(|| Box::new(BoxStyle::of(self)))
-}
+        self.box_style.get_or_init(|| Box::new(BoxStyle::of(self)))
+    }
 
-fn lineage(&self) -> impl Iterator<Item = &Style> {
+    fn lineage(&self) -> impl Iterator<Item = &Style> {
         std::iter::successors(Some(self), |style| style.parent.as_deref())
     }
 

@@ -18,9 +18,9 @@ pub use appearance::Concealment;
 pub use cascade::sources::link_url;
 pub use css::block::Block;
 pub use css::condition::supports;
+pub use css::escape_identifier;
 pub use css::media::media_matches;
 pub use css::property::Property;
-pub use css::escape_identifier;
 pub use css::sheet::{Import, Rule, RuleList, Sheet};
 pub use layout::{Layout, Rect, ScrollAlign};
 pub use motion::{Motion, MotionKind};
@@ -38,8 +38,8 @@ pub const VIEWPORT_HEIGHT: f32 = 900.0;
 #[derive(Default)]
 pub struct Styles {
     cascade: RefCell<Cascade>,
- boxes: RefCell<layout::Boxes>,
-motions: RefCell<motion::Motions>,
+    boxes: RefCell<layout::Boxes>,
+    motions: RefCell<motion::Motions>,
 }
 
 impl Styles {
@@ -121,7 +121,8 @@ impl Styles {
         let style = self.cascade.borrow_mut().style(dom, node);
         style.serialize(property, &|name| match name {
             "display" => {
-                let blockified = style.display().blockified().filter(|(display, _)| *display == self.display(dom, node));
+                let blockified =
+                    style.display().blockified().filter(|(display, _)| *display == self.display(dom, node));
                 blockified.map(|(_, keyword)| keyword.to_owned())
             }
             _ => self.layout(dom).used_value(node, name),

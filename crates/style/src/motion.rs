@@ -16,7 +16,18 @@ use crate::values;
 
 /// What `transition: all` is taken to cover, the likeliest first.
 const COMMONLY_MOVED: [&str; 12] = [
-    "opacity", "transform", "height", "max-height", "width", "top", "left", "translate", "scale", "visibility", "color", "background-color",
+    "opacity",
+    "transform",
+    "height",
+    "max-height",
+    "width",
+    "top",
+    "left",
+    "translate",
+    "scale",
+    "visibility",
+    "color",
+    "background-color",
 ];
 /// Of a list of transitions or animations, only so many count.
 const MAX_PER_ELEMENT: usize = 16;
@@ -66,8 +77,11 @@ fn animations(element: NodeId, style: &Style, old: Option<&Style>) -> Vec<Motion
     let start = |(index, name): (usize, String)| {
         let count = nth(style, "animation-iteration-count", index);
         let count = if count == "infinite" { f32::INFINITY } else { count.parse().unwrap_or(1.0) };
-        let (delay, duration) = (seconds(style, "animation-delay", index), seconds(style, "animation-duration", index) * count);
-        let starts = name != "none" && !running.contains(&name) && nth(style, "animation-play-state", index) != "paused";
+        let (delay, duration) =
+            (seconds(style, "animation-delay", index), seconds(style, "animation-duration", index) * count);
+        let starts = name != "none"
+            && !running.contains(&name)
+            && nth(style, "animation-play-state", index) != "paused";
         starts.then_some(Motion { element, kind: MotionKind::Animation, name, delay, duration })
     };
     names(style, "animation-name").into_iter().enumerate().filter_map(start).collect()
@@ -84,15 +98,26 @@ fn transitions(element: NodeId, style: &Style, old: Option<&Style>) -> Vec<Motio
     }
     let mut started = Vec::new();
     for (index, listed) in listed.iter().enumerate() {
-        let (delay, duration) = (seconds(style, "transition-delay", index), seconds(style, "transition-duration", index));
-        let longhands = Property::named(listed).map(Property::longhands).unwrap_or_default().iter().map(|longhand| longhand.physical.name);
+        let (delay, duration) =
+            (seconds(style, "transition-delay", index), seconds(style, "transition-duration", index));
+        let longhands = Property::named(listed)
+            .map(Property::longhands)
+            .unwrap_or_default()
+            .iter()
+            .map(|longhand| longhand.physical.name);
         let covered = longhands.chain(COMMONLY_MOVED.into_iter().filter(|_| listed == "all"));
         let has_changed = |name: &&str| match old {
             Some(old) => old.serialize(name, &|_| None) != style.serialize(name, &|_| None),
             None => style.own(name).is_some(),
         };
         let changed = covered.filter(|_| delay + duration > 0.0).filter(has_changed);
-        started.extend(changed.map(|name| Motion { element, kind: MotionKind::Transition, name: name.to_owned(), delay, duration }));
+        started.extend(changed.map(|name| Motion {
+            element,
+            kind: MotionKind::Transition,
+            name: name.to_owned(),
+            delay,
+            duration,
+        }));
     }
     started.truncate(if old.is_some() { MAX_PER_ELEMENT } else { 1 });
     started
@@ -118,7 +143,11 @@ impl Styles {
             let old = motions.styles.insert(element, style.clone()).filter(|_| !is_new);
             if old.as_ref().is_none_or(|old| !Rc::ptr_eq(old, &style)) {
                 started.extend(animations(element, &style, old.as_deref()));
-                started.extend(if is_new { Vec::new() } else { transitions(element, &style, old.as_deref()) });
+                started.extend(if is_new {
+                    Vec::new()
+                } else {
+                    transitions(element, &style, old.as_deref())
+                });
             }
         }
         started
@@ -128,6 +157,7 @@ impl Styles {
     pub fn is_in_progress(&self, dom: &Dom, motion: &Motion) -> bool {
         self.layout(dom).is_rendered(motion.element)
             && (motion.kind == MotionKind::Transition
-                || names(&self.cascade.borrow_mut().style(dom, motion.element), "animation-name").contains(&motion.name))
+                || names(&self.cascade.borrow_mut().style(dom, motion.element), "animation-name")
+                    .contains(&motion.name))
     }
 }

@@ -53,7 +53,7 @@ impl Dom {
 
     pub fn set_custom_state(&mut self, element: NodeId, state: CustomState) {
         self.node_mut(element).custom = state;
-        self.touch();
+        self.touch_only(crate::Touched::Subtree(element));
     }
 
     /// What `:defined` matches.
@@ -80,7 +80,7 @@ impl Dom {
     }
 
     pub fn custom_states_mut(&mut self, element: NodeId) -> &mut Vec<Box<str>> {
-        self.touch();
+        self.touch_only(crate::Touched::Subtree(element));
         &mut self.rare_mut(element).states
     }
 

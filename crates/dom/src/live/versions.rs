@@ -1,6 +1,22 @@
 //! Counters that tell a cache whether what it was computed from has changed.
 
+use std::collections::VecDeque;
+
 use crate::{Dom, NodeId};
+
+/// So many of the latest changes are remembered. After more, redoing everything costs little extra.
+const REMEMBERED: usize = 4096;
+
+/// What a change to a connected node may have affected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Touched {
+    /// The node's children, their text, or its `style` attribute.
+    Content(NodeId),
+    /// Anything that selectors can see of the element, and so its descendants' styles too.
+    Subtree(NodeId),
+    Inserted(NodeId),
+    Anything,
+}
 
 #[derive(Default)]
 pub struct Versions {
@@ -9,6 +25,9 @@ pub struct Versions {
     attributes: u64,
     /// By node index, and only once scripts run.
     nodes: Vec<NodeVersions>,
+    /// Only once scripts run: each change after version `forgotten`, with the version that it made.
+    log: VecDeque<(u64, Touched)>,
+    forgotten: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -18,6 +37,15 @@ struct NodeVersions {
 }
 
 impl Versions {
+    fn remember(&mut self, touched: Touched) {
+        if self.log.len() == REMEMBERED
+            && let Some((made, _)) = self.log.pop_front()
+        {
+            self.forgotten = made;
+        }
+        self.log.push_back((self.any, touched));
+    }
+
     fn of(&self, node: NodeId) -> NodeVersions {
         self.nodes.get(node.index()).copied().unwrap_or_default()
     }
@@ -60,7 +88,25 @@ impl Dom {
     /// Counts a change of state that lives outside the tree but can affect selectors.
     #[inline]
     pub fn touch(&mut self) {
+        self.touch_only(Touched::Anything);
+    }
+
+    #[inline]
+    pub(crate) fn touch_only(&mut self, touched: Touched) {
         self.versions.any += 1;
+        match touched {
+            _ if !self.live.enabled => self.versions.forgotten = self.versions.any,
+            Touched::Content(node) | Touched::Subtree(node) | Touched::Inserted(node)
+                if !self.is_connected(node) => {}
+            _ => self.versions.remember(touched),
+        }
+    }
+
+    /// The changes made after `version`, unless some have been forgotten. Needs `record_for_scripts`.
+    pub fn touched_since(&self, version: u64) -> Option<impl Iterator<Item = Touched>> {
+        let Versions { log, forgotten, .. } = &self.versions;
+        let first = log.partition_point(|(made, _)| *made <= version);
+        (version >= *forgotten).then(|| log.range(first..).map(|(_, touched)| *touched))
     }
 
     /// Outdates whatever was cached under the ids of released nodes.
@@ -90,9 +136,12 @@ impl Dom {
     }
 
     pub(crate) fn touch_children(&mut self, parent: NodeId, child: NodeId) {
-        self.touch();
+        self.touch_only(Touched::Content(parent));
         if !self.live.enabled {
             return;
+        }
+        if self.parent(child) == Some(parent) {
+            self.touch_only(Touched::Inserted(child));
         }
         let now = self.version();
         self.versions.of_mut(parent).children = now;

@@ -3,7 +3,7 @@
 
 use crate::{
     AttrNode, Attribute, Change, CustomState, Dom, DomError, NodeData, NodeId, QualName, Reaction,
-    StrTendril, forms, names, ns,
+    StrTendril, Touched, forms, names, ns,
 };
 
 impl Dom {
@@ -52,7 +52,12 @@ impl Dom {
                 None
             }
         };
-        self.touch();
+        self.touch_only(match &*name.local {
+            "style" => Touched::Content(element),
+            "slot" => Touched::Anything,
+            _ if renames_slot => Touched::Anything,
+            _ => Touched::Subtree(element),
+        });
         self.record(element, old.as_ref(), || Change::Attribute(name.clone()));
         if self.custom_state(element) == CustomState::Custom {
             self.react(element, Reaction::AttributeChanged { name: name.clone(), old: old.clone(), new });

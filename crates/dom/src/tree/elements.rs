@@ -121,7 +121,7 @@ impl Dom {
 
     /// Makes the state if the element has none yet. Counts as a mutation.
     pub fn control_mut(&mut self, element: NodeId) -> &mut ControlState {
-        self.touch();
+        self.touch_only(crate::Touched::Subtree(element));
         self.element_mut(element).expect("only elements are controls").control.get_or_insert_default()
     }
 

@@ -92,11 +92,11 @@ impl Cascade {
     }
 
     pub fn forget(&mut self, node: NodeId) {
-self.sources.forget(node);
-self.trees.remove(&node);
-}
+        self.sources.forget(node);
+        self.trees.remove(&node);
+    }
 
-pub fn appearance(&mut self, dom: &Dom, element: NodeId) -> Appearance {
+    pub fn appearance(&mut self, dom: &Dom, element: NodeId) -> Appearance {
         self.entry(dom, element).appearance
     }
 

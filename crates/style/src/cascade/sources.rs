@@ -20,7 +20,6 @@ pub(crate) struct Sources {
     adopted: FxHashMap<NodeId, Vec<Rc<Sheet>>>,
     edits: u64,
     import_version: u64,
-    
 }
 
 /// The URL of the sheet that a `<link>` asks for.
@@ -86,11 +85,11 @@ impl Sources {
     }
 
     pub fn forget(&mut self, node: NodeId) {
-self.embedded.remove(&node);
-self.adopted.remove(&node);
-}
+        self.embedded.remove(&node);
+        self.adopted.remove(&node);
+    }
 
-pub fn sheet_edited(&mut self, sheet: &Sheet) {
+    pub fn sheet_edited(&mut self, sheet: &Sheet) {
         sheet.revise();
         self.edits += 1;
         self.import_version += u64::from(self.linked.contains_key(&sheet.base));
@@ -104,7 +103,7 @@ pub fn sheet_edited(&mut self, sheet: &Sheet) {
         if dom.local_name(owner) != "style" {
             return self.linked(&link_url(dom, owner)?);
         }
-        
+
         let text = is_css(dom, owner).then(|| dom.child_text(owner))?;
         if self.embedded.get(&owner).is_none_or(|sheet| *sheet.source != text) {
             self.embedded.insert(owner, Rc::new(Sheet::parse(&text, dom.base_url(dom.owner(owner)))));

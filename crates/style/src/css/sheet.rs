@@ -48,10 +48,10 @@ impl Sheet {
     }
 
     pub fn base(&self) -> &Url {
-&self.base
-}
+        &self.base
+    }
 
-pub(crate) fn revise(&self) {
+    pub(crate) fn revise(&self) {
         static REVISIONS: AtomicU64 = AtomicU64::new(0);
         self.revision.set(REVISIONS.fetch_add(1, Ordering::Relaxed));
     }
@@ -157,7 +157,8 @@ impl Rule {
     /// What stands before the braces, as the CSSOM writes it.
     pub fn head(&self) -> String {
         match self.at_name() {
-            "" => Selector::parse(&self.prelude()).map_or_else(|_| self.prelude(), |selector| selector.to_string()),
+            "" => Selector::parse(&self.prelude())
+                .map_or_else(|_| self.prelude(), |selector| selector.to_string()),
             name => format!("@{name} {}", self.prelude()).trim_end().to_owned(),
         }
     }
@@ -169,7 +170,9 @@ impl Rule {
         match &self.body {
             None => format!("{head};"),
             // The descriptors of `@font-face` and its kin are no properties, so the block lacks them.
-            Some(body) if children.is_empty() && !self.at_name.is_empty() => format!("{head} {{ {} }}", body.trim()),
+            Some(body) if children.is_empty() && !self.at_name.is_empty() => {
+                format!("{head} {{ {} }}", body.trim())
+            }
             _ if children.is_empty() && block.is_empty() => format!("{head} {{ }}"),
             _ if children.is_empty() => format!("{head} {{ {block} }}"),
             _ if block.is_empty() => format!("{head} {{\n  {}\n}}", children.join("\n  ")),

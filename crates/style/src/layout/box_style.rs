@@ -118,7 +118,8 @@ pub(crate) struct BoxStyle {
 impl BoxStyle {
     pub fn of(style: &Style) -> BoxStyle {
         let length = |property| Length::of(style, property);
-        let sides = |properties: Sides<&str>| properties.map(|axis| axis.map(|property| Length::of(style, property)));
+        let sides =
+            |properties: Sides<&str>| properties.map(|axis| axis.map(|property| Length::of(style, property)));
         let is_set = |property, default| !matches!(&*style.keyword(property), value if value.is_empty() || value == default);
         let factor = |property| style.pixels(property, None).filter(|factor| *factor >= 0.0);
         BoxStyle {
@@ -134,7 +135,8 @@ impl BoxStyle {
             size: ["width", "height"].map(length),
             min: ["min-width", "min-height"].map(length),
             max: ["max-width", "max-height"].map(length),
-            aspect_ratio: length::pixels(&format!("({})", style.keyword("aspect-ratio")), style.units, None).filter(|ratio| *ratio > 1e-3),
+            aspect_ratio: length::pixels(&format!("({})", style.keyword("aspect-ratio")), style.units, None)
+                .filter(|ratio| *ratio > 1e-3),
             inset: sides(SIDES),
             margin: sides(MARGINS),
             padding: sides(PADDINGS),
@@ -180,14 +182,20 @@ impl BoxStyle {
     }
 
     /// A length such as `width`, as the size of the border box.
-    pub(super) fn border_size(&self, length: &Length, axis: usize, container: [Option<f32>; 2]) -> Option<f32> {
+    pub(super) fn border_size(
+        &self,
+        length: &Length,
+        axis: usize,
+        container: [Option<f32>; 2],
+    ) -> Option<f32> {
         Some(length.resolve(container[axis])? + self.beyond_size(axis, container[X].unwrap_or(0.0)))
     }
 
     /// Applies the least and the greatest size to that of a border box.
     pub(super) fn clamp(&self, size: f32, axis: usize, container: [Option<f32>; 2]) -> f32 {
         let limit = |length: &Length| self.border_size(length, axis, container);
-        let least = limit(&self.min[axis]).unwrap_or(0.0).max(sum(self.edges(container[X].unwrap_or(0.0))[axis]));
+        let least =
+            limit(&self.min[axis]).unwrap_or(0.0).max(sum(self.edges(container[X].unwrap_or(0.0))[axis]));
         size.min(limit(&self.max[axis]).unwrap_or(size)).max(least)
     }
 }

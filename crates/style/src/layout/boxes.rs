@@ -95,7 +95,9 @@ impl Boxes {
         }
         self.version += 1;
         self.viewports.clear();
-        let changes = previous.filter(|previous| previous.1 == sheets).and_then(|previous| dom.touched_since(previous.0));
+        let changes = previous
+            .filter(|previous| previous.1 == sheets)
+            .and_then(|previous| dom.touched_since(previous.0));
         let Some(changes) = changes.filter(|_| !self.slots.is_empty()) else { return self.slots.clear() };
         let (mut cleared, mut spoilt) = (FxHashSet::default(), FxHashSet::default());
         for change in changes {

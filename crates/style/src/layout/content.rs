@@ -55,9 +55,12 @@ pub(super) fn text_width(text: &str, style: &Style) -> f32 {
 impl Layout<'_> {
     /// The element as a box. Whatever was found for another style of it is forgotten.
     pub(super) fn item(&mut self, node: NodeId) -> Item {
-        let (display, style) = (self.cascade.appearance(self.dom, node).display, self.cascade.style(self.dom, node));
+        let (display, style) =
+            (self.cascade.appearance(self.dom, node).display, self.cascade.style(self.dom, node));
         if self.boxes.slots.get(&node).is_none_or(|slot| !Rc::ptr_eq(&slot.style, &style)) {
-            self.boxes.slots.insert(node, Slot { style: style.clone(), natural: None, laid: None, frame: None });
+            self.boxes
+                .slots
+                .insert(node, Slot { style: style.clone(), natural: None, laid: None, frame: None });
         }
         Item { node, display, style }
     }
@@ -78,8 +81,12 @@ impl Layout<'_> {
             let Edge::Open(node) = edge else { continue };
             match dom.text(node) {
                 _ if self.is_folded_away(node) => {}
-                Some(text) if keeps_breaks => children.push(Child::Text(text.split('\n').map(|line| text_width(line, &parent.style)).collect())),
-                Some(text) if !text.trim_ascii().is_empty() => children.push(Child::Text(vec![text_width(text, &parent.style)])),
+                Some(text) if keeps_breaks => children.push(Child::Text(
+                    text.split('\n').map(|line| text_width(line, &parent.style)).collect(),
+                )),
+                Some(text) if !text.trim_ascii().is_empty() => {
+                    children.push(Child::Text(vec![text_width(text, &parent.style)]))
+                }
                 _ if !dom.is_element(node) => {}
                 _ => match self.cascade.appearance(dom, node).display {
                     Display::Contents => continue,
@@ -94,25 +101,45 @@ impl Layout<'_> {
 
     /// A length that an attribute such as `width` gives a replaced element, a table or a cell.
     fn size_hint(&self, item: &Item, axis: usize, base: Option<f32>) -> Option<f32> {
-        let takes_hints = matches!(self.dom.local_name(item.node), "img" | "canvas" | "video" | "iframe" | "embed" | "object" | "svg" | "table" | "td" | "th");
-        let hint = self.dom.attr(item.node, ["width", "height"][axis]).filter(|_| takes_hints && matches!(item.rules().size[axis], Length::Initial))?;
+        let takes_hints = matches!(
+            self.dom.local_name(item.node),
+            "img" | "canvas" | "video" | "iframe" | "embed" | "object" | "svg" | "table" | "td" | "th"
+        );
+        let hint = self
+            .dom
+            .attr(item.node, ["width", "height"][axis])
+            .filter(|_| takes_hints && matches!(item.rules().size[axis], Length::Initial))?;
         length::pixels(hint, item.style.units, base)
     }
 
     /// The size of the border box, if the element's style or attributes give one.
-    pub(super) fn specified_size(&self, item: &Item, axis: usize, container: [Option<f32>; 2]) -> Option<f32> {
+    pub(super) fn specified_size(
+        &self,
+        item: &Item,
+        axis: usize,
+        container: [Option<f32>; 2],
+    ) -> Option<f32> {
         let rules = item.rules();
         if item.display == Display::Inline && self.replaced_size(item).is_none() {
             return None;
         }
-        let hinted = || Some(self.size_hint(item, axis, container[axis])? + rules.beyond_size(axis, container[X].unwrap_or(0.0)));
+        let hinted = || {
+            Some(
+                self.size_hint(item, axis, container[axis])?
+                    + rules.beyond_size(axis, container[X].unwrap_or(0.0)),
+            )
+        };
         rules.border_size(&rules.size[axis], axis, container).or_else(hinted)
     }
 
     /// The content size of an element whose children are not what it shows.
     pub(super) fn replaced_size(&self, item: &Item) -> Option<[f32; 2]> {
         let (dom, node, line) = (self.dom, item.node, item.rules().line_height);
-        let number = |name, default: f32| dom.attr(node, name).and_then(dom::parse_non_negative).map_or(default, |count| count.min(1 << 20) as f32);
+        let number = |name, default: f32| {
+            dom.attr(node, name)
+                .and_then(dom::parse_non_negative)
+                .map_or(default, |count| count.min(1 << 20) as f32)
+        };
         let columns = |name| (number(name, 20.0) * 0.57 + 1.3) * item.style.units.em;
         let sized = |default: [f32; 2]| [number("width", default[X]), number("height", default[Y])];
         Some(match dom.local_name(node) {
@@ -125,22 +152,29 @@ impl Layout<'_> {
             "select" => [100.0, if dom.is_drop_down(node) { line + 2.0 } else { number("size", 4.0) * line }],
             "textarea" => [columns("cols"), number("rows", 2.0) * line],
             "input" if dom.input_type(node).is_checkable() => [13.0, 13.0],
-            "input" if dom.input_type(node).is_button() => [text_width(dom.attr(node, "value").unwrap_or("Submit"), &item.style), line],
+            "input" if dom.input_type(node).is_button() => {
+                [text_width(dom.attr(node, "value").unwrap_or("Submit"), &item.style), line]
+            }
             "input" => [columns("size"), line],
             _ => return None,
         })
     }
 
     pub(super) fn view_box(&self, svg: NodeId) -> Option<[f32; 2]> {
-        let numbers = self.dom.attr(svg, "viewBox")?.split([' ', ',']).filter_map(|number| number.parse::<f32>().ok());
+        let numbers =
+            self.dom.attr(svg, "viewBox")?.split([' ', ',']).filter_map(|number| number.parse::<f32>().ok());
         let mut size = numbers.skip(2).filter(|size| (1e-3..1e7).contains(size));
         Some([size.next()?, size.next()?])
     }
 
     /// Width over height, for a box that keeps its shape.
     pub(super) fn aspect_ratio(&self, item: &Item) -> Option<f32> {
-        let has_shape = matches!(self.dom.local_name(item.node), "img" | "canvas" | "video") || self.view_box(item.node).is_some();
-        let shape = has_shape.then(|| self.replaced_size(item)).flatten().filter(|size| size[X] > 0.0 && size[Y] > 0.0);
+        let has_shape = matches!(self.dom.local_name(item.node), "img" | "canvas" | "video")
+            || self.view_box(item.node).is_some();
+        let shape = has_shape
+            .then(|| self.replaced_size(item))
+            .flatten()
+            .filter(|size| size[X] > 0.0 && size[Y] > 0.0);
         item.rules().aspect_ratio.or(shape.map(|size| size[X] / size[Y]))
     }
 
@@ -166,7 +200,8 @@ impl Layout<'_> {
     }
 
     fn natural_content(&mut self, item: &Item) -> Natural {
-        let is_flex_row = matches!(item.display, Display::Flex | Display::InlineFlex) && !item.rules().is_column;
+        let is_flex_row =
+            matches!(item.display, Display::Flex | Display::InlineFlex) && !item.rules().is_column;
         let is_row = is_flex_row || item.display == Display::TableRow;
         let gap = if is_flex_row { item.rules().gap[X].resolve(None).unwrap_or(0.0) } else { 0.0 };
         let (mut natural, mut line) = (Natural::default(), -gap);
@@ -181,7 +216,10 @@ impl Layout<'_> {
                 pieces.iter().for_each(|&width| add(width, pieces.len() > 1));
             } else if let Some(child) = child.in_flow() {
                 let is_block = self.is_block(child);
-                add(self.natural(child).width + sum(child.rules().margins(0.0)[X]), !is_row && (is_block || self.dom.tag(child.node) == "br"));
+                add(
+                    self.natural(child).width + sum(child.rules().margins(0.0)[X]),
+                    !is_row && (is_block || self.dom.tag(child.node) == "br"),
+                );
                 natural.holds_blocks |= is_block;
             }
         }
@@ -191,6 +229,10 @@ impl Layout<'_> {
 
     /// Whether the box has its lines to itself. Floats are taken as part of a line.
     pub(super) fn is_block(&mut self, item: &Item) -> bool {
-        if item.display == Display::Inline { self.natural(item).holds_blocks } else { !item.display.is_inline_level() && !item.rules().floats }
+        if item.display == Display::Inline {
+            self.natural(item).holds_blocks
+        } else {
+            !item.display.is_inline_level() && !item.rules().floats
+        }
     }
 }

@@ -44,7 +44,9 @@ impl Layout<'_> {
         for child in children {
             match child {
                 Child::Text(pieces) => add_text(parent, pieces, area, &mut cursor),
-                Child::Element(item) if item.rules().is_out_of_flow() => area.defer(item, [0.0, cursor.y + cursor.line_height + cursor.margin]),
+                Child::Element(item) if item.rules().is_out_of_flow() => {
+                    area.defer(item, [0.0, cursor.y + cursor.line_height + cursor.margin])
+                }
                 Child::Element(item) if self.is_block(item) => self.add_block(item, area, &mut cursor),
                 Child::Element(item) => self.add_inline(parent, item, area, &mut cursor),
             }
@@ -74,7 +76,10 @@ impl Layout<'_> {
         let mut height = self.lay_out(item, area.constraint(width, Height::Own));
         let outer = [width + sum(margins[X]), height + sum(margins[Y])];
         // Sums of percentages may overshoot by a rounding error.
-        if cursor.x > 0.0 && cursor.x + outer[X] > area.width + 0.5 && (parent.rules().wraps_text || item.rules().floats) {
+        if cursor.x > 0.0
+            && cursor.x + outer[X] > area.width + 0.5
+            && (parent.rules().wraps_text || item.rules().floats)
+        {
             cursor.end_line();
         }
         let is_empty = item.display == Display::Inline && outer == [0.0; 2] && !is_break;
@@ -83,7 +88,12 @@ impl Layout<'_> {
             height = strut;
         }
         cursor.add_to_line(outer[X], outer[Y].max(strut));
-        self.place(item, area, [cursor.x - outer[X] + margins[X][0], cursor.y + margins[Y][0]], [width, height]);
+        self.place(
+            item,
+            area,
+            [cursor.x - outer[X] + margins[X][0], cursor.y + margins[Y][0]],
+            [width, height],
+        );
         if is_break {
             cursor.end_line();
         }

@@ -24,7 +24,9 @@ impl Track {
             Some(("minmax", bounds)) => scan::list(bounds).last().unwrap_or_default(),
             _ => word,
         };
-        let share = || greatest.strip_suffix("fr").and_then(|share| length::pixels(share, units, None)).unwrap_or(1.0);
+        let share = || {
+            greatest.strip_suffix("fr").and_then(|share| length::pixels(share, units, None)).unwrap_or(1.0)
+        };
         length::pixels(greatest, units, Some(width)).map_or_else(|| Track::Share(share()), Track::Fixed)
     }
 }
@@ -39,11 +41,18 @@ fn parse_template(template: &str, units: Units, width: f32, gap: f32) -> Vec<Tra
         };
         let (count, pattern) = scan::cut(arguments, |byte| byte == b',');
         let pattern = pattern.trim();
-        let least = scan::function(pattern).and_then(|(_, bounds)| scan::list(bounds).next()).unwrap_or(pattern);
-        let fitting = || length::pixels(least, units, Some(width)).map_or(1, |least| ((width + gap) / (least + gap)) as usize);
+        let least =
+            scan::function(pattern).and_then(|(_, bounds)| scan::list(bounds).next()).unwrap_or(pattern);
+        let fitting = || {
+            length::pixels(least, units, Some(width))
+                .map_or(1, |least| ((width + gap) / (least + gap)) as usize)
+        };
         let count = count.trim().parse().unwrap_or_else(|_| fitting()).clamp(1, MAX_TRACKS);
-        let pattern: Vec<Track> = scan::words(pattern).filter(is_track).map(|word| Track::parse(word, units, width)).collect();
-        tracks.extend(pattern.iter().cycle().take((pattern.len() * count).min(MAX_TRACKS.saturating_sub(tracks.len()))));
+        let pattern: Vec<Track> =
+            scan::words(pattern).filter(is_track).map(|word| Track::parse(word, units, width)).collect();
+        tracks.extend(
+            pattern.iter().cycle().take((pattern.len() * count).min(MAX_TRACKS.saturating_sub(tracks.len()))),
+        );
     }
     tracks.truncate(MAX_TRACKS);
     tracks
@@ -71,7 +80,12 @@ fn column_span(item: &Item, columns: usize) -> usize {
 impl Layout<'_> {
     pub(super) fn grid(&mut self, parent: &Item, items: &[Item], area: &mut Area) -> f32 {
         let gap = parent.rules().gap.each_ref().map(|gap| gap.resolve(Some(area.width)).unwrap_or(0.0));
-        let mut tracks = parse_template(&parent.style.keyword("grid-template-columns"), parent.style.units, area.width, gap[X]);
+        let mut tracks = parse_template(
+            &parent.style.keyword("grid-template-columns"),
+            parent.style.units,
+            area.width,
+            gap[X],
+        );
         if tracks.is_empty() {
             tracks.push(Track::Share(1.0));
         }
@@ -90,14 +104,23 @@ impl Layout<'_> {
             (column, x) = (column + span, x + room + gap[X]);
         }
         let height = area.height.filter(|_| rows.len() == 1);
-        let bottom = rows.iter().fold(0.0, |y, row| y + self.row(row, parent.rules().align_items, y, height, area) + gap[Y]);
+        let bottom = rows
+            .iter()
+            .fold(0.0, |y, row| y + self.row(row, parent.rules().align_items, y, height, area) + gap[Y]);
         (bottom - gap[Y]).max(0.0)
     }
 
     /// Cells without a width share the rest equally, so that columns line up with no look at other rows.
     pub(super) fn table_row(&mut self, parent: &Item, items: &[Item], area: &mut Area) -> f32 {
-        let span = |item: &Item| self.dom.attr(item.node, "colspan").and_then(dom::parse_non_negative).map_or(1.0, |span| span.clamp(1, 1000) as f32);
-        let track = |item: &Item| self.specified_size(item, X, area.container).map_or(Track::Share(span(item)), Track::Fixed);
+        let span = |item: &Item| {
+            self.dom
+                .attr(item.node, "colspan")
+                .and_then(dom::parse_non_negative)
+                .map_or(1.0, |span| span.clamp(1, 1000) as f32)
+        };
+        let track = |item: &Item| {
+            self.specified_size(item, X, area.container).map_or(Track::Share(span(item)), Track::Fixed)
+        };
         let widths = track_sizes(&items.iter().map(track).collect::<Vec<_>>(), area.width);
         let mut end = 0.0;
         let cell = |(item, width): (&'_ Item, f32)| {
@@ -105,7 +128,13 @@ impl Layout<'_> {
             end += width;
             (end - width, width)
         };
-        let cells: Vec<Cell> = items.iter().zip(widths).map(cell).zip(items).map(|((x, width), item)| Cell { item, x, width }).collect();
+        let cells: Vec<Cell> = items
+            .iter()
+            .zip(widths)
+            .map(cell)
+            .zip(items)
+            .map(|((x, width), item)| Cell { item, x, width })
+            .collect();
         self.row(&cells, parent.rules().align_items, 0.0, None, area)
     }
 }

@@ -59,7 +59,8 @@ impl Rect {
     /// The bounds after a transform about `centre`.
     pub(super) fn transformed(self, [a, b, c, d, e, f]: Matrix, centre: [f32; 2]) -> Rect {
         let [x, y] = [self.x + self.width / 2.0 - centre[0], self.y + self.height / 2.0 - centre[1]];
-        let size = [a.abs() * self.width + c.abs() * self.height, b.abs() * self.width + d.abs() * self.height];
+        let size =
+            [a.abs() * self.width + c.abs() * self.height, b.abs() * self.width + d.abs() * self.height];
         Rect::new([a * x + c * y + e - size[0] / 2.0, b * x + d * y + f - size[1] / 2.0], size).moved(centre)
     }
 }

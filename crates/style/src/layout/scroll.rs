@@ -35,7 +35,11 @@ impl ScrollAlign {
 impl Layout<'_> {
     /// The area through which content is seen, within the border box.
     pub fn scrollport(&mut self, node: NodeId) -> Option<Rect> {
-        if self.dom.is_document(node) { Some(Rect::new([0.0; 2], self.viewport(node).size)) } else { self.padding_box(node) }
+        if self.dom.is_document(node) {
+            Some(Rect::new([0.0; 2], self.viewport(node).size))
+        } else {
+            self.padding_box(node)
+        }
     }
 
     /// `scrollWidth` and `scrollHeight`.
@@ -54,11 +58,15 @@ impl Layout<'_> {
         let port = Rect::new([0.0; 2], placed.frame.size).inset(rules.border);
         let extent = self.boxes.slots.get(&node)?.laid.as_ref()?.extent;
         let end_padding = [0.0, if rules.clips { rules.paddings(placed.container_width)[Y][1] } else { 0.0 }];
-        Some((port.size(), [X, Y].map(|axis| port.size()[axis].max(extent[axis] - port.origin()[axis] + end_padding[axis]))))
+        Some((
+            port.size(),
+            [X, Y].map(|axis| port.size()[axis].max(extent[axis] - port.origin()[axis] + end_padding[axis])),
+        ))
     }
 
     fn laid_out_scroll_range(&self, node: NodeId) -> [f32; 2] {
-        let scrolls = self.boxes.slots.get(&node).is_none_or(|slot| self.clips(node, slot.style.box_style().clips));
+        let scrolls =
+            self.boxes.slots.get(&node).is_none_or(|slot| self.clips(node, slot.style.box_style().clips));
         let sizes = self.laid_out_sizes(node).filter(|_| scrolls);
         sizes.map_or([0.0; 2], |(port, content)| [X, Y].map(|axis| (content[axis] - port[axis]).round()))
     }
@@ -102,8 +110,15 @@ impl Layout<'_> {
         let mut moved = Vec::new();
         for (_, placed) in &anchors {
             let (scroller, before) = (placed.frame.anchor, self.outwards(rect, placed));
-            let (port, offset) = (self.scrollport(scroller).unwrap_or_default(), self.scroll_offset(scroller));
-            let distance = |axis: usize| align[axis].distance(before.origin()[axis] - port.origin()[axis], before.size()[axis], port.size()[axis]);
+            let (port, offset) =
+                (self.scrollport(scroller).unwrap_or_default(), self.scroll_offset(scroller));
+            let distance = |axis: usize| {
+                align[axis].distance(
+                    before.origin()[axis] - port.origin()[axis],
+                    before.size()[axis],
+                    port.size()[axis],
+                )
+            };
             if self.scroll_to(scroller, [X, Y].map(|axis| offset[axis] + distance(axis))) {
                 moved.push(scroller);
             }
@@ -119,10 +134,22 @@ impl Layout<'_> {
         if viewport.extent[Y] - viewport.size[Y] > viewport.size[Y] / 2.0 {
             return document;
         }
-        let is_for_users = |placed: &super::query::Placed| matches!(&*placed.style.keyword("overflow-y"), "auto" | "scroll" | "overlay");
-        let scrollers = dom.composed_descendants(document).filter(|&node| self.laid_out_scroll_range(node)[Y] > viewport.extent[Y] - viewport.size[Y]);
+        let is_for_users = |placed: &super::query::Placed| {
+            matches!(&*placed.style.keyword("overflow-y"), "auto" | "scroll" | "overlay")
+        };
+        let scrollers = dom
+            .composed_descendants(document)
+            .filter(|&node| self.laid_out_scroll_range(node)[Y] > viewport.extent[Y] - viewport.size[Y]);
         let scrollers: Vec<NodeId> = scrollers.collect();
-        let area = |node| self.placed(node).filter(is_for_users).map(|placed| (node, placed.frame.size[X] * placed.frame.size[Y]));
-        scrollers.into_iter().filter_map(area).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(document, |(node, _)| node)
+        let area = |node| {
+            self.placed(node)
+                .filter(is_for_users)
+                .map(|placed| (node, placed.frame.size[X] * placed.frame.size[Y]))
+        };
+        scrollers
+            .into_iter()
+            .filter_map(area)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(document, |(node, _)| node)
     }
 }

@@ -25,7 +25,15 @@ pub(super) struct Area {
 
 impl Area {
     fn new(owner: NodeId, origin: [f32; 2], width: f32, height: Option<f32>) -> Area {
-        Area { owner, origin, width, height, container: [Some(width), height], extent: [0.0; 2], escapees: Vec::new() }
+        Area {
+            owner,
+            origin,
+            width,
+            height,
+            container: [Some(width), height],
+            extent: [0.0; 2],
+            escapees: Vec::new(),
+        }
     }
 
     pub fn constraint(&self, width: f32, height: Height) -> Constraint {
@@ -35,7 +43,11 @@ impl Area {
     /// Leaves a positioned child for its containing block.
     pub fn defer(&mut self, item: &Item, place: [f32; 2]) {
         let place = [X, Y].map(|axis| self.origin[axis] + place[axis]);
-        self.escapees.push(Escapee { node: item.node, place, is_fixed: item.rules().position == Position::Fixed });
+        self.escapees.push(Escapee {
+            node: item.node,
+            place,
+            is_fixed: item.rules().position == Position::Fixed,
+        });
     }
 
     /// Notes content that is no box, such as text.
@@ -66,11 +78,20 @@ impl Layout<'_> {
     }
 
     /// The width of a child's border box. Unless it `fills` what is available, it shrinks to its content.
-    pub(super) fn width_of(&mut self, item: &Item, available: f32, container: [Option<f32>; 2], fills: bool) -> f32 {
+    pub(super) fn width_of(
+        &mut self,
+        item: &Item,
+        available: f32,
+        container: [Option<f32>; 2],
+        fills: bool,
+    ) -> f32 {
         let rules = item.rules();
         let available = available - sum(rules.margins(container[X].unwrap_or(0.0))[X]);
-        let is_scalable_drawing = self.view_box(item.node).is_some() && self.specified_size(item, Y, container).is_none();
-        let keeps_own_width = matches!(rules.size[X], Length::Content) || item.display == Display::Table || self.dom.tag(item.node) == "button";
+        let is_scalable_drawing =
+            self.view_box(item.node).is_some() && self.specified_size(item, Y, container).is_none();
+        let keeps_own_width = matches!(rules.size[X], Length::Content)
+            || item.display == Display::Table
+            || self.dom.tag(item.node) == "button";
         let width = match self.specified_size(item, X, container) {
             Some(width) => width,
             None if is_scalable_drawing => available,
@@ -102,13 +123,21 @@ impl Layout<'_> {
         let edges = rules.edges(container[X].unwrap_or(0.0));
         let is_table_part = matches!(item.display, Display::Table | Display::TableRow | Display::TableCell);
         let (given, may_grow) = match constraint.height {
-            Height::Own => (self.specified_size(item, Y, container).or_else(|| Some(width / self.aspect_ratio(item)?)), is_table_part),
+            Height::Own => (
+                self.specified_size(item, Y, container).or_else(|| Some(width / self.aspect_ratio(item)?)),
+                is_table_part,
+            ),
             Height::Exactly(height) => (Some(height), false),
             Height::AtLeast(height) => (Some(height), true),
         };
         let given = given.map(|height| rules.clamp(height, Y, container));
         let inner = |size: f32, axis: usize| (size - sum(edges[axis])).max(0.0);
-        let mut area = Area::new(item.node, [edges[X][0], edges[Y][0]], inner(width, X), given.map(|height| inner(height, Y)));
+        let mut area = Area::new(
+            item.node,
+            [edges[X][0], edges[Y][0]],
+            inner(width, X),
+            given.map(|height| inner(height, Y)),
+        );
         if item.display == Display::Inline {
             area.container = container;
         }
@@ -121,7 +150,9 @@ impl Layout<'_> {
         let height = given.map_or(fitted, |given| if may_grow { given.max(fitted) } else { given });
         if rules.position != Position::Static || rules.transform.is_some() {
             let padding_box = Rect::new([0.0; 2], [width, height]).inset(rules.border);
-            self.place_escapees(&mut area, padding_box, |escapee| !escapee.is_fixed || rules.transform.is_some());
+            self.place_escapees(&mut area, padding_box, |escapee| {
+                !escapee.is_fixed || rules.transform.is_some()
+            });
         }
         Laid { constraint, height, extent: area.extent, escapees: area.escapees }
     }
@@ -164,19 +195,32 @@ impl Layout<'_> {
         let Some(slot) = self.boxes.slots.get_mut(&item.node) else { return };
         slot.frame = Some(Frame { anchor: area.owner, origin, size });
         let Some(laid) = &slot.laid else { return };
-        let moved = |escapee: &Escapee| Escapee { place: [X, Y].map(|axis| escapee.place[axis] + origin[axis]), ..*escapee };
+        let moved = |escapee: &Escapee| Escapee {
+            place: [X, Y].map(|axis| escapee.place[axis] + origin[axis]),
+            ..*escapee
+        };
         area.escapees.extend(laid.escapees.iter().map(moved));
         if item.rules().position != Position::Fixed {
-            let matrix = item.rules().transform.as_ref().and_then(|list| transform::matrix(list, item.style.units, size));
+            let matrix = item
+                .rules()
+                .transform
+                .as_ref()
+                .and_then(|list| transform::matrix(list, item.style.units, size));
             let reach = |axis: usize| if clips { size[axis] } else { size[axis].max(laid.extent[axis]) };
-            let end = |axis: usize| origin[axis] + reach(axis) + matrix.map_or(0.0, |matrix| matrix[4 + axis]);
+            let end =
+                |axis: usize| origin[axis] + reach(axis) + matrix.map_or(0.0, |matrix| matrix[4 + axis]);
             area.extent = [X, Y].map(|axis| area.extent[axis].max(end(axis)));
         }
     }
 
     /// The root's `overflow` belongs to the viewport, and so does the body's if the root has none.
     pub(super) fn clips(&self, node: NodeId, has_overflow: bool) -> bool {
-        let root_has_overflow = || self.dom.parent(node).and_then(|root| self.boxes.slots.get(&root)).is_some_and(|root| root.style.box_style().clips);
+        let root_has_overflow = || {
+            self.dom
+                .parent(node)
+                .and_then(|root| self.boxes.slots.get(&root))
+                .is_some_and(|root| root.style.box_style().clips)
+        };
         has_overflow
             && match self.dom.tag(node) {
                 "html" => false,
@@ -197,15 +241,20 @@ impl Layout<'_> {
             }
             let item = self.item(escapee.node);
             let margins = item.rules().margins(block.width);
-            let insets: Sides<Option<f32>> = [X, Y].map(|axis| item.rules().inset[axis].each_ref().map(|inset| inset.resolve(container[axis])));
+            let insets: Sides<Option<f32>> = [X, Y]
+                .map(|axis| item.rules().inset[axis].each_ref().map(|inset| inset.resolve(container[axis])));
             let room = [X, Y].map(|axis| block.size()[axis] - insets[axis].iter().flatten().sum::<f32>());
             let is_pinned = insets.map(|axis| axis.iter().all(Option::is_some));
             let width = self.width_of(&item, room[X], container, is_pinned[X]);
-            let stretches = is_pinned[Y] && self.specified_size(&item, Y, container).is_none() && !matches!(item.rules().size[Y], Length::Content);
+            let stretches = is_pinned[Y]
+                && self.specified_size(&item, Y, container).is_none()
+                && !matches!(item.rules().size[Y], Length::Content);
             let height = if stretches { Height::Exactly(room[Y] - sum(margins[Y])) } else { Height::Own };
             let size = [width, self.lay_out(&item, Constraint { width, height, container })];
             let origin = [X, Y].map(|axis| match (insets[axis], &item.rules().margin[axis]) {
-                ([Some(start), Some(_)], [Length::Auto, Length::Auto]) => block.origin()[axis] + start + (room[axis] - size[axis]) / 2.0,
+                ([Some(start), Some(_)], [Length::Auto, Length::Auto]) => {
+                    block.origin()[axis] + start + (room[axis] - size[axis]) / 2.0
+                }
                 ([Some(start), _], _) => block.origin()[axis] + start + margins[axis][0],
                 ([None, Some(_)], _) => block.origin()[axis] + room[axis] - size[axis] - margins[axis][1],
                 ([None, None], _) => escapee.place[axis] + margins[axis][0],

@@ -17,11 +17,16 @@ enum Source {
     /// In the `style` attribute, which is parsed on each use and so is never out of step.
     Inline,
     Rule(Rc<RuleData>),
-    Computed { pseudo: Option<String> },
+    Computed {
+        pseudo: Option<String>,
+    },
 }
 
-pub(super) static INLINE: &[Member] =
-    &[forwarding("style", |c| c.same_object(|| c.create_on(c.node(), &CSS_STYLE_DECLARATION, Source::Inline)), "cssText")];
+pub(super) static INLINE: &[Member] = &[forwarding(
+    "style",
+    |c| c.same_object(|| c.create_on(c.node(), &CSS_STYLE_DECLARATION, Source::Inline)),
+    "cssText",
+)];
 
 pub(super) fn of_rule(c: &Call) -> Result {
     c.same_object(|| {
@@ -33,22 +38,27 @@ pub(super) fn of_rule(c: &Call) -> Result {
 
 pub(super) fn computed(c: &Call) -> Result {
     let element = c.node_arg(0, &crate::dom::ELEMENT)?;
-    let pseudo = c.arg::<Option<String>>(1)?.filter(|name| name.starts_with(':') || matches!(&**name, "before" | "after"));
+    let pseudo = c
+        .arg::<Option<String>>(1)?
+        .filter(|name| name.starts_with(':') || matches!(&**name, "before" | "after"));
     let pseudo = pseudo.map(|name| name.trim_start_matches(':').to_ascii_lowercase());
     c.create_on(element, &CSS_STYLE_DECLARATION, Source::Computed { pseudo })
 }
 
-pub(super) static CSS_STYLE_DECLARATION: Interface = Interface::new("CSSStyleDeclaration")
-    .exotic(&PROPERTIES)
-    .members(&[
-        attribute("cssText", |c| c.ret(block(c)?.map(|block| block.to_string()).unwrap_or_default()), |c| {
-            let text = c.text_or_empty(0)?;
-            edit(c, |block| {
-                *block = Block::parse(&text);
-                true
-            })?;
-            c.ret(())
-        }),
+pub(super) static CSS_STYLE_DECLARATION: Interface =
+    Interface::new("CSSStyleDeclaration").exotic(&PROPERTIES).members(&[
+        attribute(
+            "cssText",
+            |c| c.ret(block(c)?.map(|block| block.to_string()).unwrap_or_default()),
+            |c| {
+                let text = c.text_or_empty(0)?;
+                edit(c, |block| {
+                    *block = Block::parse(&text);
+                    true
+                })?;
+                c.ret(())
+            },
+        ),
         getter("length", |c| c.ret(names(c)?.len())),
         slot_getter("parentRule"),
         method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?.unwrap_or_default())),
@@ -58,7 +68,8 @@ pub(super) static CSS_STYLE_DECLARATION: Interface = Interface::new("CSSStyleDec
             c.ret(if block(c)?.is_some_and(|block| block.is_important(&name)) { "important" } else { "" })
         }),
         method("setProperty", 2, |c| {
-            let (name, value, priority) = (c.text(0)?, c.text_or_empty(1)?, c.arg::<Option<String>>(2)?.unwrap_or_default());
+            let (name, value, priority) =
+                (c.text(0)?, c.text_or_empty(1)?, c.arg::<Option<String>>(2)?.unwrap_or_default());
             let important = priority.eq_ignore_ascii_case("important");
             edit(c, |block| (important || priority.is_empty()) && block.set(&name, &value, important))?;
             c.ret(())
@@ -74,13 +85,28 @@ pub(super) static CSS_STYLE_DECLARATION: Interface = Interface::new("CSSStyleDec
 
 static PROPERTIES: Exotic = Exotic::new()
     .indexed(|c| Ok(names(c)?.len()), |c, index| Ok(item(c, index)?.map(|name| c.string(&name))))
-    .named(|_| Ok(Property::all().iter().map(|property| camel_case(property.name.trim_start_matches('-'))).collect()), get_named)
+    .named(
+        |_| {
+            Ok(Property::all()
+                .iter()
+                .map(|property| camel_case(property.name.trim_start_matches('-')))
+                .collect())
+        },
+        get_named,
+    )
     .set_named(set_named);
 
 /// `backgroundColor`, `background-color`, `webkitTransform` and `WebkitTransform` all name a property.
 static SPELLINGS: LazyLock<FxHashMap<String, &str>> = LazyLock::new(|| {
-    let spell = |name: &'static str| [name.to_owned(), camel_case(name), camel_case(name.trim_start_matches('-'))].map(|spelling| (spelling, name));
-    Property::all().iter().flat_map(|property| spell(property.name)).chain([("cssFloat".to_owned(), "float")]).collect()
+    let spell = |name: &'static str| {
+        [name.to_owned(), camel_case(name), camel_case(name.trim_start_matches('-'))]
+            .map(|spelling| (spelling, name))
+    };
+    Property::all()
+        .iter()
+        .flat_map(|property| spell(property.name))
+        .chain([("cssFloat".to_owned(), "float")])
+        .collect()
 });
 
 fn camel_case(name: &str) -> String {
@@ -127,7 +153,8 @@ fn block(c: &Call) -> Result<Option<Rc<Block>>> {
 
 /// Stores the block if `change` says that it changed.
 fn edit(c: &Call, change: impl FnOnce(&mut Block) -> bool) -> Result<()> {
-    let read_only = || dom_error("NoModificationAllowedError", "These styles are computed, and therefore read-only.");
+    let read_only =
+        || dom_error("NoModificationAllowedError", "These styles are computed, and therefore read-only.");
     let mut block = Rc::unwrap_or_clone(block(c)?.ok_or_else(read_only)?);
     match &*c.this::<Source>()? {
         _ if !change(&mut block) => {}

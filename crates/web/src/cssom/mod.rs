@@ -35,8 +35,22 @@ pub static MODULE: Module = Module::new()
         &sheet::STYLE_SHEET_LIST,
     ])
     .partials(&[
-        ("Window", &[method("getComputedStyle", 1, declaration::computed), method("matchMedia", 1, media::match_media)]),
-        ("Document", &[include(sheet::OF_ROOT), include(motion::OF_ROOT), include(motion::OF_DOCUMENT), getter("fonts", fonts)]),
+        (
+            "Window",
+            &[
+                method("getComputedStyle", 1, declaration::computed),
+                method("matchMedia", 1, media::match_media),
+            ],
+        ),
+        (
+            "Document",
+            &[
+                include(sheet::OF_ROOT),
+                include(motion::OF_ROOT),
+                include(motion::OF_DOCUMENT),
+                getter("fonts", fonts),
+            ],
+        ),
         ("ShadowRoot", &[include(sheet::OF_ROOT), include(motion::OF_ROOT)]),
         ("Element", motion::OF_ELEMENT),
         ("HTMLElement", declaration::INLINE),
@@ -49,7 +63,9 @@ pub static MODULE: Module = Module::new()
     .libraries(&[&FONTS, &motion::ANIMATIONS, &sheet::ADOPTED])
     .render(motion::start_motions);
 
-static FONTS: Library = Library::new("cssom/fonts.js", include_str!("fonts.js")).globals(&["FontFace", "FontFaceSet"]).exposed(Exposure::Window);
+static FONTS: Library = Library::new("cssom/fonts.js", include_str!("fonts.js"))
+    .globals(&["FontFace", "FontFaceSet"])
+    .exposed(Exposure::Window);
 
 fn fonts(c: &Call) -> Result {
     c.same_object(|| c.call_library(&FONTS, "createFontFaceSet", &[]))
@@ -70,6 +86,7 @@ static CSS: Interface = Interface::namespace("CSS").members(&[
 /// `key` if it has one, with `this` before the arguments.
 pub(crate) fn delegate(c: &Call, library: &'static Library) -> Result {
     let Member { name, key, .. } = *c.member();
-    let arguments: Vec<Value> = std::iter::once(c.this.clone()).chain((0..c.count()).map(|index| c.value(index))).collect();
+    let arguments: Vec<Value> =
+        std::iter::once(c.this.clone()).chain((0..c.count()).map(|index| c.value(index))).collect();
     c.call_library(library, if key.is_empty() { name } else { key }, &arguments)
 }

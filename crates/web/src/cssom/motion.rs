@@ -18,7 +18,8 @@ fn in_library(c: &Call) -> Result {
     delegate(c, &ANIMATIONS)
 }
 
-pub(super) static OF_ELEMENT: &[Member] = &[method("animate", 1, in_library), method("getAnimations", 0, in_library)];
+pub(super) static OF_ELEMENT: &[Member] =
+    &[method("animate", 1, in_library), method("getAnimations", 0, in_library)];
 pub(super) static OF_ROOT: &[Member] = &[method("getAnimations", 0, in_library)];
 pub(super) static OF_DOCUMENT: &[Member] = &[getter("timeline", in_library)];
 
@@ -36,7 +37,9 @@ pub(super) fn start_motions(cx: &Realm) {
         for (names, elapsed) in [(start, 0.0), (end, motion.duration)] {
             let Ok(wait) = Duration::try_from_secs_f32((motion.delay + elapsed).max(0.0)) else { continue };
             let (motion, target) = (motion.clone(), target.clone());
-            realm.set_timer(wait, move |cx| names.iter().try_for_each(|name| fire(cx, &target, &motion, name, elapsed)));
+            realm.set_timer(wait, move |cx| {
+                names.iter().try_for_each(|name| fire(cx, &target, &motion, name, elapsed))
+            });
         }
     }
 }
@@ -46,8 +49,16 @@ fn fire(cx: &Realm, target: &Value, motion: &Motion, name: &'static str, elapsed
         return Ok(());
     }
     let event = match motion.kind {
-        MotionKind::Transition => Event::new(name).of(&TRANSITION_EVENT).with("propertyName", motion.name.clone()),
-        MotionKind::Animation => Event::new(name).of(&ANIMATION_EVENT).with("animationName", motion.name.clone()),
+        MotionKind::Transition => {
+            Event::new(name).of(&TRANSITION_EVENT).with("propertyName", motion.name.clone())
+        }
+        MotionKind::Animation => {
+            Event::new(name).of(&ANIMATION_EVENT).with("animationName", motion.name.clone())
+        }
     };
-    event.bubbles().with("elapsedTime", (f64::from(elapsed) * 1000.0).round() / 1000.0).fire(cx, target).map(drop)
+    event
+        .bubbles()
+        .with("elapsedTime", (f64::from(elapsed) * 1000.0).round() / 1000.0)
+        .fire(cx, target)
+        .map(drop)
 }

@@ -46,13 +46,18 @@ impl Container {
 
 pub(super) static CONTAINER: &[Member] = &[
     getter("cssRules", css_rules),
-    method("insertRule", 1, |c| c.ret(insert(c, &c.text(0)?, Some(c.optional::<u32>(1)?.unwrap_or(0) as usize))?)),
+    method("insertRule", 1, |c| {
+        c.ret(insert(c, &c.text(0)?, Some(c.optional::<u32>(1)?.unwrap_or(0) as usize))?)
+    }),
     method("deleteRule", 1, delete),
 ];
 
 fn css_rules(c: &Call) -> Result {
     c.same_object(|| {
-        let list = c.create(&CSS_RULE_LIST, ListData { container: Container::of(c)?, wrappers: RefCell::default() })?;
+        let list = c.create(
+            &CSS_RULE_LIST,
+            ListData { container: Container::of(c)?, wrappers: RefCell::default() },
+        )?;
         list.set_slot("owner", c.this.clone());
         Ok(list)
     })
@@ -65,9 +70,13 @@ fn out_of_range(index: usize) -> Error {
 /// Inserts into `this` at an index, or else at the end. <https://drafts.csswg.org/cssom/#insert-a-css-rule>
 pub(super) fn insert(c: &Call, text: &str, index: Option<usize>) -> Result<usize> {
     let container = Container::of(c)?;
-    let is_valid = |rule: &Rc<Rule>| !rule.at_name().is_empty() || container.holds_keyframes() || rule.selector().is_some();
+    let is_valid = |rule: &Rc<Rule>| {
+        !rule.at_name().is_empty() || container.holds_keyframes() || rule.selector().is_some()
+    };
     let parsed = <[Rc<Rule>; 1]>::try_from(Rule::parse_list(text, container.parent.as_ref())).ok();
-    let [rule] = parsed.filter(|[rule]| is_valid(rule)).ok_or_else(|| dom_error("SyntaxError", format!("Failed to parse the rule '{text}'.")))?;
+    let [rule] = parsed
+        .filter(|[rule]| is_valid(rule))
+        .ok_or_else(|| dom_error("SyntaxError", format!("Failed to parse the rule '{text}'.")))?;
     let mut rules = container.rules().borrow_mut();
     let index = index.unwrap_or(rules.len());
     if index > rules.len() {
@@ -96,11 +105,12 @@ struct ListData {
     wrappers: RefCell<FxHashMap<*const Rule, Kept>>,
 }
 
-pub(super) static CSS_RULE_LIST: Interface = Interface::new("CSSRuleList").exotic(&Exotic::new().indexed(length, item)).members(&[
-    getter("length", |c| c.ret(length(c)?)),
-    method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
-    indexed_iterator(),
-]);
+pub(super) static CSS_RULE_LIST: Interface =
+    Interface::new("CSSRuleList").exotic(&Exotic::new().indexed(length, item)).members(&[
+        getter("length", |c| c.ret(length(c)?)),
+        method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
+        indexed_iterator(),
+    ]);
 
 fn length(c: &Call) -> Result<usize> {
     Ok(c.this::<ListData>()?.container.rules().borrow().len())
@@ -113,11 +123,17 @@ fn item(c: &Call, index: usize) -> Result<Option<Value>> {
     if let Some(&kept) = list.wrappers.borrow().get(&address) {
         return Ok(Some(c.this.kept(kept)));
     }
-    let wrapper = c.create(kind_of(&rule, list.container.holds_keyframes()).0, RuleData { rule, sheet: list.container.sheet.clone() })?;
+    let wrapper = c.create(
+        kind_of(&rule, list.container.holds_keyframes()).0,
+        RuleData { rule, sheet: list.container.sheet.clone() },
+    )?;
     if let Some(owner) = c.this.slot("owner") {
         let is_nested = list.container.parent.is_some();
         wrapper.set_slot("parentRule", if is_nested { owner.clone() } else { Value::NULL });
-        wrapper.set_slot("parentStyleSheet", owner.slot("parentStyleSheet").filter(|_| is_nested).unwrap_or(owner));
+        wrapper.set_slot(
+            "parentStyleSheet",
+            owner.slot("parentStyleSheet").filter(|_| is_nested).unwrap_or(owner),
+        );
     }
     list.wrappers.borrow_mut().insert(address, c.this.keep(wrapper.clone()));
     Ok(Some(wrapper))
@@ -168,36 +184,47 @@ pub(super) static CSS_RULE: Interface = Interface::new("CSSRule").members(&[
     slot_getter("parentStyleSheet"),
 ]);
 
-pub(super) static CSS_GROUPING_RULE: Interface = Interface::new("CSSGroupingRule").extends(&CSS_RULE).members(CONTAINER);
+pub(super) static CSS_GROUPING_RULE: Interface =
+    Interface::new("CSSGroupingRule").extends(&CSS_RULE).members(CONTAINER);
 
 pub(super) static CSS_STYLE_RULE: Interface = Interface::new("CSSStyleRule").extends(&CSS_RULE).members(&[
-    attribute("selectorText", |c| c.ret(rule(c)?.head()), |c| {
-        let (text, data) = (c.text(0)?, c.this::<RuleData>()?);
-        if Selector::parse(&text).is_ok() {
-            data.rule.set_prelude(&text);
-            c.styles().sheet_edited(&data.sheet);
-        }
-        c.ret(())
-    }),
+    attribute(
+        "selectorText",
+        |c| c.ret(rule(c)?.head()),
+        |c| {
+            let (text, data) = (c.text(0)?, c.this::<RuleData>()?);
+            if Selector::parse(&text).is_ok() {
+                data.rule.set_prelude(&text);
+                c.styles().sheet_edited(&data.sheet);
+            }
+            c.ret(())
+        },
+    ),
     STYLE,
     include(CONTAINER),
 ]);
 
-pub(super) static CSS_CONDITION_RULE: Interface = Interface::new("CSSConditionRule").extends(&CSS_GROUPING_RULE).members(&[getter("conditionText", prelude)]);
+pub(super) static CSS_CONDITION_RULE: Interface = Interface::new("CSSConditionRule")
+    .extends(&CSS_GROUPING_RULE)
+    .members(&[getter("conditionText", prelude)]);
 
 pub(super) static CSS_MEDIA_RULE: Interface = Interface::new("CSSMediaRule")
     .extends(&CSS_CONDITION_RULE)
     .members(&[forwarding("media", |c| c.same_object(|| media::of_rule(c, c.this()?)), "mediaText")]);
 
-pub(super) static CSS_SUPPORTS_RULE: Interface = Interface::new("CSSSupportsRule").extends(&CSS_CONDITION_RULE);
+pub(super) static CSS_SUPPORTS_RULE: Interface =
+    Interface::new("CSSSupportsRule").extends(&CSS_CONDITION_RULE);
 
-pub(super) static CSS_CONTAINER_RULE: Interface = Interface::new("CSSContainerRule").extends(&CSS_CONDITION_RULE);
+pub(super) static CSS_CONTAINER_RULE: Interface =
+    Interface::new("CSSContainerRule").extends(&CSS_CONDITION_RULE);
 
-pub(super) static CSS_LAYER_BLOCK_RULE: Interface = Interface::new("CSSLayerBlockRule").extends(&CSS_GROUPING_RULE).members(&[getter("name", prelude)]);
+pub(super) static CSS_LAYER_BLOCK_RULE: Interface =
+    Interface::new("CSSLayerBlockRule").extends(&CSS_GROUPING_RULE).members(&[getter("name", prelude)]);
 
-pub(super) static CSS_IMPORT_RULE: Interface = Interface::new("CSSImportRule")
-    .extends(&CSS_RULE)
-    .members(&[getter("href", |c| c.ret(import(c)?.map(|import| String::from(import.url)))), getter("styleSheet", imported_sheet)]);
+pub(super) static CSS_IMPORT_RULE: Interface = Interface::new("CSSImportRule").extends(&CSS_RULE).members(&[
+    getter("href", |c| c.ret(import(c)?.map(|import| String::from(import.url)))),
+    getter("styleSheet", imported_sheet),
+]);
 
 fn import(c: &Call) -> Result<Option<style::Import>> {
     let data = c.this::<RuleData>()?;
@@ -215,14 +242,19 @@ fn imported_sheet(c: &Call) -> Result {
     })
 }
 
-pub(super) static CSS_FONT_FACE_RULE: Interface = Interface::new("CSSFontFaceRule").extends(&CSS_RULE).members(&[STYLE]);
+pub(super) static CSS_FONT_FACE_RULE: Interface =
+    Interface::new("CSSFontFaceRule").extends(&CSS_RULE).members(&[STYLE]);
 
-pub(super) static CSS_PAGE_RULE: Interface = Interface::new("CSSPageRule").extends(&CSS_GROUPING_RULE).members(&[getter("selectorText", prelude), STYLE]);
+pub(super) static CSS_PAGE_RULE: Interface = Interface::new("CSSPageRule")
+    .extends(&CSS_GROUPING_RULE)
+    .members(&[getter("selectorText", prelude), STYLE]);
 
-pub(super) static CSS_KEYFRAMES_RULE: Interface = Interface::new("CSSKeyframesRule").extends(&CSS_RULE).members(&[
-    getter("name", prelude),
-    getter("cssRules", css_rules),
-    method("appendRule", 1, |c| insert(c, &c.text(0)?, None).map(|_| Value::UNDEFINED)),
-]);
+pub(super) static CSS_KEYFRAMES_RULE: Interface =
+    Interface::new("CSSKeyframesRule").extends(&CSS_RULE).members(&[
+        getter("name", prelude),
+        getter("cssRules", css_rules),
+        method("appendRule", 1, |c| insert(c, &c.text(0)?, None).map(|_| Value::UNDEFINED)),
+    ]);
 
-pub(super) static CSS_KEYFRAME_RULE: Interface = Interface::new("CSSKeyframeRule").extends(&CSS_RULE).members(&[getter("keyText", prelude), STYLE]);
+pub(super) static CSS_KEYFRAME_RULE: Interface =
+    Interface::new("CSSKeyframeRule").extends(&CSS_RULE).members(&[getter("keyText", prelude), STYLE]);

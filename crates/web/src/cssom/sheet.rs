@@ -25,9 +25,10 @@ impl SheetData {
     /// The sheet, if this realm may read and change its rules. Deviation: CORS does not grant that.
     pub fn readable(&self, cx: &Realm) -> Result<&Rc<Sheet>> {
         match &self.origin {
-            Origin::Fetched(url) if url.origin() != cx.origin() && url.scheme() != "data" => {
-                Err(dom_error("SecurityError", "Cannot access the rules of a style sheet from another origin."))
-            }
+            Origin::Fetched(url) if url.origin() != cx.origin() && url.scheme() != "data" => Err(dom_error(
+                "SecurityError",
+                "Cannot access the rules of a style sheet from another origin.",
+            )),
             _ => Ok(&self.sheet),
         }
     }
@@ -45,7 +46,10 @@ pub(super) fn of_owner(c: &Call) -> Result {
 fn wrap_owned(cx: &Realm, owner: NodeId) -> Result {
     let Some(sheet) = cx.styles().sheet_of(&cx.dom(), owner) else { return Ok(Value::NULL) };
     let element = cx.wrap(owner)?;
-    if let Some(known) = element.slot("sheet").filter(|known| known.data::<SheetData>().is_some_and(|data| Rc::ptr_eq(&data.sheet, &sheet))) {
+    if let Some(known) = element
+        .slot("sheet")
+        .filter(|known| known.data::<SheetData>().is_some_and(|data| Rc::ptr_eq(&data.sheet, &sheet)))
+    {
         return Ok(known);
     }
     let origin = style::link_url(&cx.dom(), owner).map_or(Origin::Embedded, Origin::Fetched);
@@ -62,26 +66,41 @@ fn set_disabled(c: &Call, sheet: &Sheet) {
 
 pub(super) static OF_STYLE_ELEMENT: &[Member] = &[
     getter("sheet", of_owner),
-    attribute("disabled", |c| c.ret(c.styles().sheet_of(&c.dom(), c.node()).is_some_and(|sheet| sheet.disabled.get())), |c| {
-        c.styles().sheet_of(&c.dom(), c.node()).inspect(|sheet| set_disabled(c, sheet));
-        c.ret(())
-    }),
+    attribute(
+        "disabled",
+        |c| c.ret(c.styles().sheet_of(&c.dom(), c.node()).is_some_and(|sheet| sheet.disabled.get())),
+        |c| {
+            c.styles().sheet_of(&c.dom(), c.node()).inspect(|sheet| set_disabled(c, sheet));
+            c.ret(())
+        },
+    ),
 ];
 
 pub(super) static STYLE_SHEET: Interface = Interface::new("StyleSheet").members(&[
     getter("type", |c| c.ret("text/css")),
-    getter("href", |c| c.ret(if let Origin::Fetched(url) = &c.this::<SheetData>()?.origin { Some(url.as_str()) } else { None })),
+    getter("href", |c| match &c.this::<SheetData>()?.origin {
+        Origin::Fetched(url) => c.ret(url.as_str()),
+        _ => Ok(Value::NULL),
+    }),
     slot_getter("ownerNode"),
     slot_getter("parentStyleSheet"),
     getter("title", |c| {
         let owner = c.this.slot("ownerNode").and_then(|owner| owner.node());
         c.ret(owner.and_then(|owner| c.dom().attr(owner, "title").map(str::to_owned)))
     }),
-    forwarding("media", |c| c.same_object(|| media::of_sheet(c, c.this::<SheetData>()?.sheet.clone())), "mediaText"),
-    attribute("disabled", |c| c.ret(c.this::<SheetData>()?.sheet.disabled.get()), |c| {
-        set_disabled(c, &c.this::<SheetData>()?.sheet);
-        c.ret(())
-    }),
+    forwarding(
+        "media",
+        |c| c.same_object(|| media::of_sheet(c, c.this::<SheetData>()?.sheet.clone())),
+        "mediaText",
+    ),
+    attribute(
+        "disabled",
+        |c| c.ret(c.this::<SheetData>()?.sheet.disabled.get()),
+        |c| {
+            set_disabled(c, &c.this::<SheetData>()?.sheet);
+            c.ret(())
+        },
+    ),
 ]);
 
 pub(super) static CSS_STYLE_SHEET: Interface = Interface::new("CSSStyleSheet")
@@ -107,9 +126,12 @@ pub(super) static CSS_STYLE_SHEET: Interface = Interface::new("CSSStyleSheet")
     ]);
 
 fn constructed(value: &Value) -> Result<Rc<Sheet>> {
-    let data = value.data::<SheetData>().ok_or_else(|| type_error("Failed to convert value to 'CSSStyleSheet'."))?;
+    let data =
+        value.data::<SheetData>().ok_or_else(|| type_error("Failed to convert value to 'CSSStyleSheet'."))?;
     let is_constructed = matches!(data.origin, Origin::Constructed);
-    is_constructed.then(|| data.sheet.clone()).ok_or_else(|| dom_error("NotAllowedError", "The style sheet was not made by a constructor."))
+    is_constructed
+        .then(|| data.sheet.clone())
+        .ok_or_else(|| dom_error("NotAllowedError", "The style sheet was not made by a constructor."))
 }
 
 fn replace(c: &Call) -> Result {
@@ -134,13 +156,20 @@ pub(super) static OF_ROOT: &[Member] = &[
 /// The slot with the plain array behind `adoptedStyleSheets`.
 const ADOPTED_SHEETS: &str = "adoptedSheets";
 
-pub(super) static ADOPTED: Library = Library::new("cssom/adopted.js", include_str!("adopted.js")).natives(&[method("adopt", 2, |c| {
-    adopt(c, c.arg(0)?, &c.arg::<Vec<Value>>(1)?)?;
-    c.ret(())
-})]);
+pub(super) static ADOPTED: Library =
+    Library::new("cssom/adopted.js", include_str!("adopted.js")).natives(&[method("adopt", 2, |c| {
+        adopt(c, c.arg(0)?, &c.arg::<Vec<Value>>(1)?)?;
+        c.ret(())
+    })]);
 
 fn adopted(c: &Call) -> Result {
-    c.same_object(|| c.call_library(&ADOPTED, "observeAdopted", &[c.this.clone(), c.this.slot(ADOPTED_SHEETS).unwrap_or(Value::UNDEFINED)]))
+    c.same_object(|| {
+        c.call_library(
+            &ADOPTED,
+            "observeAdopted",
+            &[c.this.clone(), c.this.slot(ADOPTED_SHEETS).unwrap_or(Value::UNDEFINED)],
+        )
+    })
 }
 
 fn adopt(cx: &Realm, root: NodeId, sheets: &[Value]) -> Result<()> {
@@ -158,4 +187,8 @@ fn item(c: &Call, index: usize) -> Result<Option<Value>> {
 
 pub(super) static STYLE_SHEET_LIST: Interface = Interface::new("StyleSheetList")
     .exotic(&Exotic::new().indexed(|c| Ok(owners(c).len()), item))
-    .members(&[getter("length", |c| c.ret(owners(c).len())), method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)), indexed_iterator()]);
+    .members(&[
+        getter("length", |c| c.ret(owners(c).len())),
+        method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
+        indexed_iterator(),
+    ]);

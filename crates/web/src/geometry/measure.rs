@@ -14,7 +14,9 @@ pub fn client_rect(cx: &Realm, element: NodeId) -> Rect {
 
 pub(super) static OF_ELEMENT: &[Member] = &[
     method("getBoundingClientRect", 0, |c| rect::mutable(c, client_rect(c, c.node()))),
-    method("getClientRects", 0, |c| rect::list(c, Vec::from_iter(with_layout(c, |layout| layout.client_rect(c.node()))))),
+    method("getClientRects", 0, |c| {
+        rect::list(c, Vec::from_iter(with_layout(c, |layout| layout.client_rect(c.node()))))
+    }),
     method("checkVisibility", 0, check_visibility),
     getter("clientLeft", client),
     getter("clientTop", client),
@@ -50,12 +52,24 @@ fn offset(c: &Call) -> Result {
 
 fn client(c: &Call) -> Result {
     let node = scrolling_box(c);
-    named_part(c, with_layout(c, |layout| layout.scrollport(node).filter(|_| node != c.node() || !layout.is_inline_text(node))))
+    named_part(
+        c,
+        with_layout(c, |layout| {
+            layout.scrollport(node).filter(|_| node != c.node() || !layout.is_inline_text(node))
+        }),
+    )
 }
 
 fn scroll_size(c: &Call) -> Result {
     let node = scrolling_box(c);
-    named_part(c, with_layout(c, |layout| layout.scroll_size(node)).map(|[width, height]| Rect { width, height, ..Rect::default() }))
+    named_part(
+        c,
+        with_layout(c, |layout| layout.scroll_size(node)).map(|[width, height]| Rect {
+            width,
+            height,
+            ..Rect::default()
+        }),
+    )
 }
 
 /// <https://drafts.csswg.org/cssom-view/#dom-element-checkvisibility>
@@ -87,25 +101,37 @@ fn elements_at(c: &Call) -> Result<Vec<NodeId>> {
 
 pub(super) static OF_RANGE: &[Member] = &[
     method("getClientRects", 0, |c| rect::list(c, range_rects(c)?)),
-    method("getBoundingClientRect", 0, |c| rect::mutable(c, range_rects(c)?.into_iter().reduce(Rect::union).unwrap_or_default())),
+    method("getBoundingClientRect", 0, |c| {
+        rect::mutable(c, range_rects(c)?.into_iter().reduce(Rect::union).unwrap_or_default())
+    }),
 ];
 
 /// Deviation: only the first and the last node of the range are measured.
 fn range_rects(c: &Call) -> Result<Vec<Rect>> {
-    let boundary = |node, offset| Ok((c.convert::<NodeId>(&c.get(&c.this, node)?)?, c.convert::<u32>(&c.get(&c.this, offset)?)? as usize));
-    let ((start, from), (end, to)) = (boundary("startContainer", "startOffset")?, boundary("endContainer", "endOffset")?);
+    let boundary = |node, offset| {
+        Ok((
+            c.convert::<NodeId>(&c.get(&c.this, node)?)?,
+            c.convert::<u32>(&c.get(&c.this, offset)?)? as usize,
+        ))
+    };
+    let ((start, from), (end, to)) =
+        (boundary("startContainer", "startOffset")?, boundary("endContainer", "endOffset")?);
     let dom = c.dom();
     let is_collapsed = (start, from) == (end, to);
     let selected = |container, index: Option<usize>| match dom.text(container) {
         Some(_) => Some(container),
         None => dom.children(container).nth(index?).filter(|_| !is_collapsed),
     };
-    let mut nodes: Vec<NodeId> = selected(start, Some(from)).into_iter().chain(selected(end, to.checked_sub(1))).collect();
+    let mut nodes: Vec<NodeId> =
+        selected(start, Some(from)).into_iter().chain(selected(end, to.checked_sub(1))).collect();
     nodes.dedup();
     let measure = |node| {
-        let Some(whole) = with_layout(c, |layout| layout.text_rect(node)) else { return with_layout(c, |layout| layout.client_rect(node)) };
+        let Some(whole) = with_layout(c, |layout| layout.text_rect(node)) else {
+            return with_layout(c, |layout| layout.client_rect(node));
+        };
         let unit = whole.width / dom.length(node).max(1) as f32;
-        let (from, to) = (if node == start { from } else { 0 }, if node == end { to } else { dom.length(node) });
+        let (from, to) =
+            (if node == start { from } else { 0 }, if node == end { to } else { dom.length(node) });
         Some(Rect { x: whole.x + unit * from as f32, width: unit * to.saturating_sub(from) as f32, ..whole })
     };
     Ok(nodes.into_iter().filter_map(measure).collect())

@@ -19,7 +19,13 @@ pub static MODULE: Module = Module::new()
         ("Element", &[include(measure::OF_ELEMENT), include(scroll::OF_ELEMENT)]),
         ("HTMLElement", measure::OF_HTML_ELEMENT),
         ("Range", measure::OF_RANGE),
-        ("Document", &[include(measure::OF_ROOT), getter("scrollingElement", |c| c.ret(scrolling_element(&c.dom(), c.node())))]),
+        (
+            "Document",
+            &[
+                include(measure::OF_ROOT),
+                getter("scrollingElement", |c| c.ret(scrolling_element(&c.dom(), c.node()))),
+            ],
+        ),
         ("ShadowRoot", measure::OF_ROOT),
         ("Window", scroll::OF_WINDOW),
     ])
@@ -30,7 +36,15 @@ pub static MODULE: Module = Module::new()
     });
 
 static MATRIX: Library = Library::new("geometry/matrix.js", include_str!("matrix.js"))
-    .globals(&["DOMPointReadOnly", "DOMPoint", "DOMMatrixReadOnly", "DOMMatrix", "WebKitCSSMatrix", "SVGMatrix", "SVGPoint"])
+    .globals(&[
+        "DOMPointReadOnly",
+        "DOMPoint",
+        "DOMMatrixReadOnly",
+        "DOMMatrix",
+        "WebKitCSSMatrix",
+        "SVGMatrix",
+        "SVGPoint",
+    ])
     .natives(&[method("parseTransform", 1, |c| c.ret(style::parse_transform(&c.text(0)?).map(Vec::from)))]);
 
 /// Asks one question of the page's layout. No script may run meanwhile.
@@ -40,7 +54,11 @@ pub(crate) fn with_layout<T>(cx: &Realm, ask: impl FnOnce(&mut Layout) -> T) -> 
 
 /// The element that stands for the viewport.
 fn scrolling_element(dom: &Dom, document: NodeId) -> Option<NodeId> {
-    if dom.info(document).quirks == ::dom::QuirksMode::Quirks { dom.body(document) } else { dom.document_element(document) }
+    if dom.info(document).quirks == ::dom::QuirksMode::Quirks {
+        dom.body(document)
+    } else {
+        dom.document_element(document)
+    }
 }
 
 /// What `this` scrolls, and measures as its client area: itself, or its document's viewport.

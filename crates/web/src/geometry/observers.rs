@@ -14,10 +14,11 @@ pub(super) static RESIZE: Library = Library::new("geometry/resize.js", include_s
     .natives(&[method("wake", 0, wake).numbers([0; 3]), method("measure", 1, sizes)])
     .exposed(Exposure::Window);
 
-pub(super) static INTERSECTION: Library = Library::new("geometry/intersection.js", include_str!("intersection.js"))
-    .globals(&["IntersectionObserver", "IntersectionObserverEntry"])
-    .natives(&[method("wake", 0, wake).numbers([1; 3]), method("measure", 4, intersection)])
-    .exposed(Exposure::Window);
+pub(super) static INTERSECTION: Library =
+    Library::new("geometry/intersection.js", include_str!("intersection.js"))
+        .globals(&["IntersectionObserver", "IntersectionObserverEntry"])
+        .natives(&[method("wake", 0, wake).numbers([1; 3]), method("measure", 4, intersection)])
+        .exposed(Exposure::Window);
 
 /// In the order in which they deliver. `wake` has its library's place here as its number.
 static LIBRARIES: [&Library; 2] = [&RESIZE, &INTERSECTION];
@@ -74,13 +75,28 @@ fn sizes(c: &Call) -> Result {
 ///
 /// <https://w3c.github.io/IntersectionObserver/#calculate-intersection-rect-algo>
 fn intersection(c: &Call) -> Result {
-    let (target, root, pixels, fractions): (NodeId, NodeId, Vec<f64>, Vec<f64>) = (c.arg(0)?, c.arg(1)?, c.arg(2)?, c.arg(3)?);
+    let (target, root, pixels, fractions): (NodeId, NodeId, Vec<f64>, Vec<f64>) =
+        (c.arg(0)?, c.arg(1)?, c.arg(2)?, c.arg(3)?);
     let (bounds, root_bounds, visible) = with_layout(c, |layout| {
-        let (port, Rect { x, y, .. }) = (layout.scrollport(root).unwrap_or_default(), layout.client_rect(root).unwrap_or_default());
-        let margin = |side: usize| pixels.get(side).zip(fractions.get(side)).map_or(0.0, |(&pixels, &fraction)| -(pixels as f32) - fraction as f32 * port.size()[1 - side % 2]);
+        let (port, Rect { x, y, .. }) =
+            (layout.scrollport(root).unwrap_or_default(), layout.client_rect(root).unwrap_or_default());
+        let margin = |side: usize| {
+            pixels.get(side).zip(fractions.get(side)).map_or(0.0, |(&pixels, &fraction)| {
+                -(pixels as f32) - fraction as f32 * port.size()[1 - side % 2]
+            })
+        };
         let root_bounds = port.moved([x, y]).inset([[margin(3), margin(1)], [margin(0), margin(2)]]);
-        (layout.client_rect(target), root_bounds, layout.unclipped_rect(target, root).and_then(|rect| rect.intersection(root_bounds)))
+        (
+            layout.client_rect(target),
+            root_bounds,
+            layout.unclipped_rect(target, root).and_then(|rect| rect.intersection(root_bounds)),
+        )
     });
     let rects = [Some(bounds.unwrap_or_default()), Some(root_bounds), visible];
-    c.ret(rects.into_iter().map(|rect| rect.map(|rect| rect::read_only(c, rect)).transpose()).collect::<Result<Vec<_>>>()?)
+    c.ret(
+        rects
+            .into_iter()
+            .map(|rect| rect.map(|rect| rect::read_only(c, rect)).transpose())
+            .collect::<Result<Vec<_>>>()?,
+    )
 }

@@ -69,21 +69,24 @@ fn set(c: &Call) -> Result {
     c.ret(())
 }
 
-pub(super) static DOM_RECT_READ_ONLY: Interface = Interface::new("DOMRectReadOnly").everywhere().constructor(0, construct).members(&[
-    FROM_RECT,
-    getter("x", get),
-    getter("y", get),
-    getter("width", get),
-    getter("height", get),
-    getter("top", get),
-    getter("right", get),
-    getter("bottom", get),
-    getter("left", get),
-    method("toJSON", 0, |c| {
-        let fields = c.this::<Fields>()?;
-        c.record(&FIELDS.iter().chain(&SIDES).map(|name| (*name, fields.get(name).into())).collect::<Vec<_>>())
-    }),
-]);
+pub(super) static DOM_RECT_READ_ONLY: Interface =
+    Interface::new("DOMRectReadOnly").everywhere().constructor(0, construct).members(&[
+        FROM_RECT,
+        getter("x", get),
+        getter("y", get),
+        getter("width", get),
+        getter("height", get),
+        getter("top", get),
+        getter("right", get),
+        getter("bottom", get),
+        getter("left", get),
+        method("toJSON", 0, |c| {
+            let fields = c.this::<Fields>()?;
+            c.record(
+                &FIELDS.iter().chain(&SIDES).map(|name| (*name, fields.get(name).into())).collect::<Vec<_>>(),
+            )
+        }),
+    ]);
 
 pub(super) static DOM_RECT: Interface = Interface::new("DOMRect")
     .extends(&DOM_RECT_READ_ONLY)
@@ -104,8 +107,9 @@ fn item(c: &Call, index: usize) -> Result<Option<Value>> {
     rects(c)?.get(index).map(|&rect| mutable(c, rect)).transpose()
 }
 
-pub(super) static DOM_RECT_LIST: Interface = Interface::new("DOMRectList").exotic(&Exotic::new().indexed(|c| Ok(rects(c)?.len()), item)).members(&[
-    getter("length", |c| c.ret(rects(c)?.len())),
-    method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
-    indexed_iterator(),
-]);
+pub(super) static DOM_RECT_LIST: Interface =
+    Interface::new("DOMRectList").exotic(&Exotic::new().indexed(|c| Ok(rects(c)?.len()), item)).members(&[
+        getter("length", |c| c.ret(rects(c)?.len())),
+        method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
+        indexed_iterator(),
+    ]);

@@ -25,7 +25,9 @@ pub fn scroll_by_pages(cx: &Realm, pages: f64) {
 }
 
 fn reveal(cx: &Realm, element: NodeId, align: [ScrollAlign; 2]) {
-    with_layout(cx, |layout| layout.scroll_into_view(element, align)).into_iter().for_each(|moved| note(cx, moved));
+    with_layout(cx, |layout| layout.scroll_into_view(element, align))
+        .into_iter()
+        .for_each(|moved| note(cx, moved));
 }
 
 fn scroll_to(cx: &Realm, scroller: NodeId, offset: [f32; 2]) {
@@ -52,7 +54,11 @@ fn note(cx: &Realm, scroller: NodeId) {
 pub(super) fn announce(cx: &Realm) {
     for target in cx.state::<Scrolled>().0.take() {
         for name in ["scroll", "scrollend"] {
-            let event = if target.node() == Some(cx.document) { Event::new(name).bubbles() } else { Event::new(name) };
+            let event = if target.node() == Some(cx.document) {
+                Event::new(name).bubbles()
+            } else {
+                Event::new(name)
+            };
             if let Err(error) = event.fire(cx, &target) {
                 cx.report_exception(error);
             }
@@ -68,7 +74,9 @@ fn scroller(c: &Call) -> NodeId {
 }
 
 fn axis(c: &Call) -> usize {
-    usize::from(c.member().name.ends_with("Top") || c.member().name.contains('Y') || c.member().name == "height")
+    usize::from(
+        c.member().name.ends_with("Top") || c.member().name.contains('Y') || c.member().name == "height",
+    )
 }
 
 fn offset(c: &Call) -> [f32; 2] {
@@ -100,7 +108,11 @@ fn scroll(c: &Call) -> Result {
     };
     let current = offset(c);
     let base = if c.member().name == "scrollBy" { current } else { [0.0; 2] };
-    scroll_to(c, scroller(c), [0, 1].map(|axis| given[axis].map_or(current[axis], |given| base[axis] + finite_or_zero(given))));
+    scroll_to(
+        c,
+        scroller(c),
+        [0, 1].map(|axis| given[axis].map_or(current[axis], |given| base[axis] + finite_or_zero(given))),
+    );
     c.ret(())
 }
 
@@ -113,7 +125,10 @@ fn into_view(c: &Call) -> Result {
     };
     let keywords = if c.value(0).is_object() || c.value(0).is_nullish() {
         let options = c.dictionary(0)?;
-        [options.choice("inline", &["nearest", "start", "center", "end"])?, options.choice("block", &["start", "center", "end", "nearest"])?]
+        [
+            options.choice("inline", &["nearest", "start", "center", "end"])?,
+            options.choice("block", &["start", "center", "end", "nearest"])?,
+        ]
     } else {
         ["nearest", if c.flag(0) { "start" } else { "end" }]
     };
@@ -149,13 +164,14 @@ fn viewport_size(c: &Call) -> Result {
 }
 
 /// Nothing zooms, so it is always the layout viewport.
-pub(super) static VISUAL_VIEWPORT: Interface = Interface::new("VisualViewport").extends(&EVENT_TARGET).members(&[
-    getter("offsetLeft", |c| c.ret(0)),
-    getter("offsetTop", |c| c.ret(0)),
-    getter("pageLeft", get_offset).key(VIEWPORT),
-    getter("pageTop", get_offset).key(VIEWPORT),
-    getter("width", viewport_size),
-    getter("height", viewport_size),
-    getter("scale", |c| c.ret(1)),
-    handlers(&["onresize", "onscroll", "onscrollend"]),
-]);
+pub(super) static VISUAL_VIEWPORT: Interface =
+    Interface::new("VisualViewport").extends(&EVENT_TARGET).members(&[
+        getter("offsetLeft", |c| c.ret(0)),
+        getter("offsetTop", |c| c.ret(0)),
+        getter("pageLeft", get_offset).key(VIEWPORT),
+        getter("pageTop", get_offset).key(VIEWPORT),
+        getter("width", viewport_size),
+        getter("height", viewport_size),
+        getter("scale", |c| c.ret(1)),
+        handlers(&["onresize", "onscroll", "onscrollend"]),
+    ]);

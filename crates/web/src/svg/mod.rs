@@ -7,17 +7,28 @@ use ::dom::ns;
 use crate::bindings::*;
 use crate::cssom::delegate;
 
-pub static MODULE: Module = Module::new().interfaces(INTERFACES).libraries(&[&ATTRIBUTES, &PATH, &SHAPES]).node_interface(|dom, node| {
-    let name = &dom.element(node)?.name;
-    match name.ns {
-        ns!(svg) => Some(interface_for(&name.local)),
-        ns!(mathml) => Some(&MATHML_ELEMENT),
-        _ => None,
-    }
-});
+pub static MODULE: Module = Module::new()
+    .interfaces(INTERFACES)
+    .libraries(&[&ATTRIBUTES, &PATH, &SHAPES])
+    .node_interface(|dom, node| {
+        let name = &dom.element(node)?.name;
+        match name.ns {
+            ns!(svg) => Some(interface_for(&name.local)),
+            ns!(mathml) => Some(&MATHML_ELEMENT),
+            _ => None,
+        }
+    });
 
 static ATTRIBUTES: Library = Library::new("svg/attributes.js", include_str!("attributes.js"))
-    .globals(&["SVGAnimatedString", "SVGAnimatedLength", "SVGAnimatedRect", "SVGAnimatedTransformList", "SVGLength", "SVGTransform", "SVGTransformList"])
+    .globals(&[
+        "SVGAnimatedString",
+        "SVGAnimatedLength",
+        "SVGAnimatedRect",
+        "SVGAnimatedTransformList",
+        "SVGLength",
+        "SVGTransform",
+        "SVGTransformList",
+    ])
     .exposed(Exposure::Window);
 static PATH: Library = Library::new("svg/path.js", include_str!("path.js"));
 static SHAPES: Library = Library::new("svg/shapes.js", include_str!("shapes.js"));
@@ -26,7 +37,12 @@ static SHAPES: Library = Library::new("svg/shapes.js", include_str!("shapes.js")
 const fn animated(name: &'static str, class: &'static str) -> Member {
     getter(name, |c| {
         let attribute = if c.member().name == "className" { "class" } else { c.member().name };
-        c.same_object(|| c.new_object(&c.library_export(&ATTRIBUTES, c.member().key)?, &[c.this.clone(), c.string(attribute)]))
+        c.same_object(|| {
+            c.new_object(
+                &c.library_export(&ATTRIBUTES, c.member().key)?,
+                &[c.this.clone(), c.string(attribute)],
+            )
+        })
     })
     .key(class)
 }
