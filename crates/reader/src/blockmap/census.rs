@@ -19,6 +19,8 @@ pub(crate) struct Placed {
     pub node: NodeId,
     pub zone: Zone,
     pub in_heading: bool,
+    /// Known for links only.
+    pub text_chars: usize,
 }
 
 #[derive(Default)]
@@ -52,6 +54,7 @@ struct Level {
     /// Its text is not the body's.
     silent: bool,
     region: Option<usize>,
+    link: Option<usize>,
     text_chars_before: usize,
 }
 
@@ -88,9 +91,10 @@ impl Census {
             is_body: tag == "body",
             silent: parent.silent || matches!(dom.local_name(node), "head" | "script" | "style" | "iframe"),
             region: self.open_region(node, landmark(tag, role), parent),
+            link: (tag == "a").then_some(self.links.len()),
             text_chars_before: self.text_chars,
         };
-        let placed = || Placed { node, zone: level.zone, in_heading: level.in_heading };
+        let placed = || Placed { node, zone: level.zone, in_heading: level.in_heading, text_chars: 0 };
         self.elements += 1;
         self.has_shadow_roots |= dom.shadow_root(node).is_some();
         if !level.zone.is_chrome() {
@@ -145,6 +149,9 @@ impl Census {
         if let Some(region) = level.region.map(|index| &mut self.regions[index]) {
             region.counts = self.counts.since(region.counts);
             region.text_chars = text_chars;
+        }
+        if let Some(link) = level.link {
+            self.links[link].text_chars = text_chars;
         }
         match tag {
             "table" => self.tables.count(text_chars > 0),

@@ -1,5 +1,7 @@
 //! The BlockMap drawn for people. Page text is quoted, so it cannot command their terminal.
 
+use rustc_hash::FxHashSet;
+
 use super::{Block, BlockMap, Counts, Form};
 use crate::shared::strings::{excerpt, quoted};
 
@@ -7,7 +9,7 @@ const MAX_FORMS: usize = 8;
 const MAX_FIELDS: usize = 12;
 const MAX_LINKS: usize = 12;
 const MAX_REGIONS: usize = 24;
-const URL_CHARS: usize = 100;
+const VALUE_CHARS: usize = 100;
 
 impl BlockMap {
     pub fn outline(&self) -> String {
@@ -34,17 +36,30 @@ impl BlockMap {
                 "{} {} -> {}",
                 quoted(&link.text),
                 link.r#ref,
-                address(link.href.as_deref().unwrap_or_default())
+                short(link.href.as_deref().unwrap_or_default())
             )
         });
-        let frames = self.frames.iter().map(|frame| format!("{} -> {}", frame.r#ref, address(&frame.url)));
+        let frames = self.frames.iter().map(|frame| format!("{} -> {}", frame.r#ref, short(&frame.url)));
         section(&mut lines, "Regions", self.structure.iter().take(MAX_REGIONS).map(region_line));
         section(&mut lines, "Headings", headings);
         section(&mut lines, "Forms", forms);
+        section(&mut lines, "Other fields", self.loose_fields());
         section(&mut lines, "Buttons", buttons);
         section(&mut lines, "Links", links);
         section(&mut lines, "Frames", frames);
         lines.join("\n")
+    }
+
+    /// Fields that no form owns, as in many apps and search boxes.
+    fn loose_fields(&self) -> impl Iterator<Item = String> {
+        let controls = self.interactives.forms.iter().flat_map(|form| &form.controls);
+        let owned: FxHashSet<_> = controls.map(|control| control.r#ref).collect();
+        let loose = self.interactives.inputs.iter().filter(move |input| !owned.contains(&input.r#ref));
+        let named = loose.filter(|input| !matches!(input.r#type, "hidden" | "checkbox" | "radio"));
+        named.take(MAX_FIELDS).map(|input| {
+            let label = input.placeholder.as_ref().or(input.name.as_ref()).map_or("", String::as_str);
+            format!("{} {} {}", input.r#type, short(label), input.r#ref)
+        })
     }
 }
 
@@ -56,8 +71,8 @@ fn section(lines: &mut Vec<String>, title: &str, rows: impl Iterator<Item = Stri
     }
 }
 
-fn address(url: &str) -> String {
-    quoted(&excerpt(url, URL_CHARS))
+fn short(value: &str) -> String {
+    quoted(&excerpt(value, VALUE_CHARS))
 }
 
 fn region_line(block: &Block) -> String {
@@ -89,6 +104,6 @@ fn form_lines(form: &Form) -> impl Iterator<Item = String> {
             if control.label.is_empty() { control.name.as_deref() } else { Some(control.label.as_str()) };
         format!("  {} {} {}", control.r#type, quoted(label.unwrap_or_default()), control.r#ref)
     });
-    let head = format!("{} {} {}", form.method.to_uppercase(), address(&form.action), form.r#ref);
+    let head = format!("{} {} {}", form.method.to_uppercase(), short(&form.action), form.r#ref);
     std::iter::once(head).chain(fields)
 }

@@ -16,6 +16,8 @@ const MAX_LINKS: usize = 24;
 const MAX_BUTTONS: usize = 12;
 /// Of every four link samples, three come from the content and one from the site's navigation.
 const CONTENT_LINKS_PER_CHROME_LINK: usize = 3;
+/// A link with this much text is a headline or the name of a product.
+const HEADLINE_CHARS: usize = 25;
 /// How many elements of a kind are examined before the search for samples stops.
 const MAX_CANDIDATES: usize = 400;
 /// A longer `href` is a tracker's or holds data. The ref still leads there.
@@ -79,14 +81,16 @@ fn labelled<'a>(
     texts.filter(|(_, text)| !text.is_empty())
 }
 
-/// When there are too many, the content's headings win, and then the higher levels.
+/// When there are too many, repeats go; the content's headings win, and then the higher levels.
 pub(super) fn headings(page: &Page, names: &Names, all: &[Placed]) -> Vec<Heading> {
     let level = |node| heading_level(page.dom, node).unwrap_or(1);
     let mut ranked: Vec<usize> = (0..all.len()).collect();
     ranked.sort_by_cached_key(|&position| (all[position].zone.is_chrome(), level(all[position].node)));
+    let mut seen = FxHashSet::default();
     let mut chosen: Vec<_> = ranked
         .into_iter()
         .filter_map(|position| Some((position, labelled(page, names, [&all[position]].into_iter()).next()?)))
+        .filter(|(_, (_, text))| all.len() <= MAX_HEADINGS || seen.insert(text.clone()))
         .take(MAX_HEADINGS)
         .collect();
     chosen.sort_by_key(|&(position, _)| position);
@@ -105,7 +109,8 @@ pub(super) fn links(page: &Page, names: &Names, all: &[Placed]) -> Vec<LinkSampl
     let href = |link: &Placed| filled_attr(page.dom, link.node, "href");
     let leading_on = || all.iter().filter(|link| href(link).is_some_and(leaves_page));
     let mut content: Vec<_> = leading_on().filter(|link| !link.zone.is_chrome()).collect();
-    content.sort_by_key(|link| (!link.in_heading, link.zone != Zone::Content));
+    content
+        .sort_by_key(|link| (!link.in_heading, link.text_chars < HEADLINE_CHARS, link.zone != Zone::Content));
     let mut content = labelled(page, names, content.into_iter());
     let mut chrome = labelled(page, names, leading_on().filter(|link| link.zone.is_chrome()));
     // Links that stay in the page come last: in an app they may be all there is.

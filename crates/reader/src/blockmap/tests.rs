@@ -22,7 +22,7 @@ fn regions_count_their_contents_and_repeats_are_folded() {
 
 #[test]
 fn the_contents_headings_outlast_the_menus() {
-    let menu = "<h2>Menu</h2>".repeat(30);
+    let menu: String = (0..60).map(|n| format!("<h2>Menu {}</h2>", n / 2)).collect();
     let map = map(&format!(
         "<nav>{menu}</nav><article><header><h3>Story</h3></header></article><h1 hidden>No</h1>"
     ));

@@ -1,40 +1,31 @@
 //! Reads one card's fields out of its element.
 
-use std::ops::Range;
+use url::Url;
 
-use super::parts::{Inventory, is_call_to_action};
+use super::parts::{Inventory, TitleKind, is_call_to_action};
+use super::price::prices;
 use super::{Card, Found};
-use crate::shared::element::{class_mentions, filled_attr, link_target};
-use crate::shared::strings::{excerpt, filled, mentions, rounded};
+use crate::shared::element::{filled_attr, link_target};
+use crate::shared::strings::{excerpt, filled, fold, head, mentions, rounded};
 
 const TITLE_CHARS: usize = 200;
+/// The bounds of a line that may be the title, and how many lines from the top it may be.
+const MIN_TITLE_LINE_BYTES: usize = 12;
+const MAX_TITLE_LINE_BYTES: usize = 160;
+const TITLE_LINES: usize = 6;
 const SNIPPET_CHARS: usize = 300;
 /// A line this long is a description; shorter ones are facts, such as a date, an author or a rating.
 const MIN_SNIPPET_BYTES: usize = 40;
+const MIN_SNIPPET_WORDS: usize = 5;
+/// The first line of this length is the description; if none is so long, the longest is.
+const AMPLE_SNIPPET_BYTES: usize = 80;
+/// A longer line is prose, whatever amounts it names.
+const PRICE_LINE_BYTES: usize = 120;
 const META_CHARS: usize = 80;
 const MAX_META: usize = 6;
 /// How far into a card that the user chose its fields are looked for.
 const MAX_LINES: usize = 200;
 
-const FORMER_PRICE_CLASSES: &[&str] = &[
-    "compare",
-    "strike",
-    "line-through",
-    "price-old",
-    "old-price",
-    "oldprice",
-    "price--old",
-    "was-price",
-    "price-was",
-    "original",
-    "list-price",
-    "listprice",
-    "msrp",
-    "rrp",
-    "saving",
-];
-const FORMER_PRICE_LABELS: &[&str] =
-    &["save", "was", "rrp", "msrp", "uvp", "statt", "list price", "original price"];
 /// Negations come first, since they contain what they negate.
 const AVAILABILITY: &[(&str, &[&str])] = &[
     (
@@ -69,124 +60,126 @@ impl Inventory<'_> {
     pub fn describe(&self, Found { entry, score }: Found) -> Option<Card> {
         let (dom, tree, parts) = (self.dom, self.tree, self.parts[entry]);
         let node = |index: usize| tree.entries[index].node;
+        let lines: Vec<&str> = tree.text_of(entry).lines().take(MAX_LINES).collect();
         let image_alt = parts.image.and_then(|image| filled(dom.attr(node(image), "alt")?, TITLE_CHARS));
-        let title = self.title_text(entry).or_else(|| image_alt.clone())?;
-        let around = || tree.lineage(entry).find(|&outer| self.href(outer).is_some());
-        let link = parts.title.and_then(|title| title.link).or(parts.link).or_else(around);
+        let link = self.link(entry);
+        let url = link.and_then(|link| link_target(dom, node(link)));
+        let echoes = [image_alt.as_deref().unwrap_or_default(), url.as_ref().map_or("", Url::path)];
+        let title = self.title(entry, &lines, &echoes.join(" ")).or_else(|| image_alt.clone())?;
         let price = self.price(entry);
-        let lines = || tree.text_of(entry).lines().take(MAX_LINES);
-        let is_price_line = |line: &str| {
-            price.is_some() && line.len() < MIN_SNIPPET_BYTES && !super::price::prices(line).is_empty()
-        };
-        let remarks: Vec<&str> = lines()
-            .map(|line| {
-                line.strip_prefix(title.as_str())
-                    .unwrap_or(line)
-                    .trim_start_matches([' ', '-', '–', '—', ':', '|', '·'])
-            })
-            .filter(|line| line.contains(char::is_alphanumeric) && !title.contains(line))
-            .filter(|line| !is_call_to_action(line) && !is_price_line(line))
-            .collect();
-        let snippet = remarks
-            .iter()
-            .copied()
-            .filter(|line| line.len() >= MIN_SNIPPET_BYTES)
-            .rev()
-            .max_by_key(|line| line.len().min(SNIPPET_CHARS));
-        let mut meta = Vec::new();
-        for line in
-            remarks.iter().filter(|&&line| Some(line) != snippet).map(|line| excerpt(line, META_CHARS))
-        {
-            if meta.len() < MAX_META && !meta.contains(&line) {
-                meta.push(line);
-            }
-        }
-        let stock = |(_, phrases): &&(&str, &[&str])| lines().any(|line| mentions(line, phrases));
-        let is_offer = price.is_some()
-            || remarks.iter().any(|line| {
-                line.len() < MIN_SNIPPET_BYTES
-                    && AVAILABILITY.iter().any(|(_, phrases)| mentions(line, phrases))
-            });
+        let (snippet, meta) = remarks(&lines, &title, price.is_some());
+        let date = |time| filled_attr(dom, node(time), "datetime").unwrap_or(tree.text_of(time));
         Some(Card {
             node: node(entry),
             r#ref: dom.reference(node(link.unwrap_or(entry))),
-            url: link.and_then(|link| link_target(dom, node(link))).map(String::from),
-            availability: AVAILABILITY.iter().find(stock).filter(|_| is_offer).map(|&(name, _)| name),
-            condition: lines().find_map(condition),
-            snippet: snippet.map(|line| excerpt(line, SNIPPET_CHARS)),
-            date: parts.time.and_then(|time| {
-                filled(filled_attr(dom, node(time), "datetime").unwrap_or(tree.text_of(time)), META_CHARS)
-            }),
+            url: url.map(String::from),
+            availability: availability(&lines, price.is_some()),
+            condition: lines.iter().copied().find_map(condition),
+            date: parts.time.and_then(|time| filled(date(time), META_CHARS)),
             score: rounded(score),
             title,
             price,
+            snippet,
             image_alt,
             meta,
         })
     }
 
-    /// A link may wrap a whole card. Then the title is its first line that could be one.
-    fn title_text(&self, entry: usize) -> Option<String> {
+    /// Failing a link of its own, a card has the one around it, or that of the term it describes.
+    fn link(&self, entry: usize) -> Option<usize> {
+        let tree = self.tree;
+        let is = |index: usize, tag| self.dom.tag(tree.entries[index].node) == tag;
+        let term = || tree.lineage(entry.checked_sub(1)?).find(|&before| is(before, "dt") && is(entry, "dd"));
+        self.own_link(entry)
+            .or_else(|| tree.lineage(entry).find(|&outer| self.href(outer).is_some()))
+            .or_else(|| self.parts[term()?].link)
+            .or(self.parts[entry].link.filter(|_| !self.parts[entry].has_several_targets))
+    }
+
+    /// The text of the title element, unless the card's image and address, in `echoes`, repeat another
+    /// line and not that one: then the element was a badge or a category.
+    fn title(&self, entry: usize, lines: &[&str], echoes: &str) -> Option<String> {
         let title = self.parts[entry].title;
         let text = self.tree.text_of(title.map_or(entry, |title| title.entry));
-        if title.is_some_and(|title| {
-            title.kind >= super::parts::TitleKind::Heading && title.link != Some(title.entry)
-        }) {
-            return filled(text, TITLE_CHARS);
-        }
-        let is_title = |line: &&str| {
-            line.len() >= 12 && super::price::prices(line).is_empty() && !is_call_to_action(line)
+        let could_be = |line: &&str| {
+            line.len() < MAX_TITLE_LINE_BYTES && prices(line).is_empty() && !is_call_to_action(line)
         };
-        let is_short = |line: &&str| line.len() < 3 * MIN_SNIPPET_BYTES;
-        filled(text.lines().take(3).find(is_title).filter(is_short).or(text.lines().next())?, TITLE_CHARS)
-    }
-
-    /// The price to pay now, if the card also shows a former price or a saving.
-    fn price(&self, entry: usize) -> Option<String> {
-        let current = self.shown_prices(entry).find(|price| !self.is_former(price, entry));
-        let price = current.or_else(|| self.shown_prices(entry).next())?;
-        let mut text = self.tree.text[price.clone()].to_owned();
-        if let Some(at) = self.raised_cents(price) {
-            text.insert(at - price.start, '.');
-        }
-        Some(text)
-    }
-
-    fn is_former(&self, price: &Range<usize>, card: usize) -> bool {
-        let (dom, tree) = (self.dom, self.tree);
-        let label = tree.text[..price.start].trim_end_matches([' ', ':']);
-        let is_labelled = FORMER_PRICE_LABELS.iter().any(|word| {
-            label
-                .get(label.len().saturating_sub(word.len())..)
-                .is_some_and(|end| end.eq_ignore_ascii_case(word))
-        });
-        let is_discount =
-            tree.text[price.end..].get(..4).is_some_and(|after| after.eq_ignore_ascii_case(" off"));
-        // An element that holds both prices may be named after either.
-        let holders = tree.holder(price).into_iter().flat_map(|holder| tree.lineage(holder));
-        let mut own = holders.take_while(|&holder| holder > card && self.prices_in(holder).len() <= 1);
-        is_labelled
-            || is_discount
-            || own.any(|holder| {
-                let node = tree.entries[holder].node;
-                matches!(dom.tag(node), "del" | "s" | "strike")
-                    || class_mentions(dom, node, FORMER_PRICE_CLASSES)
-            })
-    }
-
-    /// Where the cents start in `$19<sup>99</sup>`, which would otherwise read as $1999.
-    fn raised_cents(&self, price: &Range<usize>) -> Option<usize> {
-        let text = &self.tree.text[price.clone()];
-        let end = price.start + text.rfind(|c: char| c.is_ascii_digit())? + 1;
-        let start = end.checked_sub(2).filter(|&start| start > price.start)?;
-        let follows_digit = self.tree.text.as_bytes()[start - 1..end].iter().all(u8::is_ascii_digit);
-        let is_own_element = || {
-            self.tree
-                .holder(&(start..end))
-                .is_some_and(|holder| self.tree.entries[holder].span.start == start)
+        // A link may wrap the whole card. Then the title is its first line that could be one.
+        let marked = match title {
+            Some(title) if title.kind > TitleKind::Link && title.link != Some(title.entry) => text,
+            _ => text
+                .lines()
+                .take(3)
+                .filter(could_be)
+                .find(|line| line.len() >= MIN_TITLE_LINE_BYTES)
+                .or(text.lines().next())?,
         };
-        (follows_digit && is_own_element()).then_some(start)
+        let echoes = fold(echoes);
+        let echoed = |line: &str| {
+            let line = fold(head(line, TITLE_CHARS));
+            let words: Vec<_> =
+                line.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2).collect();
+            let count = words.iter().filter(|word| echoes.contains(*word)).count();
+            if count * 2 > words.len() { count } else { 0 }
+        };
+        let is_certain =
+            title.is_some_and(|title| title.kind == TitleKind::LinkedHeading) || echoed(marked) > 0;
+        let mut others = lines.iter().copied().take(TITLE_LINES).filter(|_| !is_certain).filter(could_be);
+        filled(others.find(|line| echoed(line) > 1).unwrap_or(marked), TITLE_CHARS)
     }
+}
+
+/// The description and the short facts among a card's lines.
+fn remarks(lines: &[&str], title: &str, is_priced: bool) -> (Option<String>, Vec<String>) {
+    let remarks: Vec<&str> = lines
+        .iter()
+        .map(|line| {
+            let rest = line
+                .strip_prefix(title)
+                .and_then(|rest| rest.trim_start().strip_prefix(['-', '–', '—', ':', '|', '·']));
+            rest.unwrap_or(line).trim_start()
+        })
+        .filter(|line| {
+            line.contains(char::is_alphanumeric) && !title.contains(line) && !is_call_to_action(line)
+        })
+        .collect();
+    let prices_in =
+        |line: &str| if is_priced && line.len() < PRICE_LINE_BYTES { prices(line) } else { Vec::new() };
+    let is_prose = |line: &&str| {
+        let has_words = line.split(' ').nth(MIN_SNIPPET_WORDS - 1).is_some()
+            || !line.contains(|c: char| c.is_ascii_alphabetic());
+        line.len() >= MIN_SNIPPET_BYTES
+            && has_words
+            && (prices_in(line).is_empty()
+                || line.ends_with(|c: char| !c.is_numeric()) && prices_in(line).len() == 1)
+    };
+    let snippet =
+        remarks.iter().copied().filter(is_prose).rev().max_by_key(|line| line.len().min(AMPLE_SNIPPET_BYTES));
+    // A line with a price is a fact only if it adds a unit or a term: "$9 per month".
+    let is_fact = |line: &&&str| match prices_in(line).as_slice() {
+        [] => true,
+        [price] => line[price.end..].contains(char::is_alphabetic),
+        _ => false,
+    };
+    let mut meta = Vec::new();
+    for line in remarks.iter().filter(|&&line| Some(line) != snippet).filter(is_fact) {
+        let line = excerpt(
+            line.strip_prefix(title).filter(|rest| rest.starts_with(' ')).unwrap_or(line),
+            META_CHARS,
+        );
+        if meta.len() < MAX_META && !meta.contains(&line) {
+            meta.push(line);
+        }
+    }
+    (snippet.map(|line| excerpt(line, SNIPPET_CHARS)), meta)
+}
+
+/// Without a price, only a short line counts: an article may be about what has sold out.
+fn availability(lines: &[&str], is_priced: bool) -> Option<&'static str> {
+    let says = |phrases| {
+        lines.iter().any(|line| (is_priced || line.len() < MIN_SNIPPET_BYTES) && mentions(line, phrases))
+    };
+    AVAILABILITY.iter().find(|(_, phrases)| says(phrases)).map(|&(name, _)| name)
 }
 
 fn condition(line: &str) -> Option<&'static str> {

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parts::{Inventory, TitleKind};
+use crate::shared::element::class_mentions;
 
 /// More than this is a section of the page, not a summary of something.
 const MAX_CARD_BYTES: usize = 2500;
@@ -14,6 +15,18 @@ const REMARK_BYTES: usize = 8;
 const DESCRIPTION_BYTES: usize = 40;
 /// Plain links make a listing only in these numbers; other cards need only come in pairs.
 const MIN_PLAIN_LINKS: usize = 3;
+/// A heading over this many links and nothing else is a menu.
+const MENU_LINKS: usize = 4;
+/// An element that leads nowhere is a card only if its class says so.
+const CARD_CLASSES: &[&str] = &["card", "tile", "product", "result", "listing"];
+/// Titles that each come this often are the labels of a toolbar.
+const MAX_REPEATS: usize = 4;
+/// From this richness on, an element is more than a link with a remark.
+const RICH: f64 = 0.5;
+/// How far up from two like cards the element that holds both is looked for.
+const MAX_WRAPPERS: usize = 8;
+/// A listing's weight grows with its size, up to this many cards.
+const FULL_LISTING: usize = 30;
 /// A listing is left out if its score is under this share of the best one's.
 const MIN_SHARE_OF_BEST: f64 = 0.6;
 
@@ -48,10 +61,11 @@ pub fn listings(inventory: &Inventory, allowed: impl Fn(usize) -> bool) -> Vec<V
 }
 
 /// Orders listings by how rich their cards are and how many, and drops the poor relations.
-pub fn rank(mut listings: Vec<Vec<Found>>) -> Vec<Found> {
+pub fn rank(listings: Vec<Vec<Found>>) -> Vec<Found> {
     let mean = |cards: &[Found]| cards.iter().map(|card| card.score).sum::<f64>() / cards.len() as f64;
-    let weight = |cards: &[Found]| mean(cards) * (1.0 + cards.len().min(30) as f64).ln();
-    let mut weighed: Vec<_> = listings.drain(..).map(|cards| (weight(&cards), mean(&cards), cards)).collect();
+    let weight = |cards: &[Found]| mean(cards) * (1.0 + cards.len().min(FULL_LISTING) as f64).ln();
+    let mut weighed: Vec<_> =
+        listings.into_iter().map(|cards| (weight(&cards), mean(&cards), cards)).collect();
     weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (best_weight, best_mean) = weighed.first().map_or((0.0, 0.0), |best| (best.0, best.1));
     weighed.retain(|(weight, mean, _)| {
@@ -90,31 +104,41 @@ fn is_candidate(inventory: &Inventory, index: usize) -> bool {
     if text.len() > MAX_CARD_BYTES || parts.links > MAX_CARD_LINKS {
         return false;
     }
-    let is_prose = inventory.dom.tag(tree.entries[index].node) == "p";
-    let has_more = parts.image.is_some() || text.len() >= title_bytes + REMARK_BYTES;
+    if inventory.shown_prices(index).next().is_some() {
+        return true;
+    }
+    let (dom, node) = (inventory.dom, tree.entries[index].node);
+    // Each link is taken to come with a separator.
+    let plain_bytes = text.len().saturating_sub(parts.link_bytes + 2 * parts.links);
+    let has_more = parts.image.is_some() || plain_bytes >= REMARK_BYTES;
+    let is_menu = !has_more && parts.links >= MENU_LINKS && title_bytes < HEADLINE_BYTES;
+    let is_called_card =
+        || matches!(dom.tag(node), "article" | "dd") || class_mentions(dom, node, CARD_CLASSES);
     match title.kind {
-        TitleKind::LinkedHeading => true,
-        _ if inventory.shown_prices(index).next().is_some() => true,
+        TitleKind::LinkedHeading => !is_menu,
         TitleKind::LinkedName => has_more || title_bytes >= HEADLINE_BYTES,
-        // The section of an article has a heading and links too, but they lead to many places.
-        TitleKind::Heading | TitleKind::Named => parts.link.is_some_and(|link| {
-            let stands_alone = tree.starts_line(link) || tree.text_of(link).is_empty();
-            stands_alone && (!parts.has_several_targets || inventory.parts[link].image.is_some())
-        }),
-        TitleKind::Link => !is_prose && (has_more || title_bytes >= HEADLINE_BYTES || text.contains('\n')),
+        TitleKind::Heading | TitleKind::Named => {
+            inventory.own_link(index).is_some()
+                || (plain_bytes >= title_bytes + REMARK_BYTES && is_called_card())
+        }
+        TitleKind::Link => {
+            let is_alone = parts.links == 1 && (title_bytes >= HEADLINE_BYTES || text.contains('\n'));
+            dom.tag(node) != "p" && (has_more || is_alone)
+        }
     }
 }
 
 /// Cards differ in their titles, as the rows of bylines in a thread do not.
 fn is_listing(inventory: &Inventory, members: &[usize]) -> bool {
     let titles = || members.iter().filter_map(|&member| inventory.parts[member].title);
-    let identity = |title: super::parts::Title| {
-        (inventory.tree.text_of(title.entry), title.link.and_then(|link| inventory.href(link)))
-    };
-    let distinct = titles().map(identity).collect::<FxHashSet<_>>().len();
-    let is_plain =
-        titles().all(|title| title.kind == TitleKind::Link) && richness(inventory, members[0]) < 0.5;
-    distinct >= if is_plain { MIN_PLAIN_LINKS } else { 2 } && distinct * 4 > members.len()
+    let distinct = titles().map(|title| inventory.tree.text_of(title.entry)).collect::<FxHashSet<_>>().len();
+    let first = members[0];
+    let is_plain = titles().all(|title| title.kind == TitleKind::Link) && richness(inventory, first) < RICH;
+    let is_priced = inventory.shown_prices(first).next().is_some();
+    match members.len() {
+        count if is_priced => count > 1,
+        count => distinct >= if is_plain { MIN_PLAIN_LINKS } else { 2 } && distinct * MAX_REPEATS > count,
+    }
 }
 
 /// For each entry, whether it is a row or a section of cards rather than a card. It is if its own title
@@ -126,8 +150,8 @@ fn containers(inventory: &Inventory, groups: &[Vec<usize>]) -> Vec<bool> {
     for members in groups {
         for pair in members.windows(2) {
             let holds_both = |&outer: &usize| tree.entries[outer].end > pair[1];
-            let Some(holder) = tree.lineage(pair[0]).take(8).find(holds_both) else { continue };
-            let are_rich = pair.iter().all(|&member| richness(inventory, member) >= 0.5);
+            let Some(holder) = tree.lineage(pair[0]).take(MAX_WRAPPERS).find(holds_both) else { continue };
+            let are_rich = pair.iter().all(|&member| richness(inventory, member) >= RICH);
             let small = |&outer: &usize| tree.text_of(outer).len() <= MAX_CARD_BYTES;
             for outer in tree.lineage(holder).take_while(small) {
                 let has_their_title = pair.iter().any(|&member| title_of(member) == title_of(outer));

@@ -2,6 +2,7 @@
 
 mod describe;
 mod detect;
+mod offer;
 mod parts;
 mod price;
 
@@ -12,12 +13,12 @@ use serde::Serialize;
 use self::detect::Found;
 use self::parts::Inventory;
 use crate::Page;
-use crate::shared::element::class_mentions;
+use crate::shared::element::{class_mentions, has_role};
 use crate::shared::strings::mentions;
 use crate::shared::text_tree::TextTree;
 
-/// What a card loses for not being of the kind that was asked for.
-const OTHER_KIND_FACTOR: f64 = 0.55;
+/// What is left of a card's score if it lies outside `main`, or is not of the kind that was asked for.
+const UNLIKELY_FACTOR: f64 = 0.55;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Card {
@@ -56,17 +57,7 @@ pub(crate) fn cards_in(page: &Page, tree: &TextTree, options: CardOptions) -> Ve
     let inventory = Inventory::of(page.dom, tree);
     let found = match options.selector {
         Some(selector) => selected(page, &inventory, selector),
-        None => {
-            let mut listings = detect::listings(&inventory, |index| !tree.entries[index].zone.is_chrome());
-            let is_other_kind =
-                |card: &&mut Found| options.kind.is_some_and(|kind| !fits(&inventory, card.entry, kind));
-            listings
-                .iter_mut()
-                .flatten()
-                .filter(is_other_kind)
-                .for_each(|card| card.score *= OTHER_KIND_FACTOR);
-            detect::rank(listings)
-        }
+        None => detected(&inventory, options.kind),
     };
     // Carousels and mobile layouts repeat their cards.
     let mut seen = FxHashSet::default();
@@ -77,15 +68,31 @@ pub(crate) fn cards_in(page: &Page, tree: &TextTree, options: CardOptions) -> Ve
         .collect()
 }
 
+fn detected(inventory: &Inventory, kind: Option<&str>) -> Vec<Found> {
+    let (dom, entries) = (inventory.dom, &inventory.tree.entries);
+    let is_main = |node| dom.tag(node) == "main" || has_role(dom, node, &["main"]);
+    let mains = (0..entries.len()).filter(|&index| is_main(entries[index].node));
+    let main =
+        mains.max_by_key(|&index| entries[index].span.len()).map(|index| inventory.tree.subtree(index));
+    let mut listings = detect::listings(inventory, |index| !entries[index].zone.is_chrome());
+    for card in listings.iter_mut().flatten() {
+        let is_outside_main = main.as_ref().is_some_and(|main| !main.contains(&card.entry));
+        if is_outside_main || kind.is_some_and(|kind| !fits(inventory, card.entry, kind)) {
+            card.score *= UNLIKELY_FACTOR;
+        }
+    }
+    detect::rank(listings)
+}
+
 /// Each match gives the listing that it holds, or else is one card.
 fn selected(page: &Page, inventory: &Inventory, selector: &Selector) -> Vec<Found> {
     let (tree, positions) = (inventory.tree, inventory.tree.positions());
-    let mut detected: Vec<Found> = detect::listings(inventory, |_| true).into_iter().flatten().collect();
-    detected.sort_by_key(|card| card.entry);
+    let mut cards: Vec<Found> = detect::listings(inventory, |_| true).into_iter().flatten().collect();
+    cards.sort_by_key(|card| card.entry);
     let (mut found, mut covered) = (Vec::new(), 0);
     for &entry in page.dom.select(page.document, selector).iter().filter_map(|node| positions.get(node)) {
-        let from = |entry| detected.partition_point(|card| card.entry < entry);
-        match &detected[from(entry)..from(tree.entries[entry].end)] {
+        let from = |entry| cards.partition_point(|card| card.entry < entry);
+        match &cards[from(entry)..from(tree.entries[entry].end)] {
             _ if entry < covered => continue,
             [] | [_] => found.push(Found { entry, score: detect::richness(inventory, entry) }),
             listing => found.extend(listing),

@@ -10,53 +10,72 @@ use crate::shared::text_tree::TextTree;
 use crate::text::words;
 
 const MAX_TITLE_BYTES: usize = 400;
+const CATEGORY_BYTES: usize = 25;
 /// A link with less text than this is an icon, a count or a tag.
 const MIN_LINK_TITLE_CHARS: usize = 4;
-
-/// How much may stand beside a price in its own element, or else on its line.
-const PRICE_LABEL_BYTES: usize = 12;
-const PRICE_LINE_BYTES: usize = 45;
-const MAX_PRICES: usize = 8;
 
 /// Words in the class of an element that is the title of its card, and of one that is some other title.
 const TITLE_WORDS: &[&str] = &["title", "titleline", "name", "headline", "heading", "subject"];
 const OTHER_TITLE_WORDS: &[&str] = &[
-    "author", "badge", "brand", "cat", "category", "label", "price", "section", "site", "source", "sub",
-    "tag", "user", "vendor",
+    "author",
+    "badge",
+    "brand",
+    "cat",
+    "category",
+    "label",
+    "manufacturer",
+    "price",
+    "section",
+    "site",
+    "source",
+    "sub",
+    "tag",
+    "user",
+    "vendor",
 ];
 
 /// Link and button texts that say what to do with a card rather than what it is.
 const CALLS_TO_ACTION: &[&str] = &[
-    "add to",
+    "add to bag",
+    "add to basket",
+    "add to cart",
+    "add to wishlist",
     "buy now",
     "choose options",
     "compare",
     "continue reading",
     "details",
     "learn more",
+    "mehr erfahren",
+    "more info",
     "more",
     "quick add",
     "quick shop",
     "quick view",
-    "read more",
     "read article",
+    "read more",
     "see details",
     "see more",
     "select options",
     "shop now",
     "view details",
     "view more",
+    "view options",
     "view product",
     "weiterlesen",
-    "mehr erfahren",
 ];
 
 pub fn is_call_to_action(text: &str) -> bool {
-    let words = text.trim_matches(|c: char| !c.is_alphanumeric());
-    let starts = |call: &str| words.get(..call.len()).is_some_and(|start| start.eq_ignore_ascii_case(call));
-    CALLS_TO_ACTION
-        .iter()
-        .any(|call| starts(call) && (words.len() == call.len() || (*call == "add to" && words.len() < 24)))
+    let mut rest = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let starts =
+        |text: &str, call: &str| text.get(..call.len()).is_some_and(|start| start.eq_ignore_ascii_case(call));
+    while let Some(call) = CALLS_TO_ACTION.iter().find(|call| starts(rest, call)) {
+        rest = rest[call.len()..].trim_start();
+        if rest.is_empty() {
+            return true;
+        }
+    }
+    false
 }
 
 /// Why an element is taken for a title. A later kind is better evidence.
@@ -85,6 +104,9 @@ pub struct Parts {
     /// Whether its links lead to more than one place.
     pub has_several_targets: bool,
     pub links: usize,
+    pub link_bytes: usize,
+    /// The first link around an image.
+    pub image_link: Option<usize>,
     pub image: Option<usize>,
     pub time: Option<usize>,
 }
@@ -127,24 +149,16 @@ impl<'a> Inventory<'a> {
         &later[..later.partition_point(|price| price.end <= span.end)]
     }
 
-    /// The prices that stand on a short line or beside a bare title, and not in a sentence about money.
-    pub fn shown_prices(&self, index: usize) -> impl Iterator<Item = &Range<usize>> {
-        let text = self.tree.text.as_bytes();
-        let is_set_apart = move |price: &&Range<usize>| {
-            let before =
-                text[..price.start].iter().rev().take(PRICE_LINE_BYTES).take_while(|&&byte| byte != b'\n');
-            let after = text[price.end..].iter().take(PRICE_LINE_BYTES).take_while(|&&byte| byte != b'\n');
-            let holder = self
-                .tree
-                .holder(price)
-                .map(|holder| (self.tree.entries[holder].node, self.tree.text_of(holder)));
-            holder.is_some_and(|(node, text)| {
-                let is_headline = heading_level(self.dom, node).is_some() || is_link(self.dom, node);
-                text.len() <= price.len() + PRICE_LABEL_BYTES
-                    || (!is_headline && before.count() + after.count() < PRICE_LINE_BYTES)
-            })
+    /// The link that stands for the whole element. The section of an article has a heading and links
+    /// too, but they lie in sentences and lead to many places.
+    pub fn own_link(&self, index: usize) -> Option<usize> {
+        let parts = self.parts[index];
+        let stands_alone = |&link: &usize| {
+            let text = self.tree.text_of(link);
+            is_call_to_action(text)
+                || (!parts.has_several_targets && (text.is_empty() || self.tree.starts_line(link)))
         };
-        self.prices_in(index).iter().take(MAX_PRICES).filter(is_set_apart)
+        parts.title.and_then(|title| title.link).or(parts.image_link).or(parts.link.filter(stands_alone))
     }
 
     fn add_own(&mut self, index: usize, link_around: Option<usize>) {
@@ -155,14 +169,18 @@ impl<'a> Inventory<'a> {
             link: is_link.then_some(index),
             has_several_targets: false,
             links: usize::from(is_link),
+            link_bytes: if is_link { self.tree.text_of(index).len() } else { 0 },
+            image_link: link_around.filter(|_| tag == "img"),
             image: (tag == "img").then_some(index),
             time: (tag == "time").then_some(index),
         };
         let inner = self.parts[index];
         self.parts[index] = self.joined(own, inner);
-        // Of a title in a title, the inner one has less around it.
+        // Of a title in a title, the inner one has less around it, unless it is only a part of a short name.
+        let is_short_name = self.tree.text_of(index).len() < 2 * CATEGORY_BYTES && inner.links == 0;
         if let Some((outer, inner)) = own.title.zip(inner.title)
             && inner.kind >= outer.kind.min(TitleKind::LinkedName)
+            && !(is_short_name && inner.kind == outer.kind && !is_link)
         {
             self.parts[index].title = Some(Title { kind: inner.kind.max(outer.kind), ..inner });
         }
@@ -214,12 +232,9 @@ impl<'a> Inventory<'a> {
     fn joined(&self, first: Parts, second: Parts) -> Parts {
         // Among links and among headings of a kind, a short first one is usually a category.
         let length = |title: Title| self.tree.entries[title.entry].span.len();
+        let is_category = |a, b| length(a) < CATEGORY_BYTES && length(b) > 2 * length(a);
         let title = match first.title.zip(second.title) {
-            Some((a, b))
-                if b.kind > a.kind || (b.kind == a.kind && length(a) < 25 && length(b) > 2 * length(a)) =>
-            {
-                Some(b)
-            }
+            Some((a, b)) if b.kind > a.kind || (b.kind == a.kind && is_category(a, b)) => Some(b),
             _ => first.title.or(second.title),
         };
         let differ = first.link.zip(second.link).is_some_and(|(a, b)| self.href(a) != self.href(b));
@@ -228,6 +243,8 @@ impl<'a> Inventory<'a> {
             link: first.link.or(second.link),
             has_several_targets: first.has_several_targets || second.has_several_targets || differ,
             links: first.links + second.links,
+            link_bytes: first.link_bytes + second.link_bytes,
+            image_link: first.image_link.or(second.image_link),
             image: first.image.or(second.image),
             time: first.time.or(second.time),
         }

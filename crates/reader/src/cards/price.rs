@@ -7,8 +7,8 @@ const WORDS: &[&str] = &[
     "AED", "ARS", "AUD", "BDT", "BGN", "BRL", "CAD", "CHF", "CLP", "CNY", "COP", "CZK", "DKK", "EGP", "EUR",
     "Euro", "GBP", "GHS", "HKD", "HUF", "IDR", "ILS", "INR", "ISK", "JPY", "KES", "KRW", "KSh", "KWD", "LKR",
     "MAD", "MXN", "MYR", "NGN", "NOK", "NZD", "PEN", "PKR", "PLN", "QAR", "RMB", "RON", "RSD", "RUB", "SAR",
-    "SEK", "SGD", "THB", "TRY", "TWD", "UAH", "USD", "VND", "ZAR", "kr.", "kr", "Kr", "Kč", "zł", "د.إ",
-    "ر.س", "ج.م", "ريال", "درهم",
+    "SEK", "SGD", "THB", "TRY", "TWD", "UAH", "USD", "VND", "ZAR", "kr.", "kr", "Kr", "лв.", "лв", "Kč",
+    "zł", "د.إ", "ر.س", "ج.م", "ريال", "درهم",
 ];
 const BEFORE: &[&str] = &["Fr.", "RM", "Rp.", "Rp", "Rs.", "Rs", "S/.", "S/", "Tk"];
 const AFTER: &[&str] = &[
@@ -18,8 +18,6 @@ const AFTER: &[&str] = &[
     "lei",
     "đ",
     "грн",
-    "лв.",
-    "лв",
     "руб.",
     "руб",
     "р.",
@@ -35,6 +33,7 @@ const AFTER: &[&str] = &[
 const GROUP_SEPARATORS: [char; 6] = ['.', ',', '\'', '’', '٫', '٬'];
 /// As in `US$` and `R$`.
 const MAX_COUNTRY_LETTERS: usize = 3;
+const MAX_NUMBER_BYTES: usize = 40;
 
 /// Unicode's currency symbols (category Sc).
 fn is_symbol(c: char) -> bool {
@@ -48,7 +47,8 @@ pub fn prices(text: &str) -> Vec<Range<usize>> {
     while let Some(start) = text[at..].find(char::is_numeric).map(|offset| at + offset) {
         let end = start + number_length(&text[start..]);
         let taken = found.last().map_or(0, |last| last.end);
-        let leading = currency_before(&text[taken..start]).map(|length| start - length..end);
+        let leading = currency_before(&text[taken..start])
+            .map(|length| start - length..end + tail_length(&text[end..]));
         let price = leading.or_else(|| currency_after(&text[end..]).map(|length| start..end + length));
         at = price.as_ref().map_or(end, |price| price.end);
         match (found.last_mut(), price) {
@@ -57,6 +57,19 @@ pub fn prices(text: &str) -> Vec<Range<usize>> {
         }
     }
     found
+}
+
+/// The length of what else belongs to an amount after its currency: the `k` of `$90k`, the rest of `$5-9`.
+fn tail_length(text: &str) -> usize {
+    let scale = |text: &str| {
+        let rest = text.strip_prefix(['k', 'K', 'M']);
+        usize::from(rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic)))
+    };
+    let first = scale(text);
+    let upper = ["-", "–", " - ", " – "].into_iter().find_map(|dash| text[first..].strip_prefix(dash));
+    let Some(upper) = upper.filter(|upper| upper.starts_with(char::is_numeric)) else { return first };
+    let rest = &upper[number_length(upper)..];
+    if rest.trim_start().starts_with('%') { first } else { text.len() - rest.len() + scale(rest) }
 }
 
 fn is_dash(between: &str) -> bool {
@@ -82,7 +95,7 @@ fn number_length(text: &str) -> usize {
         };
         group = digits(next);
         end = text.len() - next.len() + group;
-        if end > 40 {
+        if end > MAX_NUMBER_BYTES {
             return end;
         }
     }
@@ -145,6 +158,7 @@ mod tests {
             "1 990 руб.",
             "٢٥٠ ر.س",
             "199 kr",
+            "C$90k - 120k",
         ] {
             assert_eq!(found(&format!("Size 9, now {price} each")), [price]);
         }

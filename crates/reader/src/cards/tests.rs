@@ -51,6 +51,14 @@ fn rows_of_a_grid_are_not_cards() {
 }
 
 #[test]
+fn a_badge_is_no_title_and_a_card_need_not_lead_anywhere() {
+    let desks = thrice("<a href=/oak-desk-#><div>Three free gifts</div><div>Oak desk #</div><img></a>");
+    assert_eq!(cards(&desks)[0].title, "Oak desk 1");
+    let people = cards(&thrice("<div class=card><h3>Person #</h3><p>Head of department</div>"));
+    assert_eq!((people.len(), &people[0].url), (3, &None));
+}
+
+#[test]
 fn menus_sections_and_prose_are_not_cards() {
     let menu = thrice("<li><a href=/#>Section #</a>");
     let sections = thrice(

@@ -20,6 +20,8 @@ use crate::shared::text_tree::TextTree;
 
 /// How many cards are weighed against the goal.
 const MAX_CARDS: usize = 1000;
+/// A card's snippet covers this much text. A longer one, such as a post, has passages of its own.
+const SHORT_CARD_BYTES: usize = 500;
 /// The page's actions repeat those of its objects, so only the first few are listed.
 const MAX_ACTIONS: usize = 10;
 
@@ -104,7 +106,8 @@ fn document_objects(page: &Page, goal: &Goal, options: ModelOptions) -> Vec<Obje
     let card_nodes: FxHashSet<_> = cards.iter().map(|card| card.node).collect();
     let mut in_card = Vec::with_capacity(tree.entries.len());
     for entry in &tree.entries {
-        in_card.push(card_nodes.contains(&entry.node) || entry.parent.is_some_and(|parent| in_card[parent]));
+        let is_short_card = entry.span.len() <= SHORT_CARD_BYTES && card_nodes.contains(&entry.node);
+        in_card.push(is_short_card || entry.parent.is_some_and(|parent| in_card[parent]));
     }
     // A card's link is the card, unless cards were not asked for.
     let wants_cards = options.types.is_empty() || options.types.iter().any(|name| name.ends_with("card"));
@@ -113,7 +116,7 @@ fn document_objects(page: &Page, goal: &Goal, options: ModelOptions) -> Vec<Obje
     let links = link_routes(page, &tree, goal, usize::MAX)
         .into_iter()
         .filter(|link| !card_urls.contains(&link.route.url));
-    let card_confidence = cards.first().map_or(0.0, |best| 0.4 + best.score / 2.0);
+    let card_confidence = cards.first().map_or(0.0, |best| 0.15 + 0.75 * best.score);
 
     let mut objects: Vec<_> =
         form_routes(page, options.goal).into_iter().map(|form| sources::form(form, goal)).collect();

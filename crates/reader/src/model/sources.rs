@@ -24,6 +24,8 @@ const MIN_PASSAGE_BYTES: usize = 80;
 /// How many passages stand for the page's text without a goal, and with one.
 const OPENING_PASSAGES: usize = 3;
 const MATCHING_PASSAGES: usize = 8;
+/// How many elements around a line may make it a heading or a label.
+const INLINE_LEVELS: usize = 4;
 /// How much of a table or a passage is searched for the goal.
 const SEARCHED_CHARS: usize = 5000;
 
@@ -55,7 +57,7 @@ pub fn card(page: &Page, card: Card, confidence: f64, goal: &Goal) -> Object {
     };
     let kind = match () {
         () if is_called(&["course"]) => ObjectKind::CourseCard,
-        () if card.price.is_some() || is_called(&["product"]) => ObjectKind::ProductCard,
+        () if card.price.is_some() || is_called(&["product-card", "product_card"]) => ObjectKind::ProductCard,
         () if is_called(&["model-card", "/models/"]) => ObjectKind::ModelCard,
         () if card.date.is_some()
             || page.dom.tag(card.node) == "article"
@@ -128,34 +130,38 @@ pub fn tables(page: &Page, tree: &TextTree, goal: &Goal) -> Vec<Object> {
 /// The paragraphs that best match the goal or, without one, the first. `is_taken` marks those in cards.
 pub fn passages(page: &Page, tree: &TextTree, goal: &Goal, is_taken: &[bool]) -> Vec<Object> {
     let least = if goal.is_empty() { MIN_PASSAGE_BYTES } else { MIN_PASSAGE_BYTES / 4 };
-    let mut end_of_last = 0;
-    let mut found = Vec::new();
-    for (index, heading) in under_headings(page, tree) {
-        let (entry, text) = (&tree.entries[index], tree.text_of(index));
-        let is_paragraph = match page.dom.tag(entry.node) {
-            "p" | "dd" => true,
-            "li" | "div" | "blockquote" => {
-                !head(text, SEARCHED_CHARS).contains('\n') && text.len() >= MIN_PASSAGE_BYTES
-            }
-            _ => false,
-        };
-        if !is_paragraph || index < end_of_last || is_taken[index] || text.len() < least {
+    let is_heading = |index: usize| heading_level(page.dom, tree.entries[index].node).is_some();
+    let (mut found, mut heading, mut start) = (Vec::new(), "", 0);
+    for line in tree.text.split('\n') {
+        let range = start..start + line.len();
+        start = range.end + 1;
+        let Some(holder) = tree.holder(&range).filter(|&holder| !tree.entries[holder].zone.is_chrome())
+        else {
             continue;
-        }
-        end_of_last = entry.end;
-        let title = heading.and_then(|heading| filled(tree.text_of(heading), TITLE_CHARS));
-        let matched_terms = goal.matched(&[title.as_deref().unwrap_or_default(), head(text, SEARCHED_CHARS)]);
-        if goal.is_empty() || !matched_terms.is_empty() {
-            found.push((index, title, matched_terms));
+        };
+        let around = || tree.lineage(holder).take(INLINE_LEVELS);
+        let is_label = |index: usize| {
+            matches!(page.dom.tag(tree.entries[index].node), "a" | "button" | "option" | "pre")
+        };
+        if around().any(is_heading) {
+            heading = head(line, TITLE_CHARS);
+        } else if line.len() >= least && !is_taken[holder] && !around().any(is_label) {
+            let matched_terms = goal.matched(&[heading, head(line, SEARCHED_CHARS)]);
+            found.extend((goal.is_empty() || !matched_terms.is_empty()).then_some((
+                holder,
+                line,
+                heading,
+                matched_terms,
+            )));
         }
     }
-    found.sort_by_key(|(_, _, matched_terms)| std::cmp::Reverse(matched_terms.len()));
+    found.sort_by_key(|(.., matched_terms)| std::cmp::Reverse(matched_terms.len()));
     found.truncate(if goal.is_empty() { OPENING_PASSAGES } else { MATCHING_PASSAGES });
-    let passage = |(index, title, matched_terms): (usize, _, _)| {
-        let provenance = Provenance::of_element(page.dom, tree.entries[index].node);
+    let passage = |(holder, line, heading, matched_terms): (usize, &str, &str, _)| {
+        let provenance = Provenance::of_element(page.dom, tree.entries[holder].node);
         Object {
-            title,
-            text: Some(excerpt(tree.text_of(index), PASSAGE_CHARS)),
+            title: filled(heading, TITLE_CHARS),
+            text: Some(excerpt(line, PASSAGE_CHARS)),
             ..Object::new(ObjectKind::AnswerBlock, PASSAGE_CONFIDENCE, provenance).scored(goal, matched_terms)
         }
     };

@@ -30,7 +30,7 @@ pub struct Sparse {
 
 impl Sparse {
     pub fn of(dom: &Dom, document: NodeId) -> Option<Sparse> {
-        let (mut page, mut links) = (Sparse::default(), 0);
+        let (mut page, mut links, mut elements) = (Sparse::default(), 0, Vec::new());
         let mut edges = dom.flat_traverse(document);
         while let Some(edge) = edges.next() {
             let Edge::Open(node) = edge else { continue };
@@ -38,7 +38,7 @@ impl Sparse {
                 let words = text.split_whitespace().take(MAX_TEXT_BYTES);
                 page.text.extend(words.flat_map(|word| [word, " "]));
             } else if dom.element(node).is_some() {
-                page.note(dom, node);
+                elements.push(node);
                 links += usize::from(is_link(dom, node));
                 if holds_code(dom, node) || matches!(dom.tag(node), "title" | "select") {
                     edges.skip_children();
@@ -49,6 +49,7 @@ impl Sparse {
             }
         }
         page.text = fold(&page.text);
+        elements.into_iter().for_each(|element| page.note(dom, element));
         Some(page)
     }
 

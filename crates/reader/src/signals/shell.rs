@@ -81,7 +81,7 @@ pub fn shell(page: &Page, density: &Density, load: Load) -> Shell {
         return Shell::default();
     }
     let substance = Substance::of(page);
-    let verdict = match substance.content_chars {
+    let verdict = match substance.prose_chars {
         AMPLE_CHARS.. => None,
         _ if load.scripts_ran => unfinished(&substance),
         _ => unfinished(&substance).or_else(|| awaits_scripts(&substance, density)),
@@ -141,7 +141,8 @@ fn awaits_scripts(page: &Substance, density: &Density) -> Option<RouteReason> {
     } else if page.content_chars + page.objects == 0 {
         Some(RouteReason::ThinShell)
     } else {
-        let waits = page.empty_mount.is_some()
+        let waits = (page.empty_mount.is_some() && page.content_chars < AMPLE_CHARS)
+            || (page.has_empty_main && page.prose_chars <= TRIMMING_CHARS)
             || (is_caption && page.empty_container.is_some())
             || (page.content_chars <= TRIMMING_CHARS && page.placeholder.is_some())
             || page.raw_expressions >= MIN_RAW_EXPRESSIONS

@@ -6,7 +6,7 @@ use crate::Page;
 use crate::shared::element::{Zone, filled_attr, has_role, heading_level};
 use crate::shared::strings::{excerpt, mentions};
 
-/// With this much text outside its chrome a page is whole, and is examined no further.
+/// With this much text outside its chrome and its links a page is whole, and is examined no further.
 pub const AMPLE_CHARS: usize = 1500;
 const PLACEHOLDER_BYTES: usize = 60;
 const NOTICE_BYTES: usize = 300;
@@ -73,6 +73,9 @@ pub struct Substance {
     /// Characters outside the site's chrome, and inside it.
     pub content_chars: usize,
     pub chrome_chars: usize,
+    /// The content outside links. Menus without landmarks add nothing to it.
+    pub prose_chars: usize,
+    pub has_empty_main: bool,
     /// Controls, images and frames outside the chrome.
     pub objects: usize,
     pub canvases: usize,
@@ -92,6 +95,7 @@ struct Level {
     zone: Zone,
     in_main_heading: bool,
     in_code: bool,
+    in_link: bool,
     shown_before: usize,
 }
 
@@ -109,6 +113,7 @@ impl Substance {
                         zone: level.zone.enter(dom, node),
                         in_main_heading: level.in_main_heading || heading_level(dom, node) == Some(1),
                         in_code: level.in_code || matches!(dom.tag(node), "pre" | "code"),
+                        in_link: level.in_link || matches!(dom.tag(node), "a" | "select"),
                         shown_before: shown,
                     };
                     shown += usize::from(substance.note_element(dom, node, level.zone));
@@ -124,7 +129,7 @@ impl Substance {
                 }
                 Edge::Close(_) => {}
             }
-            if substance.content_chars >= AMPLE_CHARS {
+            if substance.prose_chars >= AMPLE_CHARS {
                 break;
             }
         }
@@ -170,16 +175,17 @@ impl Substance {
         }
         let chars = text.split_whitespace().take(AMPLE_CHARS).map(|word| word.chars().count() + 1).sum();
         *if level.zone.is_chrome() { &mut self.chrome_chars } else { &mut self.content_chars } += chars;
+        self.prose_chars += if level.zone.is_chrome() || level.in_link { 0 } else { chars };
         chars
     }
 
     fn note_empty(&mut self, dom: &Dom, element: NodeId) {
         if is_mount(dom, element) {
             self.empty_mount.get_or_insert(element);
-        } else if dom.tag(element) == "main"
-            || has_role(dom, element, &["main"])
-            || names_a_slot(dom, element)
-        {
+        } else if dom.tag(element) == "main" || has_role(dom, element, &["main"]) {
+            self.has_empty_main = true;
+            self.empty_container = Some(element);
+        } else if names_a_slot(dom, element) {
             self.empty_container.get_or_insert(element);
         }
     }

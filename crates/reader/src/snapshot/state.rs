@@ -51,7 +51,10 @@ fn flags(dom: &Dom, element: NodeId, role: &str) -> [(bool, &'static str); 13] {
     let is_open = details.map(|details| dom.has_attr(details, "open"));
     [
         (if is_box { dom.checked(element) } else { is("aria-checked", "true") }, "checked"),
-        (is("aria-checked", "mixed") || (is_box && dom.is_indeterminate(element)), "checked=mixed"),
+        (
+            is("aria-checked", "mixed") || (role == "checkbox" && dom.is_indeterminate(element)),
+            "checked=mixed",
+        ),
         (is("aria-pressed", "true"), "pressed"),
         (is("aria-selected", "true"), "selected"),
         (is_open.unwrap_or(is("aria-expanded", "true")), "expanded"),
@@ -113,8 +116,10 @@ fn options(dom: &Dom, select: NodeId) -> String {
 
 /// The best clue to what a nameless control is for.
 fn identifying_attribute(dom: &Dom, element: NodeId) -> Option<String> {
-    let is_clue = |value: &&str| !matches!(*value, "#") && !value.starts_with("javascript:");
-    ["href", "name", "id", "data-testid", "class"]
-        .into_iter()
-        .find_map(|name| Some(setting(name, filled_attr(dom, element, name).filter(is_clue)?, HINT_CHARS)))
+    let is_clue = |value: &&str| *value != "#" && !value.starts_with("javascript:");
+    let clue =
+        |key, node, name| Some(setting(key, filled_attr(dom, node, name).filter(is_clue)?, HINT_CHARS));
+    let own = |name| clue(name, element, name);
+    let icon = || clue("icon", dom.child_elements(element).next()?, "class");
+    ["href", "name", "id", "data-testid"].into_iter().find_map(own).or_else(icon).or_else(|| own("class"))
 }

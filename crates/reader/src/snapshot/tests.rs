@@ -21,7 +21,7 @@ fn check(html: &str, wanted: &[&str]) {
 fn structure_text_and_links() {
     check(
         "<header><ul><li><a href=/>Home</a><li><a href=/x><img alt=Cart></a></ul></header>
-         <main><header><h2>Tea <b>time</b></h2></header><p>See <a href=/y><h3>this</h3>page</a>.<p>\"Two\"</main>",
+         <main><header><h2>Tea <b>time</b></h2></header><div>See <a href=/y><h3>this</h3>page</a>.</div><p>\"Two\"</main>",
         &[
             "banner",
             "  list",
