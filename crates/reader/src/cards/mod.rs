@@ -4,7 +4,7 @@ mod describe;
 mod detect;
 mod offer;
 mod parts;
-mod price;
+pub(crate) mod price;
 
 use dom::{NodeId, Ref, Selector};
 use rustc_hash::FxHashSet;
