@@ -17,9 +17,18 @@ const ALWAYS_SHORT: [&str; 7] = [
     "report_outcome",
 ];
 
+/// Parameters whose names say enough. `help` still describes them.
+const SELF_EXPLANATORY: [&str; 8] =
+    ["exec_scripts", "include_hidden", "include_ascii", "limit", "exact", "context_chars", "types", "host"];
+
 pub fn describe(tool: &Tool) -> rmcp::model::Tool {
     let mut schema = tool.input_schema();
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        for name in SELF_EXPLANATORY {
+            if let Some(Value::Object(parameter)) = properties.get_mut(name) {
+                parameter.shift_remove("description");
+            }
+        }
         // The server's instructions explain these once, and a cut reply explains its cursor.
         properties.insert(SESSION.into(), json!({"type": "string"}));
         if !ALWAYS_SHORT.contains(&tool.name) {

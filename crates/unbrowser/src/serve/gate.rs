@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::header::{AUTHORIZATION, RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
@@ -43,7 +43,12 @@ pub async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) 
         let way_out = "Unauthorized: send the server's token as `Authorization: Bearer TOKEN`";
         return (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, "Bearer")], way_out).into_response();
     }
-    let response = next.run(request).await;
+    let ends_connection = request.method() == Method::DELETE;
+    let mut response = next.run(request).await;
+    // rmcp answers 202, which the official Python client reports as a failure.
+    if ends_connection && response.status() == StatusCode::ACCEPTED {
+        *response.status_mut() = StatusCode::NO_CONTENT;
+    }
     if gate.is_over_capacity(response.headers()).await {
         let way_out = "Too many sessions: end one, try later, or raise --max-sessions";
         return (StatusCode::SERVICE_UNAVAILABLE, [(RETRY_AFTER, "5")], way_out).into_response();

@@ -3,6 +3,7 @@
 mod batch;
 mod cli;
 mod mcp;
+mod reference;
 mod rpc;
 mod serve;
 #[cfg(unix)]

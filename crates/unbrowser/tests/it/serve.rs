@@ -125,7 +125,7 @@ fn connections_are_apart_capped_and_end_their_sessions() {
     assert!(service.call_connected(&ann, "cookies_get", json!({"session": "main"}))[0].contains("ann"));
     assert!(service.call("cookies_get", json!({}))[0].contains("--max-sessions"));
 
-    service.send("DELETE /mcp", &[&ann], "");
+    assert_eq!(service.send("DELETE /mcp", &[&ann], "").status, 204);
     wait_until(|| service.sessions() == 1);
 }
 

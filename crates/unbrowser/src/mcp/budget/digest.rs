@@ -9,12 +9,13 @@ use super::cut::size;
 
 /// The lists of a BlockMap: where, what to call them, and their percentage of the budget. The rest
 /// of the budget goes to the verdict and the counts.
-const LISTS: [(&str, &str, usize); 5] = [
-    ("/interactives/link_samples", "links", 22),
-    ("/headings", "headings", 12),
+const LISTS: [(&str, &str, usize); 6] = [
+    ("/interactives/link_samples", "links", 27),
+    ("/headings", "headings", 13),
     ("/interactives/button_samples", "buttons", 5),
     ("/interactives/inputs", "inputs", 6),
     ("/structure", "blocks", 8),
+    ("/frames", "frames", 8),
 ];
 /// Few pages have large forms, and on those the form is what the agent came for.
 const FORMS_PERCENT: usize = 60;
@@ -47,8 +48,7 @@ pub fn of(result: &Value, bytes: usize) -> Option<Digest> {
     for (pointer, name, percent) in LISTS {
         if let Some(Value::Array(items)) = blockmap.pointer_mut(pointer) {
             items.iter_mut().for_each(tighten);
-            let in_content = |item: &Value| usize::from(item["chrome"] != true);
-            left_out.push((keep_best(items, share(percent), in_content), name));
+            left_out.push((keep_best(items, share(percent), importance), name));
         }
     }
     if let Some(Value::Object(headers)) = value.get_mut("headers") {
@@ -68,6 +68,15 @@ pub fn of(result: &Value, bytes: usize) -> Option<Digest> {
     let counts = counts.collect::<Vec<_>>().join(", ");
     let left_out = if counts.is_empty() { counts } else { format!(", without {counts}") };
     (value != *result).then_some(Digest { value, left_out })
+}
+
+/// The content comes before the page's furniture, and its main headings before the lesser ones.
+fn importance(item: &Value) -> usize {
+    match (item["role"].as_str(), item["level"].as_u64()) {
+        _ if item["chrome"] == true => 0,
+        (Some("main" | "article"), _) | (_, Some(1 | 2)) => 2,
+        _ => 1,
+    }
 }
 
 /// Keeps the highest ranked items that fit, at least one, in their order. Returns how many went.
@@ -143,10 +152,15 @@ fn drop_inputs_of_forms(blockmap: &mut Value, original: &Value) {
     }
 }
 
-/// Drops an item's empty fields, and ends its long strings with an ellipsis.
+/// Drops an item's fields that say nothing new, and ends its long strings with an ellipsis.
 fn tighten(item: &mut Value) {
     let Some(fields) = item.as_object_mut() else { return };
-    fields.retain(|_, field| !field.is_null() && *field != "");
+    let name = fields.get("label").or(fields.get("text")).cloned();
+    fields.retain(|key, field| match key.as_str() {
+        "chrome" => *field == true,
+        "placeholder" | "title" | "aria_label" if name.as_ref() == Some(field) => false,
+        _ => !field.is_null() && *field != "",
+    });
     for field in fields.values_mut() {
         if let Value::String(text) = field
             && let Some((end, _)) = text.char_indices().nth(LONGEST_STRING_CHARS)

@@ -1,5 +1,7 @@
 //! Whether a site's robots.txt lets us fetch a URL. <https://www.rfc-editor.org/rfc/rfc9309>
 
+mod rules;
+
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -8,6 +10,7 @@ use net::{Client, Destination, Request};
 use session::Config;
 use url::{Origin, Url};
 
+use self::rules::{Rules, product_token};
 use super::output::Failure;
 use crate::Outcome;
 
@@ -16,7 +19,7 @@ const MAX_BYTES: usize = 500 << 10;
 const SITES_KEPT: usize = 128;
 
 /// Locked while it is fetched, so that workers on one site ask once. A failure is not kept.
-type Rules = Arc<Mutex<Option<Arc<str>>>>;
+type Slot = Arc<Mutex<Option<Arc<Rules>>>>;
 
 pub struct Robots {
     client: Client,
@@ -24,13 +27,13 @@ pub struct Robots {
     /// The first word of the `User-Agent`, which rules are addressed to.
     product: String,
     /// The most recently used is last.
-    sites: Mutex<VecDeque<(Origin, Rules)>>,
+    sites: Mutex<VecDeque<(Origin, Slot)>>,
 }
 
 impl Robots {
     pub fn new(config: &Config) -> Outcome<Self> {
         let net = config.net();
-        let product = net.user_agent.split(['/', ' ']).next().unwrap_or_default().to_owned();
+        let product = product_token(&net.user_agent).to_owned();
         let client = Client::new(net).map_err(session::Error::network)?;
         Ok(Self { client, timeout: config.timeout(), product, sites: Mutex::default() })
     }
@@ -41,14 +44,10 @@ impl Robots {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
             match &*slot {
                 Some(rules) => rules.clone(),
-                None => slot.insert(self.fetch(url)?).clone(),
+                None => slot.insert(self.fetch(url)?.into()).clone(),
             }
         };
-        match robotstxt::DefaultMatcher::default().one_agent_allowed_by_robots(
-            &rules,
-            &self.product,
-            url.as_str(),
-        ) {
+        match rules.allows(url) {
             true => Ok(()),
             false => Err(Failure::new(
                 "robots",
@@ -57,7 +56,7 @@ impl Robots {
         }
     }
 
-    fn slot(&self, origin: Origin) -> Rules {
+    fn slot(&self, origin: Origin) -> Slot {
         let mut sites = self.sites.lock().unwrap_or_else(PoisonError::into_inner);
         let known = sites.iter().position(|(site, _)| *site == origin).and_then(|index| sites.remove(index));
         let rules = known.map(|(_, rules)| rules).unwrap_or_default();
@@ -69,19 +68,20 @@ impl Robots {
     }
 
     /// A missing file allows everything, and one that cannot be reached allows nothing.
-    fn fetch(&self, page: &Url) -> Result<Arc<str>, Failure> {
+    fn fetch(&self, page: &Url) -> Result<Rules, Failure> {
         let url = page.join("/robots.txt").map_err(|cause| Failure::new("invalid_url", cause.to_string()))?;
         let request = Request::get(url, Destination::Document, Instant::now() + self.timeout);
         let response = self.client.fetch(request).map_err(session::Error::network)?;
         match response.status {
             200..300 => {
-                Ok(String::from_utf8_lossy(&response.body[..response.body.len().min(MAX_BYTES)]).into())
+                let text = String::from_utf8_lossy(&response.body[..response.body.len().min(MAX_BYTES)]);
+                Ok(Rules::parse(&text, &self.product))
             }
             status @ (429 | 500..) => Err(Failure::new(
                 "robots",
                 format!("robots.txt answered {status}, so its rules are unknown; try later"),
             )),
-            _ => Ok("".into()),
+            _ => Ok(Rules::default()),
         }
     }
 }
