@@ -10,6 +10,7 @@ use crate::cache::{Cache, Entry};
 use crate::cookies::Access;
 use crate::headers::{Distance, describe_purpose, set_default};
 use crate::referrer::is_downgrade;
+use crate::response::is_redirect_status;
 use crate::transport::{Outgoing, Transport};
 use crate::{
     AddressSpace, Config, Credentials, Error, ErrorKind, Jar, Mode, Redirect, ReferrerPolicy, Request,
@@ -110,7 +111,7 @@ impl<'a> Journey<'a> {
             if is_cors {
                 cors::check(&self.request, &self.origin, &answer.headers)?;
             }
-            let is_redirect = matches!(answer.status, 301 | 302 | 303 | 307 | 308);
+            let is_redirect = is_redirect_status(answer.status);
             match (answer.headers.get(header::LOCATION).filter(|_| is_redirect), self.request.redirect) {
                 (None, _) | (_, Redirect::Manual) => return Ok(answer),
                 (_, Redirect::Error) => {

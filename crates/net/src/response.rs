@@ -49,6 +49,10 @@ impl Mime {
     }
 }
 
+pub(crate) fn is_redirect_status(status: u16) -> bool {
+    matches!(status, 301 | 302 | 303 | 307 | 308)
+}
+
 impl Response {
     /// The first header of this name, if it is UTF-8.
     pub fn header(&self, name: &str) -> Option<&str> {
@@ -57,6 +61,10 @@ impl Response {
 
     pub fn is_success(&self) -> bool {
         (200..300).contains(&self.status)
+    }
+
+    pub fn is_redirect(&self) -> bool {
+        is_redirect_status(self.status)
     }
 
     /// <https://fetch.spec.whatwg.org/#concept-header-extract-mime-type>

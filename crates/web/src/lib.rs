@@ -10,6 +10,7 @@ mod errors;
 mod event_loop;
 pub mod events;
 mod host;
+mod idl;
 mod journal;
 mod page;
 mod realm;
@@ -64,6 +65,7 @@ static MODULES: &[&bindings::Module] = &[
     &window::MODULE,
     &script::MODULE,
     &custom_elements::MODULE,
+    &idl::MODULE,
     &url::MODULE,
     &encoding::MODULE,
     &fetch::MODULE,

@@ -1,5 +1,94 @@
-//! The `indexeddb` APIs.
+//! IndexedDB. <https://w3c.github.io/IndexedDB/>
+//!
+//! The API is JavaScript. Below it, each origin has one ordered map of strings in the session's storage.
+
+use std::cell::RefCell;
 
 use crate::bindings::*;
+use crate::idl::{from_handle, to_handle};
+use crate::storage::{Area, Kind, Units, area_of, write_within_quota};
 
-pub static MODULE: Module = Module::new();
+pub static MODULE: Module = Module::new()
+    .libraries(&[&KEYS, &TABLES, &REQUEST, &TRANSACTION, &STORE, &CURSOR, &DATABASE, &FACTORY])
+    .partials(&[("WindowOrWorkerGlobalScope", GLOBAL)]);
+
+static GLOBAL: &[Member] = &[getter("indexedDB", |c| c.library_export(&FACTORY, "indexedDB"))];
+
+static KEYS: Library = Library::new("indexeddb/keys.js", include_str!("keys.js")).globals(&["IDBKeyRange"]);
+static TABLES: Library = Library::new("indexeddb/tables.js", include_str!("tables.js")).natives(MAP);
+static REQUEST: Library = Library::new("indexeddb/request.js", include_str!("request.js")).globals(&[
+    "IDBRequest",
+    "IDBOpenDBRequest",
+    "IDBVersionChangeEvent",
+]);
+static TRANSACTION: Library =
+    Library::new("indexeddb/transaction.js", include_str!("transaction.js")).globals(&["IDBTransaction"]);
+static STORE: Library =
+    Library::new("indexeddb/store.js", include_str!("store.js")).globals(&["IDBObjectStore", "IDBIndex"]);
+static CURSOR: Library = Library::new("indexeddb/cursor.js", include_str!("cursor.js"))
+    .globals(&["IDBCursor", "IDBCursorWithValue"]);
+static DATABASE: Library =
+    Library::new("indexeddb/database.js", include_str!("database.js")).globals(&["IDBDatabase"]);
+static FACTORY: Library =
+    Library::new("indexeddb/factory.js", include_str!("factory.js")).globals(&["IDBFactory"]);
+
+/// Each takes a journal first.
+static MAP: &[Member] = &[
+    method("createJournal", 0, |c| {
+        Ok(to_handle(c, Journal { area: area_of(c, Kind::IndexedDb)?, undo: RefCell::default() }))
+    }),
+    method("read", 2, |c| {
+        c.ret(journal(c)?.area.get(&c.to_utf16(&c.value(1))?).map(|value| c.string_from_utf16(&value)))
+    }),
+    method("scan", 5, scan),
+    method("write", 3, write),
+    method("commit", 1, |c| c.ret(journal(c)?.undo.borrow_mut().clear())),
+    method("rollBack", 1, |c| c.ret(journal(c)?.roll_back())),
+];
+
+/// The writes of one transaction. Unless it commits they are undone, even when its page is lost.
+struct Journal {
+    area: Area,
+    /// What each key held before the transaction.
+    undo: RefCell<std::collections::HashMap<Vec<u16>, Option<Units>>>,
+}
+
+impl Journal {
+    fn roll_back(&self) {
+        for (key, value) in self.undo.take() {
+            self.area.restore(&key, value);
+        }
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        self.roll_back();
+    }
+}
+
+fn journal(c: &Call) -> Result<std::rc::Rc<Journal>> {
+    from_handle(&c.value(0))
+}
+
+/// `scan(journal, lower, upper, backwards, limit)` gives `[key, value]` pairs.
+fn scan(c: &Call) -> Result {
+    let (lower, upper) = (c.to_utf16(&c.value(1))?, c.to_utf16(&c.value(2))?);
+    let items = journal(c)?.area.scan(&lower, &upper, c.flag(3), c.arg::<f64>(4)? as usize);
+    let pair =
+        |(key, value): (Units, Units)| c.array(vec![c.string_from_utf16(&key), c.string_from_utf16(&value)]);
+    Ok(c.array(items.into_iter().map(pair).collect()))
+}
+
+/// `write(journal, key, value)`; a null value removes the key.
+fn write(c: &Call) -> Result {
+    let (journal, key) = (journal(c)?, c.to_utf16(&c.value(1))?);
+    let value = if c.value(2).is_null() { None } else { Some(c.to_utf16(&c.value(2))?.into()) };
+    let old = write_within_quota(c, &journal.area, &key, value.clone())?;
+    let mut undo = journal.undo.borrow_mut();
+    // Forgetting a key that is back as it was keeps the journal within the quota too.
+    if *undo.entry(key.clone()).or_insert(old) == value {
+        undo.remove(&key);
+    }
+    c.ret(())
+}

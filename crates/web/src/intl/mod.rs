@@ -1,5 +1,100 @@
-//! The `intl` APIs.
+//! `Intl`, and the built-ins' locale methods. <https://tc39.es/ecma402/>
+//!
+//! Options and assembly are JavaScript. Locale data comes from ICU4X and time zones from jiff; what ICU4X has
+//! no stable data for (currencies, units, compact numbers, relative times, zone names) is in English tables.
+
+mod dates;
+mod text;
+
+use icu_locale_core::Locale;
 
 use crate::bindings::*;
 
-pub static MODULE: Module = Module::new();
+pub static MODULE: Module = Module::new()
+    .libraries(&[
+        &INTL,
+        &SERVICE,
+        &LOCALE,
+        &METHODS,
+        &DIGITS,
+        &NUMBER_WORDS,
+        &NUMBER_FORMAT,
+        &DATE_PATTERN,
+        &TIME_ZONE,
+        &DATE_RANGE,
+        &DATE_TIME_FORMAT,
+        &COLLATOR,
+        &PLURAL_RULES,
+        &RELATIVE_TIME_FORMAT,
+        &LIST_FORMAT,
+        &SEGMENTER,
+    ])
+    .partials(&[
+        ("Number.prototype", &[method("toLocaleString", 0, forward).key("formatNumber")]),
+        ("BigInt.prototype", &[method("toLocaleString", 0, forward).key("formatNumber")]),
+        ("Date.prototype", DATE),
+        ("String.prototype", &[method("localeCompare", 0, locale_compare).key("compareStrings")]),
+    ]);
+
+static DATE: &[Member] = &[
+    method("toLocaleString", 0, forward).key("formatDateAndTime"),
+    method("toLocaleDateString", 0, forward).key("formatDate"),
+    method("toLocaleTimeString", 0, forward).key("formatTime"),
+];
+
+macro_rules! library {
+    ($file:literal) => {
+        Library::new(concat!("intl/", $file), include_str!($file))
+    };
+}
+
+static INTL: Library = library!("intl.js").globals(&["Intl"]);
+static SERVICE: Library = library!("service.js").natives(&[
+    method("canonicalTag", 1, |c| c.ret(locale(c)?.to_string())),
+    method("hasLocaleData", 1, dates::has_locale_data),
+]);
+static LOCALE: Library = library!("locale.js");
+static METHODS: Library = library!("methods.js");
+static DIGITS: Library = library!("digits.js");
+static NUMBER_WORDS: Library = library!("number_words.js");
+static NUMBER_FORMAT: Library =
+    library!("number_format.js").natives(&[method("formatDecimal", 2, text::format_decimal)]);
+static DATE_PATTERN: Library = library!("date_pattern.js").natives(dates::PATTERNS);
+static TIME_ZONE: Library = library!("time_zone.js").natives(dates::ZONES);
+static DATE_RANGE: Library = library!("date_range.js");
+static DATE_TIME_FORMAT: Library = library!("date_time_format.js");
+static COLLATOR: Library =
+    library!("collator.js").natives(&[method("createComparison", 2, text::create_comparison)]);
+static PLURAL_RULES: Library = library!("plural_rules.js").natives(text::PLURALS);
+static RELATIVE_TIME_FORMAT: Library = library!("relative_time_format.js");
+static LIST_FORMAT: Library =
+    library!("list_format.js").natives(&[method("formatList", 4, text::format_list)]);
+static SEGMENTER: Library = library!("segmenter.js").natives(&[method("split", 2, text::split)]);
+
+/// Calls the function of methods.js that the member's key names, with `this` first.
+fn forward(c: &Call) -> Result {
+    c.call_library(&METHODS, c.member().key, &[c.this.clone(), c.value(0), c.value(1), c.value(2)])
+}
+
+/// Sorts call this in their inner loop, so the usual case stays in Rust.
+fn locale_compare(c: &Call) -> Result {
+    if c.this.is_nullish() {
+        return Err(type_error("String.prototype.localeCompare called on null or undefined"));
+    }
+    if c.value(1).is_undefined() && c.value(2).is_undefined() {
+        text::compare_by_default(c)
+    } else {
+        forward(c)
+    }
+}
+
+/// The language tag in argument 0.
+fn locale(c: &Call) -> Result<Locale> {
+    let tag = c.text(0)?;
+    let locale = (!tag.contains('_')).then(|| Locale::try_from_str(&tag).ok());
+    locale.flatten().ok_or_else(|| range_error("Incorrect locale information provided"))
+}
+
+fn missing_data(error: impl std::fmt::Display) -> Error {
+    range_error(format!("No locale data: {error}"))
+}

@@ -1,5 +1,11 @@
-//! The `xhr` APIs.
+//! `XMLHttpRequest`, on the same native requests as `fetch`.
 
 use crate::bindings::*;
 
-pub static MODULE: Module = Module::new();
+pub static MODULE: Module = Module::new().libraries(&[&XHR]);
+
+static XHR: Library = Library::new("xhr/xhr.js", include_str!("xhr.js")).globals(&[
+    "XMLHttpRequest",
+    "XMLHttpRequestEventTarget",
+    "XMLHttpRequestUpload",
+]);

@@ -1,0 +1,40 @@
+// https://tc39.es/ecma402/#collator-objects
+
+import { defineService, getChoice, joinTag, resolveLocale, toOptions } from "./service.js";
+
+const { createComparison } = import.meta;
+
+class Collator {
+  #options;
+  #compare;
+
+  constructor(locales = undefined, options = undefined) {
+    const { base: locale, keywords } = resolveLocale(locales);
+    options = toOptions(options);
+    this.#options = {
+      locale,
+      usage: getChoice(options, "usage", ["sort", "search"], "sort"),
+      sensitivity: getChoice(options, "sensitivity", ["base", "accent", "case", "variant"], "variant"),
+      ignorePunctuation: Boolean(options.ignorePunctuation),
+      collation: options.collation ?? keywords.co ?? "default",
+      numeric: Boolean(options.numeric ?? keywords.kn === "true"),
+      caseFirst: getChoice(options, "caseFirst", ["upper", "lower", "false"], keywords.kf),
+    };
+    const { collation, numeric, caseFirst } = this.#options;
+    this.#options.caseFirst ??= "false";
+    const tag = joinTag(locale, { co: collation === "default" ? undefined : collation, kf: caseFirst, kn: numeric });
+    const compare = createComparison(tag, this.#options);
+    this.#compare = (first, second) => compare(first, second);
+  }
+
+  get compare() {
+    return this.#compare;
+  }
+
+  resolvedOptions() {
+    return { ...this.#options };
+  }
+}
+
+const Callable = defineService(Collator, { callable: true });
+export { Callable as Collator };

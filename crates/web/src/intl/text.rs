@@ -1,0 +1,92 @@
+//! What ICU4X and Unicode know of numbers, plurals, lists, sorting and boundaries.
+
+use std::sync::LazyLock;
+
+use fixed_decimal::Decimal;
+use icu_collator::CollatorBorrowed;
+use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
+use icu_decimal::DecimalFormatter;
+use icu_list::ListFormatter;
+use icu_list::options::{ListFormatterOptions, ListLength};
+use icu_plurals::{PluralCategory, PluralRules};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{locale, missing_data};
+use crate::bindings::*;
+
+/// Each takes `(locale, isOrdinal)`, and `pluralCategory` a number written in full.
+pub(super) static PLURALS: &[Member] = &[
+    method("pluralCategory", 3, |c| c.ret(keyword(plural_rules(c)?.category_for(&decimal(c, 2)?)))),
+    method("pluralCategories", 2, |c| c.ret(plural_rules(c)?.categories().map(keyword).collect::<Vec<_>>())),
+];
+
+fn plural_rules(c: &Call) -> Result<PluralRules> {
+    let create = if c.flag(1) { PluralRules::try_new_ordinal } else { PluralRules::try_new_cardinal };
+    create(locale(c)?.into()).map_err(missing_data)
+}
+
+fn keyword(category: PluralCategory) -> String {
+    format!("{category:?}").to_ascii_lowercase()
+}
+
+fn decimal(c: &Call, index: usize) -> Result<Decimal> {
+    c.text(index)?.parse().map_err(|_| range_error("The number is out of range."))
+}
+
+/// `formatDecimal(locale, digits)`.
+pub(super) fn format_decimal(c: &Call) -> Result {
+    let formatter = DecimalFormatter::try_new(locale(c)?.into(), Default::default()).map_err(missing_data)?;
+    c.ret(formatter.format(&decimal(c, 1)?).to_string())
+}
+
+/// `formatList(locale, type, style, items)`.
+pub(super) fn format_list(c: &Call) -> Result {
+    let create = match c.text(1)?.as_str() {
+        "conjunction" => ListFormatter::try_new_and,
+        "disjunction" => ListFormatter::try_new_or,
+        _ => ListFormatter::try_new_unit,
+    };
+    let length = match c.text(2)?.as_str() {
+        "long" => ListLength::Wide,
+        "short" => ListLength::Short,
+        _ => ListLength::Narrow,
+    };
+    let formatter = create(locale(c)?.into(), ListFormatterOptions::default().with_length(length))
+        .map_err(missing_data)?;
+    c.ret(formatter.format(c.arg::<Vec<String>>(3)?.iter()).to_string())
+}
+
+/// `split(text, granularity)`.
+pub(super) fn split(c: &Call) -> Result {
+    let text = c.text(0)?;
+    c.ret(match c.text(1)?.as_str() {
+        "word" => text.split_word_bounds().collect::<Vec<_>>(),
+        "sentence" => text.split_sentence_bounds().collect(),
+        _ => text.graphemes(true).collect(),
+    })
+}
+
+/// `createComparison(locale, { sensitivity, ignorePunctuation })` gives a function of two strings.
+pub(super) fn create_comparison(c: &Call) -> Result {
+    let given = c.dictionary(1)?;
+    let (strength, case_level) = match given.required::<String>("sensitivity")?.as_str() {
+        "base" => (Strength::Primary, CaseLevel::Off),
+        "accent" => (Strength::Secondary, CaseLevel::Off),
+        "case" => (Strength::Primary, CaseLevel::On),
+        _ => (Strength::Tertiary, CaseLevel::Off),
+    };
+    let mut options = CollatorOptions::default();
+    (options.strength, options.case_level) = (Some(strength), Some(case_level));
+    options.alternate_handling = given.flag("ignorePunctuation")?.then_some(AlternateHandling::Shifted);
+    let collator = CollatorBorrowed::try_new(locale(c)?.into(), options).map_err(missing_data)?;
+    Ok(c.function(move |c| c.ret(collator.compare(&c.text(0)?, &c.text(1)?) as i32)))
+}
+
+/// `this.localeCompare(other)`.
+pub(super) fn compare_by_default(c: &Call) -> Result {
+    static ENGLISH: LazyLock<CollatorBorrowed> = LazyLock::new(|| {
+        CollatorBorrowed::try_new(Default::default(), CollatorOptions::default())
+            .expect("the root order is built in")
+    });
+    c.ret(ENGLISH.compare(&c.to_string(&c.this)?, &c.text(0)?) as i32)
+}

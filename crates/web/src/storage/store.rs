@@ -1,0 +1,186 @@
+//! What pages store, by origin. It belongs to the session, so it outlives them.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use net::state::{OriginState, StorageItem};
+
+/// Charged for each item beside its text.
+const ITEM_OVERHEAD_BYTES: usize = 64;
+/// All origins together may store this many times one origin's quota.
+const QUOTAS_PER_SESSION: usize = 8;
+
+/// A script's string. It may hold lone surrogates, as the output of string compressors does.
+pub(crate) type Units = Arc<[u16]>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Local,
+    Session,
+    IndexedDb,
+}
+
+/// `localStorage`, `sessionStorage` and IndexedDB of every origin. Clones share them.
+#[derive(Clone, Default)]
+pub struct Storage(Arc<Mutex<Contents>>);
+
+#[derive(Default)]
+struct Contents {
+    areas: BTreeMap<(Kind, String), Items>,
+    bytes: usize,
+    local_changes: u64,
+}
+
+#[derive(Default)]
+struct Items {
+    map: BTreeMap<Units, Units>,
+    bytes: usize,
+    /// Where `key_at` last looked, which makes a loop over the indices linear.
+    bookmark: Option<(usize, Units)>,
+}
+
+pub(crate) struct OverQuota;
+
+/// One origin's share of one kind of storage: an ordered map of strings.
+#[derive(Clone)]
+pub(crate) struct Area {
+    pub kind: Kind,
+    origin: String,
+    storage: Storage,
+}
+
+impl Storage {
+    /// Every origin's `localStorage`.
+    pub fn export(&self) -> Vec<OriginState> {
+        let item = |(name, value): (&Units, &Units)| StorageItem {
+            name: String::from_utf16_lossy(name),
+            value: String::from_utf16_lossy(value),
+        };
+        (self.lock().areas.iter())
+            .filter(|((kind, _), items)| *kind == Kind::Local && !items.map.is_empty())
+            .map(|((_, origin), items)| OriginState {
+                origin: origin.clone(),
+                local_storage: items.map.iter().map(item).collect(),
+            })
+            .collect()
+    }
+
+    /// Adds to `localStorage`. The user's own data is not held to the quota.
+    pub fn import(&self, origins: &[OriginState]) {
+        for OriginState { origin, local_storage } in origins {
+            let area = self.area(Kind::Local, origin.clone());
+            for StorageItem { name, value } in local_storage {
+                area.restore(&name.encode_utf16().collect::<Vec<_>>(), Some(value.encode_utf16().collect()));
+            }
+        }
+    }
+
+    /// Rises whenever `localStorage` changes, so a caller knows when to save it.
+    pub fn changes(&self) -> u64 {
+        self.lock().local_changes
+    }
+
+    pub(crate) fn area(&self, kind: Kind, origin: String) -> Area {
+        Area { kind, origin, storage: self.clone() }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Contents> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Area {
+    pub fn len(&self) -> usize {
+        self.read(|items| items.map.len())
+    }
+
+    pub fn get(&self, key: &[u16]) -> Option<Units> {
+        self.read(|items| items.map.get(key).cloned())
+    }
+
+    pub fn keys(&self) -> Vec<Units> {
+        self.read(|items| items.map.keys().cloned().collect())
+    }
+
+    pub fn key_at(&self, index: usize) -> Option<Units> {
+        self.read(|items| {
+            let (start, from) = items.bookmark.take().filter(|(at, _)| *at <= index).unwrap_or_default();
+            let key = items.map.range(from..).nth(index - start)?.0.clone();
+            items.bookmark = Some((index, key.clone()));
+            Some(key)
+        })
+    }
+
+    /// Up to `limit` items with keys from `lower` up to but not including `upper`.
+    pub fn scan(&self, lower: &[u16], upper: &[u16], backwards: bool, limit: usize) -> Vec<(Units, Units)> {
+        self.read(|items| {
+            let range =
+                items.map.range::<[u16], _>((Bound::Included(lower), Bound::Excluded(upper.max(lower))));
+            let range = range.map(|(key, value)| (key.clone(), value.clone()));
+            if backwards { range.rev().take(limit).collect() } else { range.take(limit).collect() }
+        })
+    }
+
+    /// Sets or removes an item, and returns its old value. Shrinking is always allowed.
+    pub fn write(&self, key: &[u16], value: Option<Units>, quota: usize) -> Result<Option<Units>, OverQuota> {
+        let contents = &mut *self.storage.lock();
+        let items = contents.areas.entry((self.kind, self.origin.clone())).or_default();
+        let size =
+            |value: Option<&Units>| value.map_or(0, |value| ITEM_OVERHEAD_BYTES + key.len() + value.len());
+        let (freed, taken) = (size(items.map.get(key)), size(value.as_ref()));
+        let (own, total) = (items.bytes + taken - freed, contents.bytes + taken - freed);
+        if taken > freed && (own > quota || total > quota.saturating_mul(QUOTAS_PER_SESSION)) {
+            return Err(OverQuota);
+        }
+        (items.bytes, contents.bytes, items.bookmark) = (own, total, None);
+        let old = match &value {
+            Some(value) => items.map.insert(key.into(), value.clone()),
+            None => items.map.remove(key),
+        };
+        contents.local_changes += u64::from(self.kind == Kind::Local && old != value);
+        Ok(old)
+    }
+
+    /// Writes whatever the quota says.
+    pub fn restore(&self, key: &[u16], value: Option<Units>) {
+        // No size is over this quota.
+        let _ = self.write(key, value, usize::MAX);
+    }
+
+    /// Whether there was anything to remove.
+    pub fn clear(&self) -> bool {
+        let keys = self.keys();
+        keys.iter().for_each(|key| self.restore(key, None));
+        !keys.is_empty()
+    }
+
+    fn read<T: Default>(&self, look: impl FnOnce(&mut Items) -> T) -> T {
+        self.storage.lock().areas.get_mut(&(self.kind, self.origin.clone())).map(look).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_local_storage_is_exported_and_counted() {
+        let item = StorageItem { name: "key".to_owned(), value: "välue".to_owned() };
+        let origins = [OriginState { origin: "https://a.test".to_owned(), local_storage: vec![item] }];
+        let storage = Storage::default();
+        storage.import(&origins);
+        storage.import(&origins);
+        storage.area(Kind::Session, "https://a.test".to_owned()).restore(&[1], Some([2].into()));
+        assert_eq!((storage.export(), storage.changes()), (origins.to_vec(), 1));
+    }
+
+    #[test]
+    fn many_origins_cannot_store_without_bound() {
+        let storage = Storage::default();
+        let fits = |origin: &usize| {
+            storage.area(Kind::Local, origin.to_string()).write(&[], Some([0; 900].into()), 1000).is_ok()
+        };
+        assert_eq!((0..100).filter(fits).count(), QUOTAS_PER_SESSION);
+    }
+}
