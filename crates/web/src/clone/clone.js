@@ -75,7 +75,13 @@ class Serializer {
       }
       case "Blob":
       case "File":
-        return [kind, this.#packBytes(load("file/blob.js").bytesOf(object)), object.type, object.name, object.lastModified];
+        return [
+          kind,
+          this.#packBytes(load("file/blob.js").bytesOf(object)),
+          object.type,
+          object.name,
+          object.lastModified,
+        ];
       case "MessagePort":
         if (!this.#ports.includes(object)) throw cannotClone("A MessagePort that is not transferred");
         return [kind, this.#ports.indexOf(object)];
@@ -142,11 +148,16 @@ class Deserializer {
       case "DOMException":
         return domException(first, second);
       case "Error":
-        return Object.assign(new (Object.hasOwn(ERRORS, first) ? ERRORS[first] : Error)(second), { stack: record[3] });
+        return Object.assign(new (Object.hasOwn(ERRORS, first) ? ERRORS[first] : Error)(second), {
+          stack: record[3],
+        });
       case "Blob":
         return load("file/blob.js").createBlob(unpackBytes(first), second);
       case "File":
-        return new (load("file/blob.js").File)([unpackBytes(first)], record[3], { type: second, lastModified: record[4] });
+        return new (load("file/blob.js").File)([unpackBytes(first)], record[3], {
+          type: second,
+          lastModified: record[4],
+        });
       case "MessagePort":
         return this.#ports[first];
     }
@@ -169,12 +180,18 @@ class Deserializer {
         for (const item of record[1]) object.add(this.read(item));
         break;
       case "Error":
-        if (record.length > 4) Object.defineProperty(object, "cause", { ...PLAIN, value: this.read(record[4]), enumerable: false });
+        if (record.length > 4)
+          Object.defineProperty(object, "cause", {
+            ...PLAIN,
+            value: this.read(record[4]),
+            enumerable: false,
+          });
     }
   }
 }
 
-const unpackBytes = (packed) => (typeof packed === "string" ? Uint8Array.fromBase64(packed) : new Uint8Array(packed));
+const unpackBytes = (packed) =>
+  typeof packed === "string" ? Uint8Array.fromBase64(packed) : new Uint8Array(packed);
 
 /** A message for `deserialize`, in this realm or another. What `transfer` lists is taken from its owner. */
 export function serialize(value, transfer = []) {
@@ -196,5 +213,6 @@ export function deserialize({ record, endpoints }) {
   return { data: new Deserializer(ports).read(record), ports };
 }
 
-export const toStored = (value) => JSON.stringify(new Serializer([], (bytes) => bytes.toBase64()).write(value));
+export const toStored = (value) =>
+  JSON.stringify(new Serializer([], (bytes) => bytes.toBase64()).write(value));
 export const fromStored = (text) => new Deserializer([]).read(JSON.parse(text));

@@ -126,7 +126,7 @@ export class Body {
 async function readStream(stream) {
   const reader = stream.getReader();
   const chunks = [];
-  for (let step; !(step = await reader.read()).done; ) {
+  for (let step; !(step = await reader.read()).done;) {
     if (tagOf(step.value) !== "Uint8Array") throw new TypeError("A body's stream must yield Uint8Arrays.");
     chunks.push(step.value);
   }

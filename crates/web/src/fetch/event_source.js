@@ -95,4 +95,7 @@ export class EventSource extends builtin("EventTarget") {
     };
   }
 }
-defineInterface(EventSource, { constants: { CONNECTING, OPEN, CLOSED }, events: ["open", "message", "error"] });
+defineInterface(EventSource, {
+  constants: { CONNECTING, OPEN, CLOSED },
+  events: ["open", "message", "error"],
+});

@@ -15,7 +15,11 @@ export function fetch(input, init = undefined) {
     const request = stateOf(new Request(input, init));
     const bytes = request.body?.takeBytes();
     // A streamed upload is gathered first.
-    if (bytes === null) request.body.read().then((all) => send(request, all, outcome)).catch(outcome.reject);
+    if (bytes === null)
+      request.body
+        .read()
+        .then((all) => send(request, all, outcome))
+        .catch(outcome.reject);
     else send(request, bytes, outcome);
   } catch (error) {
     outcome.reject(error);
@@ -38,7 +42,8 @@ function send(request, bytes, { resolve, reject }) {
     { ...request, headers: pairsOf(request.headers), body: bytes },
     {
       head(head) {
-        const hasBody = head.status !== 0 && request.method !== "HEAD" && !NULL_BODY_STATUSES.includes(head.status);
+        const hasBody =
+          head.status !== 0 && request.method !== "HEAD" && !NULL_BODY_STATUSES.includes(head.status);
         resolve(createResponse({ ...head, body: hasBody ? body : null }));
       },
       chunk: (chunk) => body.push(chunk),

@@ -1,6 +1,12 @@
 // https://fetch.spec.whatwg.org/#headers-class
 
-import { defineInterface, definePairIterators, isObject, requireArguments, toByteString } from "../idl/idl.js";
+import {
+  defineInterface,
+  definePairIterators,
+  isObject,
+  requireArguments,
+  toByteString,
+} from "../idl/idl.js";
 import { isForbiddenHeader } from "./network.js";
 
 const TOKEN = /^[!#$%&'*+\-.^_`|~0-9A-Za-z]+$/;

@@ -1,8 +1,16 @@
 // https://w3c.github.io/FileAPI/
 
 import { decodeUtf8, encodeUtf8 } from "../encoding/text.js";
-import { concatBytes, defineInterface, isObject, load, requireArguments, toDictionary, toUsvString, viewOf } from "../idl/idl.js";
-
+import {
+  concatBytes,
+  defineInterface,
+  isObject,
+  load,
+  requireArguments,
+  toDictionary,
+  toUsvString,
+  viewOf,
+} from "../idl/idl.js";
 
 const toType = (type) => (/^[ -~]*$/.test(`${type}`) ? `${type}`.toLowerCase() : "");
 

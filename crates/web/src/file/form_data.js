@@ -1,6 +1,14 @@
 // https://xhr.spec.whatwg.org/#interface-formdata
 
-import { defineInterface, definePairIterators, isObject, load, requireArguments, tagOf, toUsvString } from "../idl/idl.js";
+import {
+  defineInterface,
+  definePairIterators,
+  isObject,
+  load,
+  requireArguments,
+  tagOf,
+  toUsvString,
+} from "../idl/idl.js";
 
 const { formEntries } = import.meta;
 
@@ -8,7 +16,8 @@ function createEntry(args, method) {
   requireArguments(args, 2, method);
   const [name, value, fileName] = args;
   if (!isObject(value) || !load("file/blob.js").isBlob(value)) {
-    if (args.length > 2) throw new TypeError(`Failed to execute '${method}': parameter 2 is not of type 'Blob'.`);
+    if (args.length > 2)
+      throw new TypeError(`Failed to execute '${method}': parameter 2 is not of type 'Blob'.`);
     return [toUsvString(name), toUsvString(value)];
   }
   if (tagOf(value) === "File" && fileName === undefined) return [toUsvString(name), value];

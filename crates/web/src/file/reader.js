@@ -51,7 +51,8 @@ export class FileReader extends builtin("EventTarget") {
 
   #read(blob, convert) {
     if (!isBlob(blob)) throw new TypeError("parameter 1 is not of type 'Blob'.");
-    if (this.#state === LOADING) throw domException("InvalidStateError", "The object is already busy reading.");
+    if (this.#state === LOADING)
+      throw domException("InvalidStateError", "The object is already busy reading.");
     const [reading, bytes] = [{}, bytesOf(blob)];
     [this.#state, this.#result, this.#error, this.#reading] = [LOADING, null, null, reading];
     const later = (step) => queueTask(() => this.#reading === reading && step());

@@ -39,7 +39,9 @@ export function definePairIterators({ prototype, name }, pairsOf) {
     let index = 0;
     const next = () => {
       const pairs = pairsOf(instance);
-      return index < pairs.length ? { value: pick(pairs[index++]), done: false } : { value: undefined, done: true };
+      return index < pairs.length
+        ? { value: pick(pairs[index++]), done: false }
+        : { value: undefined, done: true };
     };
     return { __proto__: IteratorPrototype, [Symbol.toStringTag]: `${name} Iterator`, next };
   };
@@ -57,16 +59,23 @@ export function definePairIterators({ prototype, name }, pairsOf) {
       for (const [key, value] of iterate(this, (pair) => pair)) callback.call(receiver, value, key, this);
     },
   });
-  Object.defineProperty(prototype, Symbol.iterator, { value: prototype.entries, writable: true, configurable: true });
+  Object.defineProperty(prototype, Symbol.iterator, {
+    value: prototype.entries,
+    writable: true,
+    configurable: true,
+  });
 }
 
 export function requireArguments({ length }, count, method) {
   if (length < count) {
-    throw new TypeError(`Failed to execute '${method}': ${count} argument(s) required, but only ${length} present.`);
+    throw new TypeError(
+      `Failed to execute '${method}': ${count} argument(s) required, but only ${length} present.`,
+    );
   }
 }
 
-export const isObject = (value) => (typeof value === "object" && value !== null) || typeof value === "function";
+export const isObject = (value) =>
+  (typeof value === "object" && value !== null) || typeof value === "function";
 
 /** The built-in class of an object of any realm, such as `"Date"`. */
 export const tagOf = (value) => Object.prototype.toString.call(value).slice(8, -1);

@@ -28,20 +28,24 @@ class Cursor {
   /** Gives the cursor, if it stands on a record. */
   check() {
     this.source.check();
-    if (this.moving || !this.record) throw invalidState("The cursor is being iterated or has iterated past its end.");
+    if (this.moving || !this.record)
+      throw invalidState("The cursor is being iterated or has iterated past its end.");
     return this;
   }
 
   /** The record's place in its table. */
   get place() {
     const { key, primaryKey } = this.record;
-    return this.source.table === this.source.store || this.direction.endsWith("unique") ? key : key + primaryKey;
+    return this.source.table === this.source.store || this.direction.endsWith("unique")
+      ? key
+      : key + primaryKey;
   }
 
   /** Skips whatever comes before `place`. */
   skipTo(place) {
     const [from, before] = this.#bounds;
-    if (this.backwards ? place >= this.place : place <= this.place) throw dataError("The key is not ahead of the cursor.");
+    if (this.backwards ? place >= this.place : place <= this.place)
+      throw dataError("The key is not ahead of the cursor.");
     if (this.backwards && place + LAST < before) this.#bounds[1] = place + LAST;
     if (!this.backwards && place > from) this.#bounds[0] = place;
   }
@@ -55,13 +59,16 @@ class Cursor {
       this.moving = false;
       const { record } = this;
       const value = record && this.hasValue ? tables.valueOf(this.source.store, record) : undefined;
-      this.current = record ? { key: decodeKey(record.key), primaryKey: decodeKey(record.primaryKey), value } : {};
+      this.current = record
+        ? { key: decodeKey(record.key), primaryKey: decodeKey(record.primaryKey), value }
+        : {};
       return record && this.facade;
     }, this.request);
   }
 
   #step(tables) {
-    const find = (bounds, backwards) => tables.find(this.source.table, bounds, { backwards, limit: 1 })[0] ?? null;
+    const find = (bounds, backwards) =>
+      tables.find(this.source.table, bounds, { backwards, limit: 1 })[0] ?? null;
     this.record = find(this.#bounds, this.backwards);
     if (!this.record) return;
     if (this.direction === "prevunique") this.record = find([this.record.key, LAST], false);
@@ -74,7 +81,9 @@ class Cursor {
     const { source, record } = this.check();
     source.transaction.checkWritable();
     if (!this.hasValue) throw invalidState("The cursor is a key cursor.");
-    return source.transaction.request(this.facade, (tables) => operation(tables, source.store, record.primaryKey));
+    return source.transaction.request(this.facade, (tables) =>
+      operation(tables, source.store, record.primaryKey),
+    );
   }
 }
 
@@ -132,7 +141,8 @@ export class IDBCursor {
 
   continuePrimaryKey(key, primaryKey) {
     const cursor = this.#cursor.check();
-    if (cursor.place === cursor.record.key) throw domException("InvalidAccessError", "The cursor has no duplicate keys.");
+    if (cursor.place === cursor.record.key)
+      throw domException("InvalidAccessError", "The cursor has no duplicate keys.");
     cursor.skipTo(encodeKey(key) + encodeKey(primaryKey));
     cursor.move(1);
   }

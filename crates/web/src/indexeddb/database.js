@@ -1,6 +1,15 @@
 // https://w3c.github.io/IndexedDB/#database-interface
 
-import { INTERNAL, builtin, checkInternal, defineInterface, domException, isObject, toDictionary, toEnum } from "../idl/idl.js";
+import {
+  INTERNAL,
+  builtin,
+  checkInternal,
+  defineInterface,
+  domException,
+  isObject,
+  toDictionary,
+  toEnum,
+} from "../idl/idl.js";
 import { toKeyPath } from "./keys.js";
 import { DOMStringList, fireVersionChange, invalidState } from "./request.js";
 import { unusedName } from "./store.js";
@@ -79,7 +88,13 @@ export class IDBDatabase extends builtin("EventTarget") {
     if (autoIncrement && (keyPath === "" || Array.isArray(keyPath))) {
       throw domException("InvalidAccessError", "A key generator needs a key path that names one property.");
     }
-    schema.stores.push({ id: ++schema.lastId, name, keyPath, autoIncrement: Boolean(autoIncrement), indexes: [] });
+    schema.stores.push({
+      id: ++schema.lastId,
+      name,
+      keyPath,
+      autoIncrement: Boolean(autoIncrement),
+      indexes: [],
+    });
     return upgrade.facade.objectStore(name);
   }
 
@@ -90,7 +105,8 @@ export class IDBDatabase extends builtin("EventTarget") {
   }
 
   #upgrading() {
-    if (!this.#connection.upgrade) throw invalidState("The database is not running a version change transaction.");
+    if (!this.#connection.upgrade)
+      throw invalidState("The database is not running a version change transaction.");
     this.#connection.upgrade.checkActive();
     return this.#connection;
   }

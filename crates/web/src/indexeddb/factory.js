@@ -1,7 +1,14 @@
 // Opening and deleting databases: https://w3c.github.io/IndexedDB/#factory-interface
 
 import { queueTask } from "../events/helpers.js";
-import { INTERNAL, checkInternal, defineInterface, domException, requireArguments, sharedByOrigin } from "../idl/idl.js";
+import {
+  INTERNAL,
+  checkInternal,
+  defineInterface,
+  domException,
+  requireArguments,
+  sharedByOrigin,
+} from "../idl/idl.js";
 import { Connection } from "./database.js";
 import { encodeKey } from "./keys.js";
 import { IDBOpenDBRequest, Request, fireVersionChange } from "./request.js";
@@ -22,7 +29,8 @@ function takeTurn(name, steps) {
       shared.turns[0]?.();
       announce();
     });
-  const turn = () => queueTask(() => steps({ name, shared, tables, request, schema: tables.readSchema(), finish }));
+  const turn = () =>
+    queueTask(() => steps({ name, shared, tables, request, schema: tables.readSchema(), finish }));
   if (shared.turns.push(turn) === 1) turn();
   return request.facade;
 }
@@ -91,7 +99,8 @@ export class IDBFactory {
     requireArguments(arguments, 1, "open");
     if (version !== undefined) {
       version = Math.trunc(version);
-      if (!(version >= 1 && Number.isSafeInteger(version))) throw new TypeError("The version must be a positive integer.");
+      if (!(version >= 1 && Number.isSafeInteger(version)))
+        throw new TypeError("The version must be a positive integer.");
     }
     return takeTurn(`${name}`, (attempt) => open(attempt, version));
   }

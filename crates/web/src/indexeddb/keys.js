@@ -2,7 +2,15 @@
 //
 // A key is encoded as a string that sorts as the key does and is no prefix of another, so keys can be joined.
 
-import { INTERNAL, checkInternal, defineInterface, domException, isObject, tagOf, viewOf } from "../idl/idl.js";
+import {
+  INTERNAL,
+  checkInternal,
+  defineInterface,
+  domException,
+  isObject,
+  tagOf,
+  viewOf,
+} from "../idl/idl.js";
 
 /** Sorts after the start of any key, so `key + LAST` follows everything that begins with `key`. */
 export const LAST = "\uffff";
@@ -116,7 +124,8 @@ export class IDBKeyRange {
 
   static bound(lower, upper, lowerOpen = false, upperOpen = false) {
     [lower, upper] = [encodeKey(lower), encodeKey(upper)];
-    if (lower > upper || (lower === upper && (lowerOpen || upperOpen))) throw dataError("The range is empty.");
+    if (lower > upper || (lower === upper && (lowerOpen || upperOpen)))
+      throw dataError("The range is empty.");
     return new IDBKeyRange(INTERNAL, lower, upper, lowerOpen, upperOpen);
   }
 

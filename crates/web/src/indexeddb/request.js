@@ -1,7 +1,15 @@
 // https://w3c.github.io/IndexedDB/#request-api
 
 import { fire as dispatch, setParent } from "../events/helpers.js";
-import { INTERNAL, builtin, checkInternal, defineInterface, domException, fire, toDictionary } from "../idl/idl.js";
+import {
+  INTERNAL,
+  builtin,
+  checkInternal,
+  defineInterface,
+  domException,
+  fire,
+  toDictionary,
+} from "../idl/idl.js";
 
 export const invalidState = (message) => domException("InvalidStateError", message);
 

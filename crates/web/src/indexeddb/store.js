@@ -21,7 +21,8 @@ class Source {
 
   /** Gives the transaction. */
   check() {
-    if (!this.siblings.includes(this.table)) throw invalidState("The object store or index has been deleted.");
+    if (!this.siblings.includes(this.table))
+      throw invalidState("The object store or index has been deleted.");
     this.transaction.checkActive();
     return this.transaction;
   }
@@ -96,7 +97,8 @@ function defineSource(constructor, sourceOf) {
 }
 
 export function unusedName(tables, name) {
-  if (tables.some((table) => table.name === `${name}`)) throw constraintError(`The name '${name}' is in use.`);
+  if (tables.some((table) => table.name === `${name}`))
+    throw constraintError(`The name '${name}' is in use.`);
   return `${name}`;
 }
 
@@ -152,7 +154,8 @@ export class IDBObjectStore {
     const { transaction, store } = this.#source;
     if (transaction.state === "finished") throw invalidState("The transaction has finished.");
     const index = findTable(store.indexes, name);
-    if (!this.#handles.has(index)) this.#handles.set(index, new IDBIndex(INTERNAL, this, this.#source, index));
+    if (!this.#handles.has(index))
+      this.#handles.set(index, new IDBIndex(INTERNAL, this, this.#source, index));
     return this.#handles.get(index);
   }
 
@@ -160,7 +163,12 @@ export class IDBObjectStore {
     const { transaction, store } = this.#source;
     transaction.checkUpgrading();
     const { unique, multiEntry } = toDictionary(options);
-    const index = { name: unusedName(store.indexes, name), keyPath: toKeyPath(keyPath), unique: !!unique, multiEntry: !!multiEntry };
+    const index = {
+      name: unusedName(store.indexes, name),
+      keyPath: toKeyPath(keyPath),
+      unique: !!unique,
+      multiEntry: !!multiEntry,
+    };
     if (multiEntry && Array.isArray(index.keyPath)) {
       throw domException("InvalidAccessError", "A multiEntry index cannot have several key paths.");
     }

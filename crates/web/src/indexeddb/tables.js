@@ -20,7 +20,10 @@ export const constraintError = (message) => domException("ConstraintError", mess
 
 export function listDatabases() {
   const schemas = scan(createJournal(), SCHEMAS, SCHEMAS + LAST, false, Infinity);
-  return schemas.map(([key, schema]) => ({ name: decodeKey(key.slice(1)), version: JSON.parse(schema).version }));
+  return schemas.map(([key, schema]) => ({
+    name: decodeKey(key.slice(1)),
+    version: JSON.parse(schema).version,
+  }));
 }
 
 /** One transaction's view of a database. Keys are encoded, and values are as `toStored` makes them. */
@@ -58,7 +61,9 @@ export class Tables {
     const prefix = this.#prefix(table.id);
     return scan(this.#journal, prefix + from, prefix + before, backwards, limit).map(([place, value]) => {
       const key = place.slice(prefix.length);
-      return table.indexes ? { key, primaryKey: key, value } : { key: key.slice(0, -value.length), primaryKey: value };
+      return table.indexes
+        ? { key, primaryKey: key, value }
+        : { key: key.slice(0, -value.length), primaryKey: value };
     });
   }
 
@@ -88,7 +93,8 @@ export class Tables {
     write(this.#journal, place, stored);
     for (const index of store.indexes) this.#writeEntries(index, key, value, key);
     const number = store.autoIncrement && decodeKey(key);
-    if (typeof number === "number" && number >= next) write(this.#journal, counter, `${Math.floor(number) + 1}`);
+    if (typeof number === "number" && number >= next)
+      write(this.#journal, counter, `${Math.floor(number) + 1}`);
     return key;
   }
 
@@ -118,22 +124,27 @@ export class Tables {
   }
 
   #erase(prefix) {
-    for (const [place] of scan(this.#journal, prefix, prefix + LAST, false, Infinity)) write(this.#journal, place, null);
+    for (const [place] of scan(this.#journal, prefix, prefix + LAST, false, Infinity))
+      write(this.#journal, place, null);
   }
 
   #checkUnique(index, primaryKey, value) {
-    const isTaken = (key) => this.find(index, [key, key + LAST]).some((entry) => entry.primaryKey !== primaryKey);
+    const isTaken = (key) =>
+      this.find(index, [key, key + LAST]).some((entry) => entry.primaryKey !== primaryKey);
     if (index.unique && indexKeys(index, value).some(isTaken)) {
       throw constraintError(`Unable to add key to index '${index.name}': it is not unique.`);
     }
   }
 
   #writeEntries(index, primaryKey, value, entry) {
-    for (const key of indexKeys(index, value)) write(this.#journal, this.#prefix(index.id) + key + primaryKey, entry);
+    for (const key of indexKeys(index, value))
+      write(this.#journal, this.#prefix(index.id) + key + primaryKey, entry);
   }
 }
 
 function indexKeys({ keyPath, multiEntry }, value) {
   const found = evaluateKeyPath(value, keyPath);
-  return (multiEntry && Array.isArray(found) ? found : [found]).map((key) => tryEncodeKey(key)).filter(Boolean);
+  return (multiEntry && Array.isArray(found) ? found : [found])
+    .map((key) => tryEncodeKey(key))
+    .filter(Boolean);
 }

@@ -35,7 +35,8 @@ export class Transaction {
   }
 
   checkActive() {
-    if (this.state !== "active") throw domException("TransactionInactiveError", "The transaction has finished.");
+    if (this.state !== "active")
+      throw domException("TransactionInactiveError", "The transaction has finished.");
   }
 
   checkWritable() {
@@ -44,7 +45,8 @@ export class Transaction {
   }
 
   checkUpgrading() {
-    if (this.mode !== "versionchange") throw invalidState("The database is not running a version change transaction.");
+    if (this.mode !== "versionchange")
+      throw invalidState("The database is not running a version change transaction.");
     this.checkActive();
   }
 
@@ -142,7 +144,8 @@ export class IDBTransaction extends builtin("EventTarget") {
   objectStore(name) {
     if (this.#transaction.state === "finished") throw invalidState("The transaction has finished.");
     const store = findTable(this.#transaction.stores, name);
-    if (!this.#handles.has(store)) this.#handles.set(store, new IDBObjectStore(INTERNAL, this.#transaction, store));
+    if (!this.#handles.has(store))
+      this.#handles.set(store, new IDBObjectStore(INTERNAL, this.#transaction, store));
     return this.#handles.get(store);
   }
 

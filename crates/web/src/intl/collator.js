@@ -22,7 +22,11 @@ class Collator {
     };
     const { collation, numeric, caseFirst } = this.#options;
     this.#options.caseFirst ??= "false";
-    const tag = joinTag(locale, { co: collation === "default" ? undefined : collation, kf: caseFirst, kn: numeric });
+    const tag = joinTag(locale, {
+      co: collation === "default" ? undefined : collation,
+      kf: caseFirst,
+      kn: numeric,
+    });
     const compare = createComparison(tag, this.#options);
     this.#compare = (first, second) => compare(first, second);
   }

@@ -2,7 +2,17 @@
 
 import { load } from "../idl/idl.js";
 import { HOUR_CYCLES, buildPattern, describePattern, namesOf } from "./date_pattern.js";
-import { WIDTHS, defineService, defined, getChoice, getNumber, joinParts, joinTag, resolveLocale, toOptions } from "./service.js";
+import {
+  WIDTHS,
+  defineService,
+  defined,
+  getChoice,
+  getNumber,
+  joinParts,
+  joinTag,
+  resolveLocale,
+  toOptions,
+} from "./service.js";
 import { nameOfZone, stateOfZone, toTimeZone } from "./time_zone.js";
 
 const NUMERIC = ["numeric", "2-digit"];
@@ -22,15 +32,27 @@ const COMPONENTS = {
 /** The options that ask for a part, and what it shows when none does. */
 const PARTS = {
   date: { askedBy: ["weekday", "year", "month", "day"], shows: ["year", "month", "day"] },
-  time: { askedBy: ["dayPeriod", "hour", "minute", "second", "fractionalSecondDigits"], shows: ["hour", "minute", "second"] },
+  time: {
+    askedBy: ["dayPeriod", "hour", "minute", "second", "fractionalSecondDigits"],
+    shows: ["hour", "minute", "second"],
+  },
 };
 const MAX_TIME = 8.64e15;
 
 /** The styles, or else the fields, to show. Unless one of the `required` parts is asked for, `defaults` are added. */
 function getFields(options, required, defaults) {
-  const choices = Object.entries(COMPONENTS).map(([name, allowed]) => [name, getChoice(options, name, allowed)]);
-  const fields = defined({ ...Object.fromEntries(choices), fractionalSecondDigits: getNumber(options, "fractionalSecondDigits", 1, 3) });
-  const styles = defined({ dateStyle: getChoice(options, "dateStyle", STYLES), timeStyle: getChoice(options, "timeStyle", STYLES) });
+  const choices = Object.entries(COMPONENTS).map(([name, allowed]) => [
+    name,
+    getChoice(options, name, allowed),
+  ]);
+  const fields = defined({
+    ...Object.fromEntries(choices),
+    fractionalSecondDigits: getNumber(options, "fractionalSecondDigits", 1, 3),
+  });
+  const styles = defined({
+    dateStyle: getChoice(options, "dateStyle", STYLES),
+    timeStyle: getChoice(options, "timeStyle", STYLES),
+  });
   for (const style in styles) {
     const [conflict] = Object.keys(fields);
     if (conflict) throw new TypeError(`Can't set option ${conflict} when ${style} is used`);
@@ -64,7 +86,8 @@ export class Formatter {
     const timeZone = toTimeZone(options.timeZone);
     const fields = getFields(options, required, defaults);
     this.#pattern = buildPattern(locale, fields, hourCycle);
-    if (locale !== "en-US" || numberingSystem) this.#symbols = load("intl/number_format.js").symbolsOf(joinTag(locale, { nu: numberingSystem }));
+    if (locale !== "en-US" || numberingSystem)
+      this.#symbols = load("intl/number_format.js").symbolsOf(joinTag(locale, { nu: numberingSystem }));
     const hour = this.#pattern.find(({ type }) => type === "hour");
     const cycle = hour && (hourCycle ?? HOUR_CYCLES[hour.symbol]);
     this.options = {
@@ -85,7 +108,10 @@ export class Formatter {
     const time = toTime(date);
     const zone = stateOfZone(this.options.timeZone, time);
     const local = new Date(Math.max(Math.min(time + zone.offset * 1000, MAX_TIME), -MAX_TIME));
-    return this.#pattern.map((part) => ({ type: part.type, value: part.value ?? this.#show(part, local, zone) }));
+    return this.#pattern.map((part) => ({
+      type: part.type,
+      value: part.value ?? this.#show(part, local, zone),
+    }));
   }
 
   #show({ type, symbol, width, style }, local, zone) {
@@ -109,7 +135,9 @@ export class Formatter {
       case "dayPeriod":
         return name(hour);
       case "hour":
-        return number({ h11: hour % 12, h12: hour % 12 || 12, h23: hour, h24: hour || 24 }[this.options.hourCycle]);
+        return number(
+          { h11: hour % 12, h12: hour % 12 || 12, h23: hour, h24: hour || 24 }[this.options.hourCycle],
+        );
       case "minute":
         return number(local.getUTCMinutes());
       case "second":

@@ -4,19 +4,37 @@
 import { getChoice, getNumber } from "./service.js";
 
 const INCREMENTS = [1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000, 2000, 2500, 5000].map(String);
-const MODES = ["ceil", "floor", "expand", "trunc", "halfCeil", "halfFloor", "halfExpand", "halfTrunc", "halfEven"];
+const MODES = [
+  "ceil",
+  "floor",
+  "expand",
+  "trunc",
+  "halfCeil",
+  "halfFloor",
+  "halfExpand",
+  "halfTrunc",
+  "halfEven",
+];
 const DECIMAL = /^([+-]?)(\d*)\.?(\d*)(?:e([+-]?\d{1,3}))?$/i;
 
 /** https://tc39.es/ecma402/#sec-setnfdigitoptions; `fractions` is the default `[minimum, maximum]`. */
 export function getDigitOptions(options, fractions, isCompact = false) {
   const digits = { minimumIntegerDigits: getNumber(options, "minimumIntegerDigits", 1, 21, 1) };
-  const [least, most] = ["minimum", "maximum"].map((end) => getNumber(options, `${end}FractionDigits`, 0, 100));
+  const [least, most] = ["minimum", "maximum"].map((end) =>
+    getNumber(options, `${end}FractionDigits`, 0, 100),
+  );
   const leastSignificant = getNumber(options, "minimumSignificantDigits", 1, 21);
   const mostSignificant = getNumber(options, "maximumSignificantDigits", leastSignificant ?? 1, 21);
   const roundingIncrement = Number(getChoice(options, "roundingIncrement", INCREMENTS, 1));
-  let roundingPriority = getChoice(options, "roundingPriority", ["auto", "morePrecision", "lessPrecision"], "auto");
+  let roundingPriority = getChoice(
+    options,
+    "roundingPriority",
+    ["auto", "morePrecision", "lessPrecision"],
+    "auto",
+  );
   const hasSignificant = (leastSignificant ?? mostSignificant) !== undefined;
-  const isDefaultCompact = isCompact && !hasSignificant && (least ?? most) === undefined && roundingPriority === "auto";
+  const isDefaultCompact =
+    isCompact && !hasSignificant && (least ?? most) === undefined && roundingPriority === "auto";
   if (isDefaultCompact) [fractions, roundingPriority] = [[0, 0], "morePrecision"];
   if (!hasSignificant || roundingPriority !== "auto") {
     digits.minimumFractionDigits = least ?? Math.min(fractions[0], most ?? Infinity);
@@ -44,7 +62,8 @@ export function toDecimal(value) {
 }
 
 /** The power of ten of the first digit. */
-export const magnitudeOf = ({ coefficient, exponent }) => (coefficient === 0n ? 0 : `${coefficient}`.length - 1 + exponent);
+export const magnitudeOf = ({ coefficient, exponent }) =>
+  coefficient === 0n ? 0 : `${coefficient}`.length - 1 + exponent;
 
 export const shift = (decimal, places) => ({ ...decimal, exponent: decimal.exponent + places });
 
@@ -54,8 +73,15 @@ function roundAt({ negative, coefficient, exponent }, place, mode, increment = 1
   const divisor = BigInt(increment) * 10n ** BigInt(Math.max(place - exponent, 0));
   const [quotient, twiceRest] = [dividend / divisor, (dividend % divisor) * 2n];
   const direction = mode.replace("half", "").toLowerCase();
-  const leansUp = { ceil: !negative, floor: negative, expand: true, trunc: false, even: quotient % 2n === 1n }[direction];
-  const goesUp = mode.startsWith("half") && twiceRest !== divisor ? twiceRest > divisor : twiceRest > 0n && leansUp;
+  const leansUp = {
+    ceil: !negative,
+    floor: negative,
+    expand: true,
+    trunc: false,
+    even: quotient % 2n === 1n,
+  }[direction];
+  const goesUp =
+    mode.startsWith("half") && twiceRest !== divisor ? twiceRest > divisor : twiceRest > 0n && leansUp;
   return { negative, coefficient: (quotient + (goesUp ? 1n : 0n)) * BigInt(increment), exponent: place };
 }
 
@@ -73,7 +99,9 @@ export function round(value, options) {
   const text = `${decimal.coefficient * 10n ** BigInt(Math.max(place, 0))}`.padStart(places + 1, "0");
   const integer = text.slice(0, text.length - places).padStart(options.minimumIntegerDigits, "0");
   const needed = text.slice(text.length - places).replace(/0+$/, "");
-  const least = bySignificance ? options.minimumSignificantDigits - magnitudeOf(decimal) - 1 : options.minimumFractionDigits;
+  const least = bySignificance
+    ? options.minimumSignificantDigits - magnitudeOf(decimal) - 1
+    : options.minimumFractionDigits;
   const isStripped = needed === "" && options.trailingZeroDisplay === "stripIfInteger";
   return { decimal, integer, fraction: isStripped ? "" : needed.padEnd(least, "0") };
 }

@@ -19,7 +19,12 @@ const functions = {
     if (key === "timeZone") return load("intl/time_zone.js").listZones();
     if (key === "unit") return Object.keys(load("intl/number_words.js").UNITS);
     if (key === "currency") return Object.keys(load("intl/number_words.js").CURRENCY_NAMES);
-    const values = { __proto__: null, calendar: ["gregory"], collation: ["phonebk", "pinyin"], numberingSystem: ["arab", "latn"] }[key];
+    const values = {
+      __proto__: null,
+      calendar: ["gregory"],
+      collation: ["phonebk", "pinyin"],
+      numberingSystem: ["arab", "latn"],
+    }[key];
     if (!values) throw new RangeError(`Invalid key : ${key}`);
     return values;
   },

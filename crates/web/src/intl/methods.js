@@ -10,23 +10,34 @@ function reusing(create) {
     const { locales, options } = JSON.parse(text);
     return create(locales, options);
   });
-  const isPlain = (value) => !isObject(value) || [Object.prototype, Array.prototype].includes(Object.getPrototypeOf(value));
+  const isPlain = (value) =>
+    !isObject(value) || [Object.prototype, Array.prototype].includes(Object.getPrototypeOf(value));
   return (locales, options) =>
-    isPlain(locales) && isPlain(options) ? remembered(JSON.stringify({ locales, options })) : create(locales, options);
+    isPlain(locales) && isPlain(options)
+      ? remembered(JSON.stringify({ locales, options }))
+      : create(locales, options);
 }
 
-const numberFormat = reusing((locales, options) => new (load("intl/number_format.js").NumberFormat)(locales, options).format);
-const comparison = reusing((locales, options) => new (load("intl/collator.js").Collator)(locales, options).compare);
+const numberFormat = reusing(
+  (locales, options) => new (load("intl/number_format.js").NumberFormat)(locales, options).format,
+);
+const comparison = reusing(
+  (locales, options) => new (load("intl/collator.js").Collator)(locales, options).compare,
+);
 
 export function formatNumber(number, locales, options) {
-  const value = typeof number.valueOf() === "bigint" ? number.valueOf() : Number.prototype.valueOf.call(number);
+  const value =
+    typeof number.valueOf() === "bigint" ? number.valueOf() : Number.prototype.valueOf.call(number);
   return numberFormat(locales, options)(value);
 }
 
 export const compareStrings = (text, other, locales, options) => comparison(locales, options)(text, other);
 
 function dateMethod(required, defaults) {
-  const formatter = reusing((locales, options) => new (load("intl/date_time_format.js").Formatter)(locales, options, required, defaults));
+  const formatter = reusing(
+    (locales, options) =>
+      new (load("intl/date_time_format.js").Formatter)(locales, options, required, defaults),
+  );
   return (date, locales, options) => {
     const time = Date.prototype.getTime.call(date);
     return Number.isNaN(time) ? "Invalid Date" : formatter(locales, options).format(time);

@@ -2,7 +2,17 @@
 
 import { getDigitOptions, magnitudeOf, round, shift, toDecimal } from "./digits.js";
 import * as words from "./number_words.js";
-import { WIDTHS, defineService, getChoice, joinParts, joinTag, literal, memoize, resolveLocale, toOptions } from "./service.js";
+import {
+  WIDTHS,
+  defineService,
+  getChoice,
+  joinParts,
+  joinTag,
+  literal,
+  memoize,
+  resolveLocale,
+  toOptions,
+} from "./service.js";
 
 const { formatDecimal } = import.meta;
 const NO_BREAK_SPACE = "\u00a0";
@@ -10,7 +20,9 @@ const NUMBERING_SYSTEMS = { "٠": "arab", "۰": "arabext", "০": "beng", "०":
 
 /** A locale's digits, separators and group sizes, read off a number that has them all. */
 export const symbolsOf = memoize((tag) => {
-  const [, minus, integer, decimal] = /^(\P{Nd}*)(.*)(\P{Nd})\p{Nd}$/u.exec(formatDecimal(tag, "-1234567890.5"));
+  const [, minus, integer, decimal] = /^(\P{Nd}*)(.*)(\P{Nd})\p{Nd}$/u.exec(
+    formatDecimal(tag, "-1234567890.5"),
+  );
   const groups = integer.split(/\P{Nd}/u).map((group) => [...group]);
   const digits = groups.flat();
   digits.unshift(digits.pop());
@@ -25,19 +37,31 @@ export const symbolsOf = memoize((tag) => {
   };
 });
 
-export const localizeDigits = (text, { digits }) => (digits[0] === "0" ? text : text.replace(/\d/g, (digit) => digits[digit]));
+export const localizeDigits = (text, { digits }) =>
+  digits[0] === "0" ? text : text.replace(/\d/g, (digit) => digits[digit]);
 
 function getStyleOptions(options) {
   const style = getChoice(options, "style", ["decimal", "percent", "currency", "unit"], "decimal");
   const [currency, unit] = [options.currency?.toString().toUpperCase(), options.unit?.toString()];
-  if (currency !== undefined && !/^[A-Z]{3}$/.test(currency)) throw new RangeError(`Invalid currency code : ${options.currency}`);
+  if (currency !== undefined && !/^[A-Z]{3}$/.test(currency))
+    throw new RangeError(`Invalid currency code : ${options.currency}`);
   if (unit?.split("-per-").some((part, index) => index > 1 || !Object.hasOwn(words.UNITS, part))) {
     throw new RangeError(`Invalid unit argument for Intl.NumberFormat() '${unit}'`);
   }
   if (style === "currency") {
     if (currency === undefined) throw new TypeError("Currency code is required with currency style.");
-    const currencyDisplay = getChoice(options, "currencyDisplay", ["code", "symbol", "narrowSymbol", "name"], "symbol");
-    return { style, currency, currencyDisplay, currencySign: getChoice(options, "currencySign", ["standard", "accounting"], "standard") };
+    const currencyDisplay = getChoice(
+      options,
+      "currencyDisplay",
+      ["code", "symbol", "narrowSymbol", "name"],
+      "symbol",
+    );
+    return {
+      style,
+      currency,
+      currencyDisplay,
+      currencySign: getChoice(options, "currencySign", ["standard", "accounting"], "standard"),
+    };
   }
   if (style !== "unit") return { style };
   if (unit === undefined) throw new TypeError("Unit is required with unit style.");
@@ -47,11 +71,14 @@ function getStyleOptions(options) {
 function getGrouping(options, fallback) {
   const value = options.useGrouping;
   if (value === undefined || value === "true" || value === "false") return fallback;
-  return value === true ? "always" : Boolean(value) && getChoice(options, "useGrouping", ["min2", "auto", "always"]);
+  return value === true
+    ? "always"
+    : Boolean(value) && getChoice(options, "useGrouping", ["min2", "auto", "always"]);
 }
 
 /** The parts for a word after a number, which may start with a space. */
-const suffixParts = (type, suffix) => (suffix[0] === " " ? [literal(" "), { type, value: suffix.slice(1) }] : [{ type, value: suffix }]);
+const suffixParts = (type, suffix) =>
+  suffix[0] === " " ? [literal(" "), { type, value: suffix.slice(1) }] : [{ type, value: suffix }];
 
 class NumberFormat {
   #options;
@@ -63,7 +90,12 @@ class NumberFormat {
     options = toOptions(options);
     this.#symbols = symbolsOf(joinTag(locale, { nu: options.numberingSystem ?? keywords.nu }));
     const style = getStyleOptions(options);
-    const notation = getChoice(options, "notation", ["standard", "scientific", "engineering", "compact"], "standard");
+    const notation = getChoice(
+      options,
+      "notation",
+      ["standard", "scientific", "engineering", "compact"],
+      "standard",
+    );
     const isCompact = notation === "compact";
     const cents = style.currency && notation === "standard" ? words.currencyDigits(style.currency) : null;
     const fractions = cents === null ? [0, style.style === "percent" ? 0 : 3] : [cents, cents];
@@ -75,7 +107,12 @@ class NumberFormat {
       useGrouping: getGrouping(options, isCompact ? "min2" : "auto"),
       notation,
       ...(isCompact && { compactDisplay: getChoice(options, "compactDisplay", ["short", "long"], "short") }),
-      signDisplay: getChoice(options, "signDisplay", ["auto", "never", "always", "exceptZero", "negative"], "auto"),
+      signDisplay: getChoice(
+        options,
+        "signDisplay",
+        ["auto", "never", "always", "exceptZero", "negative"],
+        "auto",
+      ),
     };
   }
 
@@ -91,7 +128,8 @@ class NumberFormat {
     if (start === undefined || end === undefined) throw new TypeError("The range needs a start and an end.");
     const [from, to] = [this.format(start), this.format(end)];
     if (from === to) return `~${from}`;
-    if (this.#options.style === "unit") return `${joinParts(this.#toParts(start).filter(({ type }) => type !== "unit")).trim()}–${to}`;
+    if (this.#options.style === "unit")
+      return `${joinParts(this.#toParts(start).filter(({ type }) => type !== "unit")).trim()}–${to}`;
     return /^\P{Nd}|\P{Nd}$/u.test(from) ? `${from} – ${to}` : `${from}–${to}`;
   }
 
@@ -102,7 +140,9 @@ class NumberFormat {
   #toParts(value) {
     const decimal = toDecimal(value);
     if (typeof decimal === "number") {
-      const parts = [Number.isNaN(decimal) ? { type: "nan", value: "NaN" } : { type: "infinity", value: "∞" }];
+      const parts = [
+        Number.isNaN(decimal) ? { type: "nan", value: "NaN" } : { type: "infinity", value: "∞" },
+      ];
       return this.#decorate(parts, decimal < 0, Number.isNaN(decimal), false);
     }
     const scaled = this.#options.style === "percent" ? shift(decimal, 2) : decimal;
@@ -112,10 +152,12 @@ class NumberFormat {
     };
     let rounded = roundFor(magnitudeOf(scaled));
     // Rounding up may reach the next suffix, as 999,999 reaches 1M.
-    if (this.#options.notation !== "standard") rounded = roundFor(magnitudeOf(rounded.decimal) + rounded.exponent);
+    if (this.#options.notation !== "standard")
+      rounded = roundFor(magnitudeOf(rounded.decimal) + rounded.exponent);
     const { integer, fraction, exponent } = rounded;
     const parts = this.#integerParts(integer);
-    if (fraction) parts.push({ type: "decimal", value: this.#symbols.decimal }, this.#digitPart("fraction", fraction));
+    if (fraction)
+      parts.push({ type: "decimal", value: this.#symbols.decimal }, this.#digitPart("fraction", fraction));
     parts.push(...this.#exponentParts(exponent));
     const isOne = integer === "1" && !fraction && exponent === 0;
     return this.#decorate(parts, decimal.negative, rounded.decimal.coefficient === 0n, isOne);
@@ -125,15 +167,22 @@ class NumberFormat {
     const thousands = Math.floor(magnitude / 3);
     const largest = words.COMPACT_SUFFIXES.short.length - 1;
     const compact = Math.min(Math.max(thousands, 0), largest) * 3;
-    return { standard: 0, scientific: magnitude, engineering: thousands * 3, compact }[this.#options.notation];
+    return { standard: 0, scientific: magnitude, engineering: thousands * 3, compact }[
+      this.#options.notation
+    ];
   }
 
   #exponentParts(exponent) {
     const { notation, compactDisplay } = this.#options;
-    if (notation === "compact" && exponent > 0) return suffixParts("compact", words.COMPACT_SUFFIXES[compactDisplay][exponent / 3]);
+    if (notation === "compact" && exponent > 0)
+      return suffixParts("compact", words.COMPACT_SUFFIXES[compactDisplay][exponent / 3]);
     if (notation === "compact" || notation === "standard") return [];
     const sign = exponent < 0 ? [{ type: "exponentMinusSign", value: this.#symbols.minus }] : [];
-    return [{ type: "exponentSeparator", value: "E" }, ...sign, this.#digitPart("exponentInteger", `${Math.abs(exponent)}`)];
+    return [
+      { type: "exponentSeparator", value: "E" },
+      ...sign,
+      this.#digitPart("exponentInteger", `${Math.abs(exponent)}`),
+    ];
   }
 
   #digitPart(type, digits) {
@@ -147,7 +196,10 @@ class NumberFormat {
     let end = digits.length;
     if (useGrouping && end > sizes[0] + (groupsEarly ? 0 : 1)) {
       for (let size = sizes[0]; end > size; end -= size, size = sizes[1]) {
-        parts.unshift({ type: "group", value: group }, this.#digitPart("integer", digits.slice(end - size, end)));
+        parts.unshift(
+          { type: "group", value: group },
+          this.#digitPart("integer", digits.slice(end - size, end)),
+        );
       }
     }
     return [this.#digitPart("integer", digits.slice(0, end)), ...parts];
@@ -157,20 +209,30 @@ class NumberFormat {
   #decorate(parts, isNegative, isZero, isOne) {
     const { signDisplay, currencySign, currencyDisplay } = this.#options;
     parts = this.#addMeasure(parts, isOne);
-    if (signDisplay === "never" || (isZero && (signDisplay === "exceptZero" || signDisplay === "negative"))) return parts;
-    if (isNegative && currencySign === "accounting" && currencyDisplay !== "name") return [literal("("), ...parts, literal(")")];
+    if (signDisplay === "never" || (isZero && (signDisplay === "exceptZero" || signDisplay === "negative")))
+      return parts;
+    if (isNegative && currencySign === "accounting" && currencyDisplay !== "name")
+      return [literal("("), ...parts, literal(")")];
     if (isNegative) return [{ type: "minusSign", value: this.#symbols.minus }, ...parts];
-    return signDisplay === "always" || signDisplay === "exceptZero" ? [{ type: "plusSign", value: "+" }, ...parts] : parts;
+    return signDisplay === "always" || signDisplay === "exceptZero"
+      ? [{ type: "plusSign", value: "+" }, ...parts]
+      : parts;
   }
 
   #addMeasure(parts, isOne) {
     const { style, locale, unit, unitDisplay, currency, currencyDisplay } = this.#options;
     if (style === "decimal") return parts;
-    if (style === "unit") return [...parts, ...suffixParts("unit", words.unitSuffix(unit, unitDisplay, isOne))];
+    if (style === "unit")
+      return [...parts, ...suffixParts("unit", words.unitSuffix(unit, unitDisplay, isOne))];
     const space = literal(NO_BREAK_SPACE);
-    if (style === "percent") return [...parts, ...(words.spacesPercent(locale) ? [space] : []), { type: "percentSign", value: "%" }];
-    if (currencyDisplay === "name") return [...parts, ...suffixParts("currency", ` ${words.currencyName(currency, isOne)}`)];
-    const [symbol, place] = [{ type: "currency", value: words.currencySymbol(currency, currencyDisplay, locale) }, words.currencyPlace(locale)];
+    if (style === "percent")
+      return [...parts, ...(words.spacesPercent(locale) ? [space] : []), { type: "percentSign", value: "%" }];
+    if (currencyDisplay === "name")
+      return [...parts, ...suffixParts("currency", ` ${words.currencyName(currency, isOne)}`)];
+    const [symbol, place] = [
+      { type: "currency", value: words.currencySymbol(currency, currencyDisplay, locale) },
+      words.currencyPlace(locale),
+    ];
     if (place === "last") return [...parts, space, symbol];
     const touchesDigit = parts[0].type === "integer" && /\p{L}$/u.test(symbol.value);
     return place === "spaced" || touchesDigit ? [symbol, space, ...parts] : [symbol, ...parts];

@@ -1,7 +1,16 @@
 // https://tc39.es/ecma402/#relativetimeformat-objects, in English only.
 
 import { NumberFormat } from "./number_format.js";
-import { WIDTHS, defineService, getChoice, isEnglish, joinParts, literal, resolveLocale, toOptions } from "./service.js";
+import {
+  WIDTHS,
+  defineService,
+  getChoice,
+  isEnglish,
+  joinParts,
+  literal,
+  resolveLocale,
+  toOptions,
+} from "./service.js";
 
 /** The short singular, the short plural and the narrow form. */
 const ABBREVIATIONS = {
@@ -33,7 +42,12 @@ export class RelativeTimeFormat {
     const locale = resolveLocale(locales, isEnglish).base;
     options = toOptions(options);
     const numeric = getChoice(options, "numeric", ["always", "auto"], "always");
-    this.#options = { locale, style: getChoice(options, "style", WIDTHS, "long"), numeric, numberingSystem: "latn" };
+    this.#options = {
+      locale,
+      style: getChoice(options, "style", WIDTHS, "long"),
+      numeric,
+      numberingSystem: "latn",
+    };
     this.#numbers = new NumberFormat(locale);
   }
 

@@ -10,7 +10,12 @@ export class Segmenter {
 
   constructor(locales = undefined, options = undefined) {
     const locale = resolveLocale(locales).base;
-    const granularity = getChoice(toOptions(options), "granularity", ["grapheme", "word", "sentence"], "grapheme");
+    const granularity = getChoice(
+      toOptions(options),
+      "granularity",
+      ["grapheme", "word", "sentence"],
+      "grapheme",
+    );
     this.#options = { locale, granularity };
   }
 
@@ -23,7 +28,8 @@ export class Segmenter {
       return granularity === "word" ? { ...data, isWordLike: /[\p{L}\p{N}]/u.test(data.segment) } : data;
     });
     return {
-      containing: (position = 0) => (position < end ? segments.findLast(({ index }) => index <= position) : undefined),
+      containing: (position = 0) =>
+        position < end ? segments.findLast(({ index }) => index <= position) : undefined,
       [Symbol.iterator]: () => segments.values(),
     };
   }

@@ -26,8 +26,10 @@ const hasData = memoize((tag) => isEnglish(tag) || hasLocaleData(tag));
 
 export function toLocaleList(locales) {
   if (locales === undefined) return [];
-  const list = typeof locales === "string" || tagOf(locales) === "Intl.Locale" ? [locales] : Array.from(locales);
-  if (list.some((tag) => typeof tag !== "string" && !isObject(tag))) throw new TypeError("Language ID should be string or object.");
+  const list =
+    typeof locales === "string" || tagOf(locales) === "Intl.Locale" ? [locales] : Array.from(locales);
+  if (list.some((tag) => typeof tag !== "string" && !isObject(tag)))
+    throw new TypeError("Language ID should be string or object.");
   return [...new Set(list.map((tag) => canonicalTag(tag)))];
 }
 
@@ -41,7 +43,9 @@ export function splitTag(tag) {
 
 export function joinTag(base, keywords) {
   const pairs = Object.entries(keywords).filter(([, value]) => value !== undefined);
-  const extension = pairs.sort().map(([key, value]) => (`${value}` === "true" ? `-${key}` : `-${key}-${value}`));
+  const extension = pairs
+    .sort()
+    .map(([key, value]) => (`${value}` === "true" ? `-${key}` : `-${key}-${value}`));
   return pairs.length > 0 ? canonicalTag(`${base}-u${extension.join("")}`) : base;
 }
 
@@ -70,7 +74,8 @@ export function getNumber(options, name, minimum, maximum, fallback = undefined)
 }
 
 /** A copy without the members that are `undefined`. */
-export const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
+export const defined = (object) =>
+  Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
 
 export const literal = (value) => ({ type: "literal", value });
 
@@ -85,10 +90,16 @@ export function defineService(Service, { callable = false, supports = hasData } 
     constructor = function (...args) {
       return Reflect.construct(Service, args, new.target ?? Service);
     };
-    Object.defineProperties(constructor, { name: { value: name }, prototype: { value: prototype, writable: false } });
+    Object.defineProperties(constructor, {
+      name: { value: name },
+      prototype: { value: prototype, writable: false },
+    });
   }
   const supportedLocalesOf = (locales) => toLocaleList(locales).filter((tag) => supports(tag));
   Object.defineProperty(constructor, "supportedLocalesOf", hidden(supportedLocalesOf));
-  Object.defineProperties(prototype, { constructor: hidden(constructor), [Symbol.toStringTag]: { value: `Intl.${name}`, configurable: true } });
+  Object.defineProperties(prototype, {
+    constructor: hidden(constructor),
+    [Symbol.toStringTag]: { value: `Intl.${name}`, configurable: true },
+  });
   return constructor;
 }

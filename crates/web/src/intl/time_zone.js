@@ -5,7 +5,15 @@ const { allZones, findZone, systemZone, zoneAt } = import.meta;
 const UTC_ALIASES = /^(Etc\/)?(UTC|UCT|GMT[+-]?0?|Zulu|Universal|Greenwich)$/i;
 const FIXED_OFFSET = /^([+-])([01]\d|2[0-3]):?([0-5]\d)?$/;
 /** American English abbreviates these, and only these. By the start of the abbreviation. */
-const AMERICAN = { A: "Atlantic", AK: "Alaska", C: "Central", E: "Eastern", H: "Hawaii-Aleutian", M: "Mountain", P: "Pacific" };
+const AMERICAN = {
+  A: "Atlantic",
+  AK: "Alaska",
+  C: "Central",
+  E: "Eastern",
+  H: "Hawaii-Aleutian",
+  M: "Mountain",
+  P: "Pacific",
+};
 /** By the database's abbreviation and the offset in hours. */
 const LONG_NAMES = {
   "ACDT 10.5": "Australian Central Daylight",
@@ -33,7 +41,10 @@ const LONG_NAMES = {
   "WET 0": "Western European Standard",
 };
 
-export const listZones = () => allZones().filter((name) => /^(A\w+|Europe|Indian|Pacific)\//.test(name)).sort();
+export const listZones = () =>
+  allZones()
+    .filter((name) => /^(A\w+|Europe|Indian|Pacific)\//.test(name))
+    .sort();
 
 /** The zone's name in its proper case. */
 export function toTimeZone(name = systemZone() ?? "UTC") {
@@ -47,13 +58,16 @@ export function toTimeZone(name = systemZone() ?? "UTC") {
 export function stateOfZone(zone, time) {
   if (zone === "UTC") return { offset: 0, abbreviation: "UTC" };
   const [, sign, hours, minutes] = FIXED_OFFSET.exec(zone) ?? [];
-  return sign ? { offset: Number(`${sign}${hours * 3600 + minutes * 60}`), abbreviation: "" } : zoneAt(zone, time);
+  return sign
+    ? { offset: Number(`${sign}${hours * 3600 + minutes * 60}`), abbreviation: "" }
+    : zoneAt(zone, time);
 }
 
 /** `style` is a value of the `timeZoneName` option. */
 export function nameOfZone({ offset, abbreviation }, style) {
   const isLong = style.startsWith("long");
-  if (style.endsWith("Offset") || (abbreviation === "UTC" && style.endsWith("Generic"))) return offsetName(offset, isLong);
+  if (style.endsWith("Offset") || (abbreviation === "UTC" && style.endsWith("Generic")))
+    return offsetName(offset, isLong);
   if (abbreviation === "UTC") return isLong ? "Coordinated Universal Time" : "UTC";
   const [, region, season] = (offset < 0 && /^(\w+)([SD])T$/.exec(abbreviation)) || [];
   if (region in AMERICAN) {

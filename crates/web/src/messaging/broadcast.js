@@ -1,7 +1,14 @@
 // https://html.spec.whatwg.org/multipage/web-messaging.html#broadcasting-to-other-browsing-contexts
 
 import { queueTask } from "../events/helpers.js";
-import { builtin, defineInterface, domException, origin, requireArguments, sharedByOrigin } from "../idl/idl.js";
+import {
+  builtin,
+  defineInterface,
+  domException,
+  origin,
+  requireArguments,
+  sharedByOrigin,
+} from "../idl/idl.js";
 import { deliver, pack } from "./endpoint.js";
 
 /** The open channels of this origin's frames and workers, as `{ name, receive }`. */

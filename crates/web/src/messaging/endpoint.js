@@ -30,7 +30,8 @@ export function pack(value, options) {
 }
 
 export function deliver(message, target, origin = "") {
-  const init = "primitive" in message ? { data: message.primitive } : load("clone/clone.js").deserialize(message);
+  const init =
+    "primitive" in message ? { data: message.primitive } : load("clone/clone.js").deserialize(message);
   init.origin = origin;
   fire(target, "message", init, "MessageEvent");
 }
@@ -45,7 +46,8 @@ export function post(endpoint, value, options) {
 /** From now on, the endpoint's messages are events at `target`. */
 export function listen(endpoint, target) {
   const receive = () => {
-    if (endpoint.receiver === receiver && endpoint.waiting.length > 0) deliver(endpoint.waiting.shift(), target);
+    if (endpoint.receiver === receiver && endpoint.waiting.length > 0)
+      deliver(endpoint.waiting.shift(), target);
   };
   const receiver = () => queueTask(receive);
   endpoint.receiver = receiver;

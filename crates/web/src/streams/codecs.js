@@ -22,7 +22,10 @@ export class TextDecoderStream {
 
   constructor(label = undefined, options = undefined) {
     const decoder = (this.#decoder = new (builtin("TextDecoder"))(label, options));
-    this.#junction = converter((chunk) => decoder.decode(chunk, { stream: true }), () => decoder.decode());
+    this.#junction = converter(
+      (chunk) => decoder.decode(chunk, { stream: true }),
+      () => decoder.decode(),
+    );
   }
 
   get encoding() {
@@ -67,7 +70,7 @@ function codec(format, compresses) {
   const state = createCodec(format, compresses);
   const run = (controller, chunk, isEnd) => {
     feedCodec(state, chunk, isEnd);
-    for (let piece; (piece = readCodec(state)).length > 0; ) controller.enqueue(piece);
+    for (let piece; (piece = readCodec(state)).length > 0;) controller.enqueue(piece);
   };
   return new Junction({
     transform: (chunk, controller) => run(controller, chunk, false),

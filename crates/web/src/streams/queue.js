@@ -25,7 +25,8 @@ export class SizedQueue {
 
   push(value) {
     const size = this.#measure ? Number(this.#measure(value)) : 1;
-    if (!(size >= 0 && size < Infinity)) throw new RangeError("A chunk's size must be finite and not negative.");
+    if (!(size >= 0 && size < Infinity))
+      throw new RangeError("A chunk's size must be finite and not negative.");
     this.#items.push({ value, size });
     this.#total += size;
   }

@@ -38,7 +38,9 @@ export class ReadableStream {
 
   pipeThrough({ readable, writable }, options = undefined) {
     sourceOf(readable);
-    load("streams/pipe.js").pipe(this, writable, toDictionary(options)).catch(() => {});
+    load("streams/pipe.js")
+      .pipe(this, writable, toDictionary(options))
+      .catch(() => {});
     return readable;
   }
 
@@ -52,7 +54,8 @@ export class ReadableStream {
 
   static {
     sourceOf = (stream) => {
-      if (!isObject(stream) || !(#source in stream)) throw new TypeError("The value is not a ReadableStream.");
+      if (!isObject(stream) || !(#source in stream))
+        throw new TypeError("The value is not a ReadableStream.");
       return stream.#source;
     };
   }
@@ -131,7 +134,8 @@ export class ReadableStreamBYOBReader {
   }
 
   async read(view) {
-    if (!ArrayBuffer.isView(view) || view.byteLength === 0) throw new TypeError("The view must have room for bytes.");
+    if (!ArrayBuffer.isView(view) || view.byteLength === 0)
+      throw new TypeError("The view must have room for bytes.");
     return await this.#lock.use((source) => source.read(view));
   }
 

@@ -145,7 +145,8 @@ export class Source {
   }
 }
 
-const startOf = (view, bytes) => new view.constructor(view.buffer, view.byteOffset, bytes / (view.BYTES_PER_ELEMENT ?? 1));
+const startOf = (view, bytes) =>
+  new view.constructor(view.buffer, view.byteOffset, bytes / (view.BYTES_PER_ELEMENT ?? 1));
 
 const finishRead = ({ resolve, view }) => resolve({ value: view && startOf(view, 0), done: true });
 
@@ -194,7 +195,8 @@ export class ReadableByteStreamController {
   }
 
   enqueue(chunk) {
-    if (!ArrayBuffer.isView(chunk) || chunk.byteLength === 0) throw new TypeError("The chunk must be a view with bytes in it.");
+    if (!ArrayBuffer.isView(chunk) || chunk.byteLength === 0)
+      throw new TypeError("The chunk must be a view with bytes in it.");
     this.#source.enqueue(viewOf(chunk));
   }
 
@@ -223,7 +225,8 @@ export class ReadableStreamBYOBRequest {
   }
 
   respond(bytesWritten) {
-    if (bytesWritten > this.#view.length) throw new RangeError("More bytes were written than the view holds.");
+    if (bytesWritten > this.#view.length)
+      throw new RangeError("More bytes were written than the view holds.");
     this.respondWithNewView(this.#view.subarray(0, bytesWritten));
   }
 

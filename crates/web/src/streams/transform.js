@@ -13,7 +13,8 @@ export class Junction {
   constructor(transformer, writableStrategy, readableStrategy) {
     const controller = new TransformStreamDefaultController(INTERNAL, this);
     const [flush, cancel] = [toAlgorithm(transformer, "flush"), toAlgorithm(transformer, "cancel")];
-    const transform = toCallback(transformer.transform, transformer, "transform") ?? ((chunk) => this.enqueue(chunk));
+    const transform =
+      toCallback(transformer.transform, transformer, "transform") ?? ((chunk) => this.enqueue(chunk));
     const started = deferred();
     const start = () => started.promise;
     const write = async (chunk) => {
@@ -32,7 +33,10 @@ export class Junction {
     };
     const { highWaterMark = 0, size } = toDictionary(readableStrategy);
     this.writable = new WritableStream({ start, write, close, abort: stop }, writableStrategy);
-    this.readable = new ReadableStream({ start, pull: () => this.#unblock(), cancel: stop }, { highWaterMark, size });
+    this.readable = new ReadableStream(
+      { start, pull: () => this.#unblock(), cancel: stop },
+      { highWaterMark, size },
+    );
     [this.sink, this.source] = [sinkOf(this.writable), sourceOf(this.readable)];
     started.resolve(toCallback(transformer.start, transformer, "start")?.(controller));
   }

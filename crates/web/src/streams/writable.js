@@ -53,7 +53,8 @@ class Sink {
   }
 
   async close() {
-    if (this.#closing || this.state === "errored") throw new TypeError("Cannot close a closed or errored stream");
+    if (this.#closing || this.state === "errored")
+      throw new TypeError("Cannot close a closed or errored stream");
     this.#closing = deferred();
     this.#advance();
     await this.#closing.promise;
@@ -230,7 +231,8 @@ export class WritableStreamDefaultWriter {
 
   releaseLock() {
     if (!this.#sink) return;
-    for (const signal of Object.values(this.#signals)) signal.reject(new TypeError("The writer has been released."));
+    for (const signal of Object.values(this.#signals))
+      signal.reject(new TypeError("The writer has been released."));
     this.#sink.writer = null;
     this.#sink = null;
   }

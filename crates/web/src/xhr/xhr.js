@@ -4,7 +4,18 @@ import { decodeText, decodeUtf8, encodeUtf8 } from "../encoding/text.js";
 import { encodeBody } from "../fetch/body.js";
 import { createHeaders, pairsOf, toMethod } from "../fetch/headers.js";
 import { abortRequest, resolveUrl, sendRequest, sendRequestAndWait } from "../fetch/network.js";
-import { INTERNAL, builtin, checkInternal, concatBytes, defineInterface, domException, fire, load, requireArguments, tagOf } from "../idl/idl.js";
+import {
+  INTERNAL,
+  builtin,
+  checkInternal,
+  concatBytes,
+  defineInterface,
+  domException,
+  fire,
+  load,
+  requireArguments,
+  tagOf,
+} from "../idl/idl.js";
 
 const [UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE] = [0, 1, 2, 3, 4];
 const RESPONSE_TYPES = ["", "arraybuffer", "blob", "document", "json", "text"];
@@ -13,7 +24,8 @@ const NO_RESPONSE = { status: 0, statusText: "", url: "", headers: [], mimeType:
 const invalidState = (message) => domException("InvalidStateError", message);
 
 function fireProgress(target, types, loaded = 0, total = 0) {
-  for (const type of types) fire(target, type, { loaded, total, lengthComputable: total > 0 }, "ProgressEvent");
+  for (const type of types)
+    fire(target, type, { loaded, total, lengthComputable: total > 0 }, "ProgressEvent");
 }
 
 export class XMLHttpRequestEventTarget extends builtin("EventTarget") {
@@ -129,7 +141,8 @@ export class XMLHttpRequest extends XMLHttpRequestEventTarget {
   }
 
   set responseType(value) {
-    if (this.#state >= LOADING) throw invalidState("The response type cannot be set once the body is loading.");
+    if (this.#state >= LOADING)
+      throw invalidState("The response type cannot be set once the body is loading.");
     if (RESPONSE_TYPES.includes(`${value}`)) this.#responseType = `${value}`;
   }
 
@@ -176,7 +189,8 @@ export class XMLHttpRequest extends XMLHttpRequestEventTarget {
   }
 
   #checkUnsent() {
-    if (this.#state !== OPENED || this.#attempt.sent) throw invalidState("The object's state must be OPENED.");
+    if (this.#state !== OPENED || this.#attempt.sent)
+      throw invalidState("The object's state must be OPENED.");
   }
 
   #checkResponseType(type) {
@@ -270,7 +284,10 @@ export class XMLHttpRequest extends XMLHttpRequestEventTarget {
 
   #object(type) {
     if (this.#state !== DONE || this.#head === NO_RESPONSE) return null;
-    return (this.#decoded.object ??= this.#decodeAs(type, (this.#override ?? this.#head).mimeType || "text/xml"));
+    return (this.#decoded.object ??= this.#decodeAs(
+      type,
+      (this.#override ?? this.#head).mimeType || "text/xml",
+    ));
   }
 
   #decodeAs(type, mimeType) {

@@ -1,0 +1,2 @@
+import "./double.js";
+addEventListener("message", ({ ports }) => ports[0].postMessage(double(4)));
