@@ -11,13 +11,16 @@ use crate::tools::to_json;
 
 impl Durable {
     pub fn export_state(&self) -> State {
-        State { cookies: self.client.cookies().all(), origins: Vec::new() }
+        State { cookies: self.client.cookies().all(), origins: self.storage.export() }
     }
 
     /// Adds all of `state` to the session, or none of it.
     pub fn import_state(&self, state: State) -> Result<()> {
         let refuse = |cause| Error::invalid_params(format!("nothing was imported: {cause}"));
         self.client.cookies().insert_all(state.cookies).map_err(refuse)?;
+        self.storage.import(&state.origins);
+        // Responses cached for one user must not be shown to the next.
+        self.client.clear_cache();
 
         Ok(())
     }
