@@ -161,9 +161,13 @@ impl Context {
 
     /// `JSON.stringify`; `None` where that gives `undefined`.
     pub fn to_json(&self, value: &Value) -> Result<Option<String>> {
+        self.to_json_with(value, &Value::UNDEFINED)
+    }
+
+    pub fn to_json_with(&self, value: &Value, replacer: &Value) -> Result<Option<String>> {
         // SAFETY: the value is live.
         let text = self.own(unsafe {
-            qjs::JS_JSONStringify(self.ptr, self.raw(value), qjs::JS_UNDEFINED, qjs::JS_UNDEFINED)
+            qjs::JS_JSONStringify(self.ptr, self.raw(value), self.raw(replacer), qjs::JS_UNDEFINED)
         })?;
         text.is_string().then(|| self.to_string(&text)).transpose()
     }

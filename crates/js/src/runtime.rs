@@ -28,6 +28,8 @@ pub enum Stop {
     Deadline,
     HeapFull,
     Cancelled,
+    /// For a reason that only the embedder knows.
+    Halted,
 }
 
 pub(crate) struct Heap {
@@ -61,11 +63,15 @@ impl Heap {
         } else {
             return None;
         };
+        self.halt(stop);
+        Some(stop)
+    }
+
+    fn halt(&self, stop: Stop) {
         self.stop.set(Some(stop));
         self.allocator.limit.set(self.limit.saturating_add(self.limit / 4));
         // SAFETY: the runtime is live.
         unsafe { qjs::JS_SetMaxStackSize(self.raw, 1) };
-        Some(stop)
     }
 }
 
@@ -132,6 +138,11 @@ impl Runtime {
     /// Checks the limits. While this is `Some`, every call into script fails.
     pub fn poll(&self) -> Option<Stop> {
         self.heap.poll()
+    }
+
+    /// Stops scripts, for a limit of the embedder's.
+    pub fn stop(&self, stop: Stop) {
+        self.heap.halt(stop);
     }
 
     /// The outcome of the last check of the limits.

@@ -9,6 +9,7 @@ mod code_cache;
 mod errors;
 mod event_loop;
 pub mod events;
+mod frames;
 mod host;
 mod idl;
 mod journal;
@@ -16,6 +17,7 @@ mod page;
 mod realm;
 mod script;
 mod scripts;
+mod transient;
 mod type_map;
 mod window;
 
@@ -63,6 +65,7 @@ static MODULES: &[&bindings::Module] = &[
     &cssom::MODULE,
     &geometry::MODULE,
     &window::MODULE,
+    &frames::MODULE,
     &script::MODULE,
     &custom_elements::MODULE,
     &idl::MODULE,

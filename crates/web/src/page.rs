@@ -1,13 +1,14 @@
 //! What all the realms of one top-level document share: the DOM, the script heap and the event loop.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use dom::{Dom, NodeId};
 use js::Value;
 use style::Styles;
 
+use crate::bindings::Census;
 use crate::event_loop::EventLoop;
 use crate::journal::Journal;
 use crate::realm::Realm;
@@ -27,6 +28,9 @@ pub struct Page {
     pub(crate) wrappers: RefCell<Vec<Value>>,
     /// Where the top-level document has asked to go. Nothing more runs while this is set.
     pub(crate) leaving: RefCell<Option<Leave>>,
+    /// Whether one of the user's actions is being performed.
+    pub(crate) user_is_acting: Cell<bool>,
+    pub(crate) census: Census,
     state: TypeMap,
 }
 
@@ -43,6 +47,8 @@ impl Page {
             all_realms: RefCell::default(),
             wrappers: RefCell::default(),
             leaving: RefCell::default(),
+            user_is_acting: Cell::new(false),
+            census: Census::default(),
             state: TypeMap::default(),
         })
     }

@@ -76,6 +76,7 @@ impl Realm {
         });
         page.all_realms.borrow_mut().push(realm.clone());
         realm.install_global(interface)?;
+        crate::window::fill_engine_gaps(&realm)?;
         Ok(realm)
     }
 

@@ -10,6 +10,7 @@ use style::Styles;
 use crate::event_loop::Patience;
 use crate::page::Page;
 use crate::realm::{Realm, Settings};
+use crate::transient::TextWatch;
 use crate::{Action, Activity, Budget, Host, Report, SettleOptions, Settled, input, script, window};
 
 /// The engine of one top-level document. Its thread needs a stack of [`THREAD_STACK_BYTES`](crate::THREAD_STACK_BYTES).
@@ -57,9 +58,10 @@ impl Scripts {
     /// Parses `source` into the empty document, running its scripts, and lets the page settle.
     pub fn load(&self, source: &str, budget: Budget) {
         self.page().within(budget, || {
+            self.window.dom_mut().info_mut(self.window.document).scripting = true;
             script::load_document(&self.window, source);
             self.page().settle(Patience::LOAD, &mut || false);
-            script::abandon_parsing(&self.window);
+            script::abandon_parsing(self.page());
         });
     }
 
@@ -82,9 +84,18 @@ impl Scripts {
     /// Acts as a user would, and lets the page respond.
     pub fn perform(&self, action: Action, budget: Budget) -> Result<Activation, InputError> {
         self.page().within(budget, || {
-            let activation = input::perform(&self.window, action)?;
-            self.page().settle(Patience::ACTION, &mut || false);
-            Ok(activation)
+            let mut watch = TextWatch::start(self.page());
+            self.page().user_is_acting.set(true);
+            let activation = input::perform(&self.window, action);
+            if activation.is_ok() {
+                self.page().settle(Patience::ACTION, &mut || {
+                    watch.look();
+                    false
+                });
+                watch.finish();
+            }
+            self.page().user_is_acting.set(false);
+            activation
         })
     }
 

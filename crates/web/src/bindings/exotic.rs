@@ -22,6 +22,7 @@ pub struct Exotic {
     delete_named: Option<DeleteNamed>,
     enumerable_names: bool,
     overrides_builtins: bool,
+    assignable: bool,
     pub(super) call: Option<Native>,
 }
 
@@ -35,6 +36,7 @@ impl Exotic {
             delete_named: None,
             enumerable_names: true,
             overrides_builtins: false,
+            assignable: false,
             call: None,
         }
     }
@@ -67,6 +69,11 @@ impl Exotic {
     /// `[LegacyOverrideBuiltIns]`. The named getter then runs for every inherited member, so it must be quick.
     pub const fn overrides_builtins(self) -> Self {
         Self { overrides_builtins: true, ..self }
+    }
+
+    /// For a prototype: objects that inherit a named property may shadow it by assignment.
+    pub const fn assignable(self) -> Self {
+        Self { assignable: true, ..self }
     }
 
     /// Makes instances functions, as `document.all` is.
@@ -104,7 +111,7 @@ impl Exotic {
         }
         let Some(name) = name(c, key)? else { return Ok(None) };
         let Some(value) = get(c, &name)? else { return Ok(None) };
-        let flags = Flags::new(self.set_named.is_some(), self.enumerable_names, true);
+        let flags = Flags::new(self.assignable || self.set_named.is_some(), self.enumerable_names, true);
         Ok(self.index(c, key)?.is_none().then_some((value, flags)))
     }
 

@@ -98,6 +98,7 @@ impl Call<'_> {
             ))));
         }
         let result = body(self);
+        self.page.enforce_node_limit();
         self.flush_effects();
         if matches!(entry.role, Role::Setter(_)) { result.map(|_| Value::UNDEFINED) } else { result }
     }

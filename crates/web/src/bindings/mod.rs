@@ -66,6 +66,7 @@ pub use ::dom::{Dom, NodeId};
 pub use js::{Error, Flags, Kept, Result, Value, dom_error, range_error, type_error};
 
 pub use self::call::Call;
+pub(crate) use self::collect::Census;
 pub use self::convert::{Dictionary, FromJs, IntoJs, OrThrow};
 pub use self::exotic::Exotic;
 pub(crate) use self::install::{Installed, Intrinsics};

@@ -13,7 +13,7 @@ mod traffic;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::{Duration, Instant};
 
 use js::{Result, Stop, Value};
@@ -47,6 +47,8 @@ pub struct EventLoop {
     lineage: Cell<Lineage>,
     /// How many scripts, callbacks and native calls are on the stack.
     depth: Cell<usize>,
+    /// The realm whose script or callback was entered last.
+    pub(crate) entered: RefCell<Weak<Realm>>,
     /// Whether a task has run since the rendering was last updated.
     needs_render: Cell<bool>,
     microtasks_run: Cell<usize>,
@@ -76,6 +78,7 @@ impl EventLoop {
             requests: requests::Requests::new(),
             lineage: Cell::default(),
             depth: Cell::new(0),
+            entered: RefCell::default(),
             needs_render: Cell::new(false),
             microtasks_run: Cell::new(0),
             started: now,
@@ -149,6 +152,7 @@ impl Page {
                 "scripts used up their time (--script-eval-budget-ms)".into()
             }
             Stop::Deadline => "the call ran out of time (--timeout-ms)".into(),
+            Stop::Halted => format!("scripts made more than {} nodes (--max-nodes)", self.host.limits.nodes),
             Stop::Cancelled => "the call was cancelled".into(),
         }
     }
@@ -216,9 +220,11 @@ impl Realm {
     /// Runs script, reports what it throws, and cleans up after it.
     pub(crate) fn run_guarded(&self, script: &mut dyn FnMut() -> Result) -> Option<Value> {
         let running = self.page.event_loop.enter_script();
+        let outer = self.page.event_loop.entered.replace(Rc::downgrade(&self.handle()));
         let result = script().map_err(|error| self.report_exception(error)).ok();
         drop(running);
         self.checkpoint();
+        self.page.event_loop.entered.replace(outer);
         result
     }
 

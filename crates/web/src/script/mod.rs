@@ -1,28 +1,40 @@
-//! Script loading.
+//! Loading a document and its scripts. <https://html.spec.whatwg.org/multipage/scripting.html#script-processing-model>
+//!
+//! `loading` drives the parser and the document's readiness, `element` decides when each script runs, and
+//! `sources` fetches their text, often ahead of need thanks to `preload` and `specifiers`.
 
+mod element;
+mod evaluate;
+mod import_map;
+mod loading;
+pub(crate) mod modules;
+mod preload;
+mod sheets;
+mod sources;
+mod specifiers;
+mod write;
+
+pub(crate) use self::evaluate::evaluate;
+pub(crate) use self::loading::{LoadDelay, Loading, abandon_parsing, load_document};
 use crate::bindings::*;
 
-pub static MODULE: Module = Module::new();
+pub static MODULE: Module = Module::new()
+    .partials(&[
+        ("Document", loading::DOCUMENT),
+        ("Document", write::DOCUMENT),
+        ("HTMLScriptElement", element::MEMBERS),
+    ])
+    .effects(|cx, effects| {
+        sheets::follow(cx, effects);
+        element::follow(cx, effects);
+    });
 
-pub(crate) fn load_document(_: &Realm, _: &str) {}
-pub(crate) fn abandon_parsing(_: &Realm) {}
-pub(crate) fn evaluate(_: &Realm, _: &str) -> Result<serde_json::Value, crate::ScriptError> {
-    Ok(serde_json::Value::Null)
-}
 impl Realm {
-    pub fn run_script(&self, _: &str, _: &url::Url) {}
-    pub fn run_module(&self, _: &url::Url, _: impl FnOnce(&Realm, Result<()>) + 'static) {}
-}
-pub(crate) mod modules {
-    use super::*;
-    pub fn resolve(_: &Realm, _: &str, s: &str) -> Result<String> {
-        Ok(s.into())
+    /// Runs a classic script, and reports what it throws.
+    pub fn run_script(&self, source: &str, url: &url::Url) {
+        self.run_guarded(&mut || {
+            crate::window::prepare_for(self, source)?;
+            self.run(self.page.host.code_cache.script(self, url.as_str(), source)?)
+        });
     }
-    pub fn load(_: &Realm, _: &str, _: Option<&str>) -> Result<js::ModuleSource> {
-        Err(type_error(""))
-    }
-    pub fn fill_import_meta(_: &Realm, _: &str, _: &Value) -> Result<()> {
-        Ok(())
-    }
-    pub fn import_dynamically(_: &Realm, _: js::DynamicImport) {}
 }

@@ -1,0 +1,108 @@
+//! The `eval` tool: the user's code, run in the page, with its value as JSON.
+
+use std::time::Instant;
+
+use js::{PromiseState, Stop};
+
+use crate::ScriptError;
+use crate::bindings::*;
+use crate::event_loop::Patience;
+
+const SCRIPT_NAME: &str = "eval";
+/// As in the results of `query`.
+const MAX_TEXT_CHARS: usize = 200;
+
+pub fn evaluate(cx: &Realm, code: &str) -> Result<serde_json::Value, ScriptError> {
+    let json = run(cx, code).and_then(|value| cx.to_json_with(&value, &cx.function(describe)));
+    let (message, timed_out) = match (json, cx.page.runtime.stopped()) {
+        (Ok(json), _) => match serde_json::from_str(json.as_deref().unwrap_or("null")) {
+            Ok(value) => return Ok(value),
+            Err(error) => (format!("RangeError: the value cannot be returned as JSON: {error}"), false),
+        },
+        (Err(_), Some(stop)) => (cx.page.describe_stop(stop), stop == Stop::Deadline),
+        (Err(error), None) => (cx.describe_error(&cx.error_value(error)), false),
+    };
+    Err(ScriptError { message, timed_out })
+}
+
+fn run(cx: &Realm, code: &str) -> Result {
+    let running = cx.page.event_loop.enter_script();
+    crate::window::prepare_for(cx, code)?;
+    let (result, is_async) = match cx.compile(code, SCRIPT_NAME) {
+        Ok(script) => (cx.run(script), false),
+        Err(_) if code.contains("await") => (cx.eval_async(code, SCRIPT_NAME), true),
+        Err(error) => (Err(error), false),
+    };
+    result.iter().for_each(|value| cx.mark_handled(value));
+    drop(running);
+    cx.checkpoint();
+    let value = awaited(cx, result?)?;
+    if is_async { awaited(cx, cx.get(&value, "value")?) } else { Ok(value) }
+}
+
+fn awaited(cx: &Realm, value: Value) -> Result {
+    let is_pending = || matches!(cx.promise_state(&value), Some(PromiseState::Pending));
+    if is_pending() {
+        let patience =
+            Patience::until(cx.page.event_loop.deadline().saturating_duration_since(Instant::now()));
+        cx.page.settle(patience, &mut || !is_pending());
+    }
+    match cx.promise_state(&value) {
+        None => Ok(value),
+        Some(PromiseState::Fulfilled(value)) => Ok(value),
+        Some(PromiseState::Rejected(reason)) => Err(Error::Thrown(reason)),
+        Some(PromiseState::Pending) if cx.page.leaving.borrow().is_some() => Ok(Value::NULL),
+        Some(PromiseState::Pending) => {
+            cx.page.runtime.poll();
+            Err(dom_error(
+                "TimeoutError",
+                "the promise did not settle, and nothing that the page is waiting for could settle it in time",
+            ))
+        }
+    }
+}
+
+/// A replacer for `JSON.stringify`, for the values that it would turn into `{}` or refuse.
+fn describe(c: &Call) -> Result {
+    let value = c.value(1);
+    if let Some(node) = value.node() {
+        return describe_node(c, node);
+    }
+    if !value.is_object() {
+        // A round trip mends lone surrogates, and spells out a BigInt.
+        let is_plain = value.is_nullish()
+            || value.is_symbol()
+            || value.as_bool().is_some()
+            || value.as_number().is_some();
+        return if is_plain { Ok(value) } else { c.ret(c.to_string(&value)?) };
+    }
+    if value.is_error() {
+        return c.ret(c.describe_error(&value));
+    }
+    if c.page.realm_with_global(&value).is_some() {
+        return c.ret("[object Window]");
+    }
+    if !value.is_array() && c.is_function(&c.get(&value, &c.symbol("iterator")?)?) {
+        return c.ret(c.convert::<Vec<Value>>(&value)?);
+    }
+    Ok(value)
+}
+
+fn describe_node(c: &Call, node: NodeId) -> Result {
+    let (dom, attrs) = (c.dom(), c.object());
+    let text: String = dom.text_content(node).trim().chars().take(MAX_TEXT_CHARS).collect();
+    if !dom.is_element(node) {
+        return c.record(&[("node", c.string(c.node_interface(node).name)), ("text", c.string(&text))]);
+    }
+    for attr in dom.attrs(node) {
+        let is_secret = &*attr.name.local == "value" && dom.is_password(node);
+        c.define(
+            &attrs,
+            &*attr.name.local,
+            c.string(if is_secret { "[REDACTED]" } else { &attr.value }),
+            Flags::PLAIN,
+        )?;
+    }
+    let (reference, tag) = (c.string(&dom.reference(node).to_string()), c.string(dom.local_name(node)));
+    c.record(&[("ref", reference), ("tag", tag), ("attrs", attrs), ("text", c.string(&text))])
+}

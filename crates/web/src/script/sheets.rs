@@ -1,0 +1,136 @@
+//! What `link` and `style` elements load. Pages wait for their `load` events, and measure what they style.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use dom::Effect;
+use url::Url;
+
+use super::loading::{self, LoadDelay, Loading};
+use super::modules;
+use super::sources::{self, Kind};
+use crate::bindings::*;
+use crate::events::Event;
+
+pub fn follow(cx: &Realm, effects: &[Effect]) {
+    for effect in effects {
+        let dom = cx.dom();
+        let imports = |style| {
+            dom.last_child(style)
+                .and_then(|child| dom.text(child))
+                .is_some_and(|text| text.contains("@import"))
+        };
+        let node = match *effect {
+            Effect::Connected(element) => element,
+            Effect::ChildrenChanged { element, .. } if imports(element) => element,
+            Effect::AttributeChanged { element, ref name, ref old }
+                if matches!(&**name, "href" | "rel" | "disabled")
+                    && dom.attr(element, name) != old.as_deref() =>
+            {
+                element
+            }
+            _ => continue,
+        };
+        let wanted = match dom.tag(node) {
+            "link" if has_relation(&dom, node, "stylesheet") => Wanted::Sheets,
+            "link" if has_relation(&dom, node, "modulepreload") => Wanted::Module,
+            "link" if has_relation(&dom, node, "preload") => Wanted::Nothing,
+            "style" if imports(node) => Wanted::Sheets,
+            "style" => Wanted::Nothing,
+            _ => continue,
+        };
+        let can_load = dom.is_connected(node) && (dom.tag(node) == "style" || href(&dom, node).is_some());
+        drop(dom);
+        if let Some(window) = cx.page.realm_of(node).filter(|window| can_load && window.is_active())
+            && let Ok(element) = window.wrap(node)
+        {
+            start(&window, node, element, wanted);
+        }
+    }
+}
+
+enum Wanted {
+    Sheets,
+    Module,
+    /// Only the `load` event, on which pages turn a preloaded sheet into a real one.
+    Nothing,
+}
+
+fn has_relation(dom: &Dom, link: NodeId, relation: &str) -> bool {
+    dom.attr(link, "rel")
+        .is_some_and(|rel| rel.split_ascii_whitespace().any(|token| token.eq_ignore_ascii_case(relation)))
+}
+
+fn href(dom: &Dom, link: NodeId) -> Option<Url> {
+    dom.resolve_url(link, dom.attr(link, "href").filter(|href| !href.is_empty())?)
+}
+
+fn start(cx: &Realm, node: NodeId, element: Value, wanted: Wanted) {
+    let url = href(&cx.dom(), node);
+    match (wanted, url) {
+        (Wanted::Sheets, _) if cx.page.host.stylesheets => {
+            let loading = cx.state::<Loading>();
+            let blocks = loading.is_parsing() && loading.current_script.borrow().is_none();
+            loading.blocking_sheets.update(|count| count + usize::from(blocks));
+            fetch_missing(
+                cx,
+                Rc::new(Fetching {
+                    node,
+                    element,
+                    blocks,
+                    pending: Cell::new(0),
+                    failed: Cell::new(false),
+                    _delay: LoadDelay::new(cx),
+                }),
+            );
+        }
+        (Wanted::Module, Some(url)) => {
+            modules::fetch_graph(cx, url, move |cx| drop(Event::new("load").fire(cx, &element)))
+        }
+        _ => cx.queue_task(move |cx| Event::new("load").fire(cx, &element).map(drop)),
+    }
+}
+
+/// One element's sheet and its imports, on their way.
+struct Fetching {
+    node: NodeId,
+    element: Value,
+    /// Whether later scripts wait for it.
+    blocks: bool,
+    pending: Cell<usize>,
+    failed: Cell<bool>,
+    _delay: LoadDelay,
+}
+
+fn fetch_missing(cx: &Realm, fetching: Rc<Fetching>) {
+    let missing = cx.styles().missing_sheets_of(&cx.dom(), fetching.node);
+    if missing.is_empty() {
+        return cx.queue_task(move |cx| finish(cx, &fetching));
+    }
+    fetching.pending.set(missing.len());
+    for url in missing {
+        let fetching = fetching.clone();
+        sources::fetch(cx, &url.clone(), Kind::Sheet, move |cx, source| {
+            // Scripts can read rules back, so other text must not pass for a sheet.
+            let is_lenient = |url: &Url| {
+                url.origin() == cx.origin() && cx.dom().info(cx.document).quirks == dom::QuirksMode::Quirks
+            };
+            let source = source.filter(|source| source.mime == "text/css" || is_lenient(&source.url));
+            cx.styles().provide(url, source.as_ref().map(|source| &*source.text));
+            fetching.failed.update(|failed| failed || source.is_none());
+            fetching.pending.update(|count| count - 1);
+            if fetching.pending.get() == 0 {
+                fetch_missing(cx, fetching);
+            }
+        });
+    }
+}
+
+fn finish(cx: &Realm, fetching: &Fetching) -> Result<()> {
+    Event::new(if fetching.failed.get() { "error" } else { "load" }).fire(cx, &fetching.element)?;
+    if fetching.blocks {
+        cx.state::<Loading>().blocking_sheets.update(|count| count - 1);
+        loading::advance(cx);
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! `Location`. <https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-location-interface>
+
+use dom::Navigation;
+use url::Url;
+
+use super::navigation;
+use crate::bindings::*;
+use crate::script::Loading;
+
+pub static LOCATION: Interface = Interface::new("Location").members(&[
+    attribute("href", href, |c| assign(c, &c.text(0)?, false)).unforgeable(),
+    getter("origin", |c| c.ret(crate::url::origin_of(&c.url()))).unforgeable(),
+    part("protocol"),
+    part("host"),
+    part("hostname"),
+    part("port"),
+    part("pathname"),
+    part("search"),
+    part("hash"),
+    method("assign", 1, |c| assign(c, &c.text(0)?, false)).unforgeable(),
+    method("replace", 1, |c| assign(c, &c.text(0)?, true)).unforgeable(),
+    method("reload", 0, |c| navigation::reload(c).into_js(c)).unforgeable(),
+    method("toString", 0, href).unforgeable(),
+]);
+
+const fn part(name: &'static str) -> Member {
+    attribute(name, |c| c.ret(crate::url::component(&c.url(), c.member().name)), set_part).unforgeable()
+}
+
+pub fn of(window: &Realm) -> Result {
+    window.holder.slot("location").map_or_else(
+        || {
+            window
+                .create(&LOCATION, ())
+                .inspect(|location| window.holder.set_slot("location", location.clone()))
+        },
+        Ok,
+    )
+}
+
+fn href(c: &Call) -> Result {
+    c.ret(c.url().as_str())
+}
+
+fn set_part(c: &Call) -> Result {
+    let (mut url, value) = (c.url(), c.text(0)?);
+    if c.member().name == "hash" {
+        url.set_fragment(Some(value.strip_prefix('#').unwrap_or(&value)));
+    } else {
+        crate::url::set_component(&mut url, c.member().name, &value);
+    }
+    go(c, url, false)
+}
+
+/// Navigates the window to a URL that a script wrote.
+fn assign(window: &Realm, written: &str, replace: bool) -> Result {
+    let url = crate::frames::caller(window).parse_url(written);
+    go(
+        window,
+        url.ok_or_else(|| dom_error("SyntaxError", format!("'{written}' is not a valid URL.")))?,
+        replace,
+    )
+}
+
+fn go(window: &Realm, url: Url, replace: bool) -> Result {
+    let replace = replace || !window.state::<Loading>().is_complete();
+    window.navigate(Navigation { replace, ..Navigation::get(url, window.document) });
+    window.ret(())
+}

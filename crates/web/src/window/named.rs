@@ -1,0 +1,34 @@
+//! Elements and frames as properties of the window.
+//! <https://html.spec.whatwg.org/multipage/nav-history-apis.html#named-access-on-the-window-object>
+
+use super::WINDOW;
+use crate::bindings::*;
+use crate::frames;
+
+/// Its one instance sits in the window's prototype chain. Unlike a proxy, it leaves `ReferenceError`s intact.
+pub static WINDOW_PROPERTIES: Interface = Interface::new("WindowProperties")
+    .extends(&EVENT_TARGET)
+    .exposed(Exposure::Nowhere)
+    .exotic(&Exotic::new().named(|_| Ok(Vec::new()), named).unenumerable_names().assignable());
+
+pub fn install(window: &Realm) -> Result<()> {
+    let properties = window.create(&WINDOW_PROPERTIES, std::rc::Rc::downgrade(&window.handle()))?;
+    window.set_prototype(&properties, &window.prototype(&EVENT_TARGET)?)?;
+    window.set_prototype(&window.prototype(&WINDOW)?, &properties)
+}
+
+fn named(c: &Call, name: &str) -> Result<Option<Value>> {
+    let Some(window) = c.this::<std::rc::Weak<Realm>>()?.upgrade() else { return Ok(None) };
+    if let Some(frame) = frames::child_by_key(&window, name) {
+        return frames::window_of_frame(&window, frame).map(Some);
+    }
+    let element = {
+        let dom = c.dom();
+        let by_name = || {
+            dom.element_by_name(window.document, name)
+                .filter(|&node| matches!(dom.tag(node), "embed" | "form" | "img" | "object"))
+        };
+        dom.element_by_id(window.document, name).or_else(by_name)
+    };
+    element.map(|element| c.wrap(element)).transpose()
+}

@@ -1,0 +1,60 @@
+//! `Navigator`. It says what this client is: automated, and under its own name.
+//! <https://html.spec.whatwg.org/multipage/system-state.html#the-navigator-object>
+
+use crate::bindings::*;
+
+const LANGUAGES: [&str; 2] = ["en-US", "en"];
+
+pub static NAVIGATOR: Interface = Interface::new("Navigator").members(&[
+    // The standard fixes these.
+    fixed("appCodeName", "Mozilla"),
+    fixed("appName", "Netscape"),
+    fixed("product", "Gecko"),
+    fixed("productSub", "20030107"),
+    fixed("vendor", ""),
+    fixed("vendorSub", ""),
+    fixed("platform", platform()),
+    fixed("language", LANGUAGES[0]),
+    getter("languages", |c| c.same_object(|| c.ret(LANGUAGES.to_vec()))),
+    getter("userAgent", |c| c.ret(user_agent(c))),
+    getter("appVersion", |c| c.ret(user_agent(c).trim_start_matches("Mozilla/"))),
+    getter("onLine", |c| c.ret(true)),
+    getter("cookieEnabled", |c| c.ret(true)),
+    getter("webdriver", |c| c.ret(true)),
+    getter("pdfViewerEnabled", |c| c.ret(false)),
+    getter("doNotTrack", |_| Ok(Value::NULL)),
+    getter("hardwareConcurrency", |c| c.ret(1)),
+    getter("maxTouchPoints", |c| c.ret(0)),
+    getter("plugins", empty_list),
+    getter("mimeTypes", empty_list),
+    method("javaEnabled", 0, |c| c.ret(false)),
+]);
+
+const fn fixed(name: &'static str, value: &'static str) -> Member {
+    getter(name, |c| c.ret(c.member().key)).key(value)
+}
+
+const fn platform() -> &'static str {
+    if cfg!(target_os = "macos") {
+        "MacIntel"
+    } else if cfg!(windows) {
+        "Win32"
+    } else {
+        "Linux x86_64"
+    }
+}
+
+fn user_agent(cx: &Realm) -> &str {
+    &cx.page.host.client.config().user_agent
+}
+
+fn empty_list(c: &Call) -> Result {
+    c.same_object(|| Ok(c.array(Vec::new())))
+}
+
+pub fn of(c: &Call) -> Result {
+    c.holder.slot("navigator").map_or_else(
+        || c.create(&NAVIGATOR, ()).inspect(|navigator| c.holder.set_slot("navigator", navigator.clone())),
+        Ok,
+    )
+}

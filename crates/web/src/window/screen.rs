@@ -1,0 +1,47 @@
+//! The size of the window and the screen, which are both the viewport that styles are evaluated for.
+
+use crate::bindings::*;
+
+const WIDTH: i64 = style::VIEWPORT_WIDTH as i64;
+const HEIGHT: i64 = style::VIEWPORT_HEIGHT as i64;
+
+pub static WINDOW: &[Member] = &[
+    replaceable("screen", |c| c.same_object(|| c.create(&SCREEN, ()))),
+    of_window("innerWidth", WIDTH),
+    of_window("innerHeight", HEIGHT),
+    of_window("outerWidth", WIDTH),
+    of_window("outerHeight", HEIGHT),
+    of_window("screenX", 0),
+    of_window("screenY", 0),
+    of_window("screenLeft", 0),
+    of_window("screenTop", 0),
+    of_window("devicePixelRatio", 1),
+];
+
+pub static SCREEN: Interface = Interface::new("Screen").extends(&EVENT_TARGET).members(&[
+    fixed("width", WIDTH),
+    fixed("height", HEIGHT),
+    fixed("availWidth", WIDTH),
+    fixed("availHeight", HEIGHT),
+    fixed("availLeft", 0),
+    fixed("availTop", 0),
+    fixed("colorDepth", 24),
+    fixed("pixelDepth", 24),
+    getter("orientation", |c| c.same_object(|| c.create(&SCREEN_ORIENTATION, ()))),
+]);
+
+pub static SCREEN_ORIENTATION: Interface = Interface::new("ScreenOrientation")
+    .extends(&EVENT_TARGET)
+    .members(&[getter("type", |c| c.ret("landscape-primary")), fixed("angle", 0), handlers(&["onchange"])]);
+
+fn number(c: &Call) -> Result {
+    c.ret(c.member().numbers[0])
+}
+
+const fn fixed(name: &'static str, value: i64) -> Member {
+    getter(name, number).numbers([value, 0, 0])
+}
+
+const fn of_window(name: &'static str, value: i64) -> Member {
+    replaceable(name, number).numbers([value, 0, 0])
+}

@@ -1,0 +1,6 @@
+//! The crate's integration tests, in one binary.
+
+mod harness;
+mod limits;
+mod pages;
+mod settling;

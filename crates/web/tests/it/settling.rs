@@ -1,0 +1,85 @@
+//! When a page counts as settled, and what its report says.
+
+use serde_json::json;
+use testkit::{Reply, Server};
+use unbrowser_web::Leave;
+
+use crate::harness::{Tab, budget, on_page_thread};
+
+fn with_page(html: &str, test: impl FnOnce(Tab, &Server) + Send) {
+    let server = Server::routes([("/", Reply::html(html)), ("/data", Reply::json("[1]"))]);
+    on_page_thread(|| test(Tab::open(&server.url("/")), &server));
+}
+
+#[test]
+fn the_clock_jumps_to_a_near_timer_but_not_to_a_far_one() {
+    let page = "<script>var start = Date.now(), fired = [];
+        for (const ms of [3000, 600000]) setTimeout(() => fired.push(Date.now() - start >= ms - 1), ms)</script>";
+    with_page(page, |tab, _| assert_eq!(tab.eval("fired"), json!([true])));
+}
+
+#[test]
+fn endless_timers_and_animations_let_the_page_settle() {
+    let page = "<script>setInterval(() => {}, 5); (function frame() { requestAnimationFrame(frame) })();
+        (function again() { setTimeout(again) })()</script>";
+    with_page(page, |tab, _| assert!(tab.scripts.report().limits_hit.is_empty()));
+}
+
+#[test]
+fn skipping_time_does_not_multiply_polls() {
+    let page =
+        "<script>setInterval(() => fetch('/data'), 900); setTimeout(() => window.done = true, 4900)</script>";
+    with_page(page, |tab, server| {
+        assert_eq!(tab.eval("done"), json!(true));
+        let real_seconds = tab.eval("(performance.now() - 4000) / 1000").as_f64().unwrap();
+        assert!(server.requests().len() as f64 <= 2.0 + real_seconds * 1.2, "{:?}", server.targets());
+    });
+}
+
+#[test]
+fn the_report_names_causes() {
+    let page = "<script src=/gone.js></script><script>new UnheardOfObserver()</script>
+        <script>Promise.reject(new RangeError('late')); WebAssembly.compile()</script>";
+    with_page(page, |tab, _| {
+        let report = tab.scripts.report();
+        assert_eq!((report.inline_count, report.external_count, report.executed), (2, 1, 2));
+        assert_eq!(report.missing_apis, ["UnheardOfObserver"]);
+        assert_eq!(report.needs_pixels.as_deref(), Some("WebAssembly"));
+        assert!(report.fetch_errors[0].ends_with("/gone.js: HTTP 404"));
+        assert!(report.errors[2].starts_with("Unhandled rejection: RangeError: late"), "{:?}", report.errors);
+    });
+}
+
+#[test]
+fn dialogs_and_data_are_recorded() {
+    with_page("<script>if (confirm('Sure?')) fetch('/data')</script>", |tab, _| {
+        let activity = tab.scripts.take_activity();
+        assert_eq!((activity.dialogs[0].kind, &*activity.dialogs[0].message), ("confirm", "Sure?"));
+        assert_eq!(activity.requests[0].status, Some(200));
+        assert_eq!(activity.captures[0].body, "[1]");
+    });
+}
+
+#[test]
+fn a_navigation_ends_the_load_but_a_popup_does_not() {
+    with_page(
+        "<script>open('/ad')</script><script>location = '/next'</script><script>var late</script>",
+        |tab, _| {
+            assert!(matches!(tab.scripts.take_navigation(), Some(Leave::To(to)) if to.url.path() == "/next"));
+            assert_eq!(tab.eval("'late' in window"), json!(false));
+        },
+    );
+}
+
+#[test]
+fn eval_awaits_and_describes() {
+    with_page("<p id=a>Hi</p><input type=password value=secret>", |tab, _| {
+        assert_eq!(tab.eval("await new Promise(done => setTimeout(done, 9000, 3))"), json!(3));
+        assert_eq!(tab.eval("[new Set([1n]), '\\ud83d', NaN]"), json!([["1"], "\u{fffd}", null]));
+        let nodes = tab.eval("document.querySelectorAll('p, input')");
+        assert_eq!((&nodes[0]["text"], &nodes[1]["attrs"]["value"]), (&json!("Hi"), &json!("[REDACTED]")));
+        let error = |code| tab.scripts.eval(code, budget()).unwrap_err().message;
+        assert!(error("null.x").starts_with("TypeError: "));
+        assert!(error("new Promise(() => {})").contains("did not settle"));
+    });
+}
