@@ -18,6 +18,7 @@ mod navigation;
 mod numbers;
 mod overlays;
 mod owner;
+mod pattern;
 mod select;
 mod state;
 mod submission;

@@ -3,9 +3,9 @@
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constraints>
 
 use bitflags::bitflags;
-use regress::Regex;
 use url::Url;
 
+use super::pattern::mismatches;
 use super::value::utf16_length;
 use super::{InputType, parse_non_negative};
 use crate::{Dom, NodeId};
@@ -135,9 +135,9 @@ impl Dom {
         };
         validity.set(Validity::TYPE_MISMATCH, mismatch);
         if let Some(pattern) =
-            self.attr(node, "pattern").filter(|_| self.tag(node) == "input").and_then(compile)
+            self.attr(node, "pattern").filter(|_| self.tag(node) == "input")
         {
-            validity.set(Validity::PATTERN_MISMATCH, parts.iter().any(|part| pattern.find(part).is_none()));
+            validity.set(Validity::PATTERN_MISMATCH, parts.iter().any(|part| mismatches(pattern, part)));
         }
         if self.edited_by_user(node) {
             let length = utf16_length(value);
@@ -166,12 +166,6 @@ impl Dom {
         validity.set(Validity::STEP_MISMATCH, range.neighbours(number).0 != number);
         validity
     }
-}
-
-/// A pattern that does not compile is no constraint.
-fn compile(pattern: &str) -> Option<Regex> {
-    Regex::with_flags(pattern, "v").ok()?;
-    Regex::with_flags(&format!("^(?:{pattern})$"), "v").ok()
 }
 
 pub(super) fn is_local_part_char(c: char) -> bool {

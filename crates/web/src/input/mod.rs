@@ -27,9 +27,16 @@ use crate::bindings::*;
 use crate::input::pending as geometry;
 
 pub static MODULE: Module = Module::new()
+    .partials(&[("Element", pointer::CAPTURE)])
+    .libraries(&[&TRANSFER])
     .activation(activation::begin)
     .render(focus::autofocus)
     .holds(|page, hold| page.state::<Input>().edited.borrow().iter().for_each(|(field, _)| hold(*field)));
+
+static TRANSFER: Library = Library::new("input/transfer.js", include_str!("transfer.js"))
+    .globals(&["DataTransfer", "DataTransferItem", "DataTransferItemList"])
+    .natives(&[method("fileList", 1, |c| crate::html::file_list(c, c.value(0)))])
+    .exposed(Exposure::Window);
 
 #[derive(Clone, Debug)]
 pub enum Action {
@@ -58,6 +65,8 @@ struct Input {
     outcome: Cell<Option<Activation>>,
     /// The field that owes a `change` event, and its value before the edits.
     edited: RefCell<Option<(NodeId, String)>>,
+    /// The element that has captured the pointer, during a click.
+    capture: Cell<Option<NodeId>>,
     /// The algorithms under way that the standard keeps from being entered again, and their elements.
     running: RefCell<Vec<(&'static str, NodeId)>>,
 }

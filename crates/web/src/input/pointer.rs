@@ -5,7 +5,7 @@
 use ::dom::Activation;
 
 use super::hit_test::hit;
-use super::{choice, focus, set_outcome, text_field};
+use super::{Input, choice, focus, set_outcome, text_field};
 use crate::bindings::*;
 use crate::events::{Event, MOUSE_EVENT, POINTER_EVENT, WHEEL_EVENT};
 use crate::html::popover;
@@ -13,6 +13,13 @@ use crate::input::pending as geometry;
 
 /// What the specification gives a mouse with a button down.
 const PRESSURE: f64 = 0.5;
+
+/// <https://w3c.github.io/pointerevents/#pointer-capture>
+pub(super) static CAPTURE: &[Member] = &[
+    method("hasPointerCapture", 1, |c| c.ret(c.page.state::<Input>().capture.get() == Some(c.node()))),
+    method("setPointerCapture", 1, |c| c.ret(c.page.state::<Input>().capture.set(Some(c.node())))),
+    method("releasePointerCapture", 1, |c| c.ret(c.page.state::<Input>().capture.update(|held| held.filter(|&held| held != c.node())))),
+];
 
 /// The mouse, at the centre of an element.
 struct Mouse<'a> {
@@ -48,7 +55,7 @@ impl<'a> Mouse<'a> {
         for (name, value) in positions {
             event = event.with(name, value);
         }
-        let is_pointer = kind.starts_with("pointer");
+        let is_pointer = kind.contains("pointer");
         if is_pointer || kind == "click" {
             event = event
                 .of(&POINTER_EVENT)
@@ -123,17 +130,24 @@ pub(super) fn click(cx: &Realm, element: NodeId) -> Result<()> {
     // A listener may take the target away, which leaves its nearest ancestor under the mouse.
     let path: Vec<_> = cx.dom().flat_path(target).collect();
     let under_mouse = || path.iter().copied().find(|&node| cx.dom().is_connected(node)).unwrap_or(target);
+    let input = cx.page.state::<Input>();
+    input.capture.take();
     let sends_mouse_events = mouse.fire("pointerdown", under_mouse())?;
     if !sends_mouse_events || mouse.fire("mousedown", under_mouse())? {
         focus_by_click(cx, under_mouse())?;
     }
     popover::dismiss_unrelated(cx, under_mouse())?;
     choice::click_option(cx, target)?;
-    mouse.fire("pointerup", under_mouse())?;
+    let captor = input.capture.get().filter(|&captor| cx.dom().is_connected(captor));
+    let released_on = || captor.unwrap_or_else(under_mouse);
+    captor.map(|captor| mouse.fire("gotpointercapture", captor)).transpose()?;
+    mouse.fire("pointerup", released_on())?;
     if sends_mouse_events {
-        mouse.fire("mouseup", under_mouse())?;
+        mouse.fire("mouseup", released_on())?;
     }
-    mouse.fire("click", under_mouse()).map(drop)
+    input.capture.take();
+    captor.map(|captor| mouse.fire("lostpointercapture", captor)).transpose()?;
+    mouse.fire("click", released_on()).map(drop)
 }
 
 fn focus_by_click(cx: &Realm, target: NodeId) -> Result<()> {

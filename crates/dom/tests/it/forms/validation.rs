@@ -22,7 +22,7 @@ fn messages_are_chromiums() {
             "Please include an '@' in the email address. 'ann' is missing an '@'.",
         ),
         ("<input id=c type=url value=site.test>", "Please enter a URL."),
-        ("<input id=c pattern=a|b value=ab>", "Please match the requested format."),
+        ("<input id=c pattern=a|(bc)+ value=abc>", "Please match the requested format."),
         ("<input id=c type=number min=2 value=1>", "Value must be greater than or equal to 2."),
         ("<input id=c type=date max=2020-01-01 value=2021-01-01>", "Value must be 2020-01-01 or earlier."),
         (
@@ -41,6 +41,7 @@ fn valid_or_exempt_controls_have_no_message() {
         "<input id=c required readonly>",
         "<input id=c type=hidden required>",
         "<input id=c pattern='[(' value=x>",
+        "<input id=c pattern=(a+)+b value=aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa>",
         "<input id=c minlength=5 value=abc>",
         "<input id=c type=number min=0 step=0.1 value=0.3>",
         "<input id=c type=time min=22:00 max=06:00 value=23:00>",
