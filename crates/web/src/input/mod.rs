@@ -24,7 +24,7 @@ use ::dom::{Activation, InputError, InputType, Submission, UploadFile};
 use self::keys::Chord;
 pub use self::submission::form_data;
 use crate::bindings::*;
-use crate::input::pending as geometry;
+use crate::geometry;
 
 pub static MODULE: Module = Module::new()
     .partials(&[("Element", pointer::CAPTURE)])

@@ -4,18 +4,6 @@ use ::dom::{Entry, UploadFile, Url};
 
 use crate::bindings::*;
 
-#[derive(Default)]
-pub struct Rect {
-    pub x: f32,
-    pub y: f32,
-    pub width: f32,
-    pub height: f32,
-}
-pub fn client_rect(_: &Realm, _: NodeId) -> Rect {
-    Rect::default()
-}
-pub fn scroll_into_view(_: &Realm, _: NodeId) {}
-pub fn scroll_by_pages(_: &Realm, _: f64) {}
 pub fn create_file(_: &Realm, _: &UploadFile) -> Result {
     Err(type_error("File is not defined"))
 }

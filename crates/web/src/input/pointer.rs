@@ -9,7 +9,7 @@ use super::{Input, choice, focus, set_outcome, text_field};
 use crate::bindings::*;
 use crate::events::{Event, MOUSE_EVENT, POINTER_EVENT, WHEEL_EVENT};
 use crate::html::popover;
-use crate::input::pending as geometry;
+use crate::geometry;
 
 /// What the specification gives a mouse with a button down.
 const PRESSURE: f64 = 0.5;

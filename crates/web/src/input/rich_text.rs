@@ -8,7 +8,7 @@ use ::dom::{Boundary, Range};
 use super::editing::Edit;
 use super::text_field::{length, neighbour};
 use crate::bindings::*;
-use crate::dom::{RANGE, select_range, selected_range};
+use crate::dom::{STATIC_RANGE, select_range, selected_range};
 
 fn caret(node: NodeId, offset: usize) -> Range {
     Range { start: Boundary { node, offset }, end: Boundary { node, offset } }
@@ -73,7 +73,7 @@ pub(super) fn target_ranges(cx: &Realm, editor: NodeId, edit: Edit) -> Result<Ve
     if cx.dom().is_text_control(editor) {
         return Ok(Vec::new());
     }
-    Ok(vec![cx.create(&RANGE, std::cell::Cell::new(affected(cx, editor, edit)))?])
+    Ok(vec![cx.create(&STATIC_RANGE, std::cell::Cell::new(affected(cx, editor, edit)))?])
 }
 
 /// Tells whether the edit happened.
