@@ -134,9 +134,7 @@ impl Dom {
             _ => false,
         };
         validity.set(Validity::TYPE_MISMATCH, mismatch);
-        if let Some(pattern) =
-            self.attr(node, "pattern").filter(|_| self.tag(node) == "input")
-        {
+        if let Some(pattern) = self.attr(node, "pattern").filter(|_| self.tag(node) == "input") {
             validity.set(Validity::PATTERN_MISMATCH, parts.iter().any(|part| mismatches(pattern, part)));
         }
         if self.edited_by_user(node) {

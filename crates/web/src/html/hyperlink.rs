@@ -28,10 +28,8 @@ pub(super) const REL_LIST: Member =
 static HYPERLINK: &[Member] = &[
     urls(&["href"]),
     method("toString", 0, get_url).key("href"),
-    getter("origin", |c| {
-        c.ret(target_url(c).as_ref().map(crate::input::pending::origin_of).unwrap_or_default())
-    }),
-    attributes(crate::input::pending::COMPONENTS, part, set_part),
+    getter("origin", |c| c.ret(target_url(c).as_ref().map(crate::url::origin_of).unwrap_or_default())),
+    attributes(crate::url::COMPONENTS, part, set_part),
     strings(&["target", "download", "ping", "rel", "coords", "shape"]),
     REL_LIST,
     REFERRER_POLICY,
@@ -44,7 +42,7 @@ fn target_url(c: &Call) -> Option<Url> {
 
 fn part(c: &Call) -> Result {
     match (target_url(c), c.member().name) {
-        (Some(url), name) => c.ret(crate::input::pending::component(&url, name)),
+        (Some(url), name) => c.ret(crate::url::component(&url, name)),
         (None, "protocol") => c.ret(":"),
         (None, _) => c.ret(""),
     }
@@ -53,7 +51,7 @@ fn part(c: &Call) -> Result {
 fn set_part(c: &Call) -> Result {
     let value = c.text(0)?;
     if let Some(mut url) = target_url(c) {
-        crate::input::pending::set_component(&mut url, c.member().name, &value);
+        crate::url::set_component(&mut url, c.member().name, &value);
         c.dom_mut().set_attr(c.node(), "href", url.as_str());
     }
     c.ret(())

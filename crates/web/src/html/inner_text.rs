@@ -6,7 +6,7 @@ use ::dom::Edge;
 use style::{Concealment, Display, Styles};
 
 use crate::bindings::*;
-use crate::input::focus::has_box;
+use crate::input::focus::is_rendered;
 
 pub(super) static MEMBERS: &[Member] =
     &[attribute("innerText", get, set_inner), attribute("outerText", get, set_outer)];
@@ -105,7 +105,7 @@ fn rendered_text(dom: &Dom, styles: &Styles, root: NodeId) -> String {
 
 fn get(c: &Call) -> Result {
     let (dom, element) = (c.dom(), c.node());
-    c.ret(if has_box(c, element) {
+    c.ret(if is_rendered(c, element) {
         rendered_text(&dom, &c.styles(), element)
     } else {
         dom.text_content(element)

@@ -5,7 +5,7 @@ use ::dom::{CustomState, CustomValue, EntryValue, Validity};
 use super::forms::validity::{FLAGS, QUERIES, control};
 use super::{HTML_ELEMENT, aria, forms, node_from};
 use crate::bindings::*;
-use crate::input::pending::{entries_of, upload_of};
+use crate::file::{entries_of, upload_of};
 
 pub(super) static INTERNALS: Interface = Interface::new("ElementInternals").members(&[
     getter("shadowRoot", |c| node_from(c, shadow_root)),

@@ -11,19 +11,16 @@ use style::{Concealment, Display};
 use super::{rich_text, text_field};
 use crate::bindings::*;
 use crate::events::{Event, FOCUS_EVENT};
+use crate::geometry::with_layout;
 
 /// On a dialog's or popover's wrapper: the element that had the focus before it opened.
 const RETURN_TO: &str = "previously focused";
 
-/// Whether the element is being rendered.
-pub fn has_box(cx: &Realm, element: NodeId) -> bool {
+/// Whether the element, or with `display: contents` what it holds, is being rendered.
+pub fn is_rendered(cx: &Realm, element: NodeId) -> bool {
     let dom = cx.dom();
-    let is_displayed = |node| !dom.is_element(node) || cx.styles().display(&dom, node) != Display::None;
-    let top = std::iter::once(element)
-        .chain(dom.flat_ancestors(element))
-        .take_while(|&node| is_displayed(node))
-        .last();
-    top == Some(dom.owner(element)) && dom.has_window(element)
+    let boxed = dom.flat_path(element).find(|&node| cx.styles().display(&dom, node) != Display::Contents);
+    boxed.is_some_and(|boxed| with_layout(cx, |layout| layout.is_rendered(boxed)))
 }
 
 /// Whether the element takes the focus without a `tabindex`.
@@ -59,7 +56,7 @@ pub(super) fn is_focusable(cx: &Realm, node: NodeId) -> bool {
         && !dom.is_disabled(node)
         && !delegates_focus(&dom, node)
         && !is_inert(&dom, node)
-        && has_box(cx, node)
+        && is_rendered(cx, node)
         && cx.styles().concealment(&dom, node) != Concealment::Invisible
 }
 

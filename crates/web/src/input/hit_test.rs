@@ -1,6 +1,6 @@
 //! Which element a click on the middle of another would land on, judged without layout.
 
-use super::focus::{flat_elements, has_box, is_natively_focusable, tab_index};
+use super::focus::{flat_elements, is_natively_focusable, is_rendered, tab_index};
 use crate::bindings::*;
 
 /// Components nest only a few deep.
@@ -25,7 +25,7 @@ fn is_control(dom: &Dom, node: NodeId) -> bool {
 /// A component's face is the control around its label, else its first control, else its label, else its box.
 fn in_shadow_tree(cx: &Realm, dom: &Dom, host: NodeId) -> Option<NodeId> {
     let own: Vec<_> =
-        flat_elements(dom, host).filter(|&node| !dom.contains(host, node) && has_box(cx, node)).collect();
+        flat_elements(dom, host).filter(|&node| !dom.contains(host, node) && is_rendered(cx, node)).collect();
     let label = own.iter().copied().find(|&node| dom.tag(node) == "slot" && !dom.has_attr(node, "name"));
     let in_control = |&slot: &NodeId| {
         dom.flat_ancestors(slot).take_while(|&node| node != host).any(|node| is_control(dom, node))
@@ -39,7 +39,8 @@ fn only_control(cx: &Realm, dom: &Dom, wrapper: NodeId) -> Option<NodeId> {
     if is_control(dom, wrapper) || dom.has_attr(wrapper, "role") || dom.has_attr(wrapper, "onclick") {
         return None;
     }
-    let mut controls = dom.descendants(wrapper).filter(|&node| is_control(dom, node) && has_box(cx, node));
+    let mut controls =
+        dom.descendants(wrapper).filter(|&node| is_control(dom, node) && is_rendered(cx, node));
     let control = controls.next().filter(|_| controls.next().is_none())?;
     (dom.text_content(wrapper).trim() == dom.text_content(control).trim()).then_some(control)
 }

@@ -7,8 +7,8 @@ use super::keys::{Chord, Key};
 use super::{activation, choice, focus, submission, tab_order, text_field};
 use crate::bindings::*;
 use crate::events::{Event, KEYBOARD_EVENT};
-use crate::html::{dialog, popover};
 use crate::geometry;
+use crate::html::{dialog, popover};
 
 /// The key code of a key that an input method is handling.
 const INPUT_METHOD_KEY_CODE: u32 = 229;

@@ -10,7 +10,6 @@ pub(crate) mod focus;
 mod hit_test;
 mod keyboard;
 mod keys;
-pub(crate) mod pending;
 mod pointer;
 mod rich_text;
 pub(crate) mod submission;

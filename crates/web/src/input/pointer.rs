@@ -8,8 +8,8 @@ use super::hit_test::hit;
 use super::{Input, choice, focus, set_outcome, text_field};
 use crate::bindings::*;
 use crate::events::{Event, MOUSE_EVENT, POINTER_EVENT, WHEEL_EVENT};
-use crate::html::popover;
 use crate::geometry;
+use crate::html::popover;
 
 /// What the specification gives a mouse with a button down.
 const PRESSURE: f64 = 0.5;
@@ -18,7 +18,9 @@ const PRESSURE: f64 = 0.5;
 pub(super) static CAPTURE: &[Member] = &[
     method("hasPointerCapture", 1, |c| c.ret(c.page.state::<Input>().capture.get() == Some(c.node()))),
     method("setPointerCapture", 1, |c| c.ret(c.page.state::<Input>().capture.set(Some(c.node())))),
-    method("releasePointerCapture", 1, |c| c.ret(c.page.state::<Input>().capture.update(|held| held.filter(|&held| held != c.node())))),
+    method("releasePointerCapture", 1, |c| {
+        c.ret(c.page.state::<Input>().capture.update(|held| held.filter(|&held| held != c.node())))
+    }),
 ];
 
 /// The mouse, at the centre of an element.

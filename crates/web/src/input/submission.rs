@@ -7,8 +7,8 @@ use ::dom::{Activation, Entry, Submission};
 use super::{focus, set_outcome, unless_running};
 use crate::bindings::*;
 use crate::events::{Event, FORM_DATA_EVENT, SUBMIT_EVENT};
+use crate::file::{create_form_data, entries_of};
 use crate::html::dialog;
-use crate::input::pending::{create_form_data, entries_of};
 
 /// The invalid ones among `controls`, with their messages, and the first whose `invalid` event was not cancelled.
 fn validate(cx: &Realm, controls: &[NodeId]) -> Result<(Vec<(NodeId, String)>, Option<NodeId>)> {

@@ -3,7 +3,7 @@
 use ::dom::{InputType, UploadFile};
 
 use crate::bindings::*;
-use crate::input::pending::{create_file, upload_of};
+use crate::file::{create_file, upload_of};
 
 pub static FILE_LIST: Interface =
     Interface::new("FileList").exotic(&Exotic::new().indexed(length, item)).members(&[
