@@ -10,6 +10,7 @@ const loaded = { __proto__: null };
 /** The exports of a library that is too rarely needed to import up front. */
 export const load = (path) => (loaded[path] ??= import.meta.importNow(path));
 
+const { DOMException } = globalThis;
 // The page may have replaced the global by now.
 const Promise = (async () => {})().constructor;
 
@@ -118,7 +119,7 @@ export function concatBytes(chunks) {
 
 export const deferred = () => Promise.withResolvers();
 
-export const domException = (name, message) => new (builtin("DOMException"))(message, name);
+export const domException = (name, message) => new DOMException(message, name);
 
 /** Fires a trusted event of a built-in interface. False if a listener cancelled it. */
 export function fire(target, type, init = undefined, eventInterface = "Event") {
