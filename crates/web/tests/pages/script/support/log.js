@@ -1,0 +1,1 @@
+order.push(document.currentScript.dataset.name);
