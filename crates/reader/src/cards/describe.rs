@@ -46,9 +46,10 @@ const AVAILABILITY: &[(&str, &[&str])] = &[
     ("backorder", &["backorder", "back-order", "back order"]),
     ("in_stock", &["in stock", "auf lager", "en stock", "op voorraad"]),
 ];
-/// These must be a whole line, or follow "Condition:", since they are ordinary words too.
+/// These count only as a whole line, or after "Condition:".
+const ORDINARY_WORDS: &[&str] = &["damaged", "for parts", "renewed", "used"];
 const CONDITIONS: &[(&str, &[&str])] = &[
-    ("refurbished", &["refurbished", "renewed", "certified refurbished"]),
+    ("refurbished", &["refurbished", "renewed"]),
     ("open_box", &["open box", "open-box"]),
     ("damaged", &["damaged", "for parts", "parts only"]),
     ("used", &["used", "pre-owned", "second-hand", "second hand"]),
@@ -74,7 +75,7 @@ impl Inventory<'_> {
             r#ref: dom.reference(node(link.unwrap_or(entry))),
             url: url.map(String::from),
             availability: availability(&lines, price.is_some()),
-            condition: lines.iter().copied().find_map(condition),
+            condition: lines.iter().find_map(|line| condition(line, price.is_some())),
             date: parts.time.and_then(|time| filled(date(time), META_CHARS)),
             score: rounded(score),
             title,
@@ -182,11 +183,14 @@ fn availability(lines: &[&str], is_priced: bool) -> Option<&'static str> {
     AVAILABILITY.iter().find(|(_, phrases)| says(phrases)).map(|&(name, _)| name)
 }
 
-fn condition(line: &str) -> Option<&'static str> {
-    let line = Some(line).filter(|line| line.len() < MIN_SNIPPET_BYTES)?.to_lowercase();
-    let stated = line.strip_prefix("condition").map(|rest| rest.trim_start_matches([':', ' ']));
-    let value = stated.unwrap_or(&line).split([',', '(', '·', '|']).next()?.split(" - ").next()?.trim();
-    let named = CONDITIONS.iter().find(|(_, phrases)| phrases.contains(&value)).map(|&(name, _)| name);
+fn condition(line: &str, is_priced: bool) -> Option<&'static str> {
+    let line = head(line, TITLE_CHARS).to_lowercase();
+    let stated = line.split_once("condition:").map(|(_, rest)| rest);
+    let value = stated.unwrap_or(&line).split([',', '.', '(', '·', '|']).next()?.split(" - ").next()?.trim();
+    let fits = |phrase: &&str| {
+        value == *phrase || (is_priced && !ORDINARY_WORDS.contains(phrase) && line.contains(phrase))
+    };
+    let named = CONDITIONS.iter().find(|(_, phrases)| phrases.iter().any(fits)).map(|&(name, _)| name);
     // By itself, "New" is a badge for a recent arrival.
     named.or((stated.is_some() && value == "new").then_some("new"))
 }

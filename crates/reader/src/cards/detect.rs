@@ -112,20 +112,34 @@ fn is_candidate(inventory: &Inventory, index: usize) -> bool {
     let plain_bytes = text.len().saturating_sub(parts.link_bytes + 2 * parts.links);
     let has_more = parts.image.is_some() || plain_bytes >= REMARK_BYTES;
     let is_menu = !has_more && parts.links >= MENU_LINKS && title_bytes < HEADLINE_BYTES;
-    let is_called_card =
-        || matches!(dom.tag(node), "article" | "dd") || class_mentions(dom, node, CARD_CLASSES);
+
     match title.kind {
         TitleKind::LinkedHeading => !is_menu,
         TitleKind::LinkedName => has_more || title_bytes >= HEADLINE_BYTES,
         TitleKind::Heading | TitleKind::Named => {
             inventory.own_link(index).is_some()
-                || (plain_bytes >= title_bytes + REMARK_BYTES && is_called_card())
+                || (plain_bytes >= title_bytes + REMARK_BYTES && is_called_card(inventory, index))
         }
         TitleKind::Link => {
             let is_alone = parts.links == 1 && (title_bytes >= HEADLINE_BYTES || text.contains('\n'));
             dom.tag(node) != "p" && (has_more || is_alone)
         }
     }
+}
+
+fn is_called_card(inventory: &Inventory, index: usize) -> bool {
+    let (dom, node) = (inventory.dom, inventory.tree.entries[index].node);
+    matches!(dom.tag(node), "article" | "dd") || class_mentions(dom, node, CARD_CLASSES)
+}
+
+/// A search may have one result. With nothing to compare it to, it must be called a card and have a
+/// linked title.
+pub fn lone_card(inventory: &Inventory, allowed: impl Fn(usize) -> bool) -> Option<Found> {
+    let is_linked =
+        |index: usize| inventory.parts[index].title.is_some_and(|title| title.kind >= TitleKind::LinkedName);
+    let mut linked = (0..inventory.parts.len()).filter(|&index| is_linked(index) && allowed(index));
+    let entry = linked.find(|&index| is_called_card(inventory, index) && is_candidate(inventory, index))?;
+    Some(Found { entry, score: richness(inventory, entry) }).filter(|card| card.score >= RICH)
 }
 
 /// Cards differ in their titles, as the rows of bylines in a thread do not.

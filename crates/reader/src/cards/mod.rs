@@ -74,7 +74,11 @@ fn detected(inventory: &Inventory, kind: Option<&str>) -> Vec<Found> {
     let mains = (0..entries.len()).filter(|&index| is_main(entries[index].node));
     let main =
         mains.max_by_key(|&index| entries[index].span.len()).map(|index| inventory.tree.subtree(index));
-    let mut listings = detect::listings(inventory, |index| !entries[index].zone.is_chrome());
+    let is_content = |index: usize| !entries[index].zone.is_chrome();
+    let mut listings = detect::listings(inventory, is_content);
+    if listings.is_empty() {
+        return detect::lone_card(inventory, is_content).into_iter().collect();
+    }
     for card in listings.iter_mut().flatten() {
         let is_outside_main = main.as_ref().is_some_and(|main| !main.contains(&card.entry));
         if is_outside_main || kind.is_some_and(|kind| !fits(inventory, card.entry, kind)) {

@@ -59,6 +59,12 @@ fn a_badge_is_no_title_and_a_card_need_not_lead_anywhere() {
 }
 
 #[test]
+fn one_result_is_a_listing_too() {
+    let found = cards("<div class=result><h3><a href=/1>Refurbished phone</a></h3><b>$90</b></div>");
+    assert_eq!((titles(&found), found[0].condition), (vec!["Refurbished phone"], Some("refurbished")));
+}
+
+#[test]
 fn menus_sections_and_prose_are_not_cards() {
     let menu = thrice("<li><a href=/#>Section #</a>");
     let sections = thrice(

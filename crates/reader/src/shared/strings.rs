@@ -38,7 +38,7 @@ pub fn filled(text: &str, max_chars: usize) -> Option<String> {
     Some(excerpt(text, max_chars)).filter(|line| !line.is_empty())
 }
 
-/// Whether `text` contains any of the lower-case ASCII `needles`, in either case.
+/// Whether `text` contains any of the ASCII `needles`, in either case.
 pub fn mentions(text: &str, needles: &[&str]) -> bool {
     needles.iter().any(|needle| {
         text.as_bytes().windows(needle.len()).any(|window| window.eq_ignore_ascii_case(needle.as_bytes()))

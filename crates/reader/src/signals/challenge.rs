@@ -6,31 +6,38 @@ use serde::Serialize;
 use super::gate::Sparse;
 use super::vendors::{Proof, VENDORS, Vendor};
 use crate::Page;
+use crate::shared::strings::mentions;
 
 /// A page with more text than this has something to say of its own, unless its status refuses.
 const GATE_TEXT_BYTES: usize = 700;
+/// Up to here, the text is no more than a gate's instructions, so a phrase counts anywhere in it.
+const INSTRUCTION_BYTES: usize = 300;
 /// Up to here, a page is as good as blank.
 const BLANK_TEXT_BYTES: usize = 100;
 /// A headline is about its phrase when it has at most this much besides.
 const HEADLINE_SLACK_BYTES: usize = 40;
 
-const HUMAN_CHECKS: &[&str] = &[
+/// What a gate asks, which a story might too.
+const HUMAN_QUESTIONS: &[&str] = &[
     "are you a human",
     "are you a robot",
     "are you human",
-    "confirm you are human",
     "human verification",
     "not a bot",
     "not a robot",
-    "prove you are human",
     "robot check",
     "robot or human",
+];
+const HUMAN_CHECKS: &[&str] = &[
+    "bots use duckduckgo too",
+    "confirm you are human",
+    "enter the characters you see",
+    "prove you are human",
     "verify that you are human",
     "verify you are a human",
     "verify you are human",
     "verify you're human",
     "verifying you are human",
-    "bots use duckduckgo too",
 ];
 const INTERSTITIALS: &[&str] = &[
     "checking if the site connection is secure",
@@ -46,11 +53,12 @@ const DENIALS: &[&str] = &[
     "automated requests",
     "captcha",
     "ddos protection",
-    "just a moment",
     "request has been blocked",
     "request was blocked",
     "you have been blocked",
 ];
+/// A site may ask for patience in its own words, but not with this as a refusal's whole title.
+const WAITING_ROOM: &str = "just a moment";
 const PRESS_AND_HOLD: &[&str] = &["press & hold", "press and hold"];
 
 /// The response that a document came in.
@@ -88,9 +96,9 @@ pub fn challenge(page: &Page, served: Served) -> Option<Challenge> {
     if !is_html && !refuses(served.status) {
         return None;
     }
-    let mut candidates = VENDORS.iter().filter(|vendor| served.status != 429 || vendor.uses_429);
+
     if let Some((vendor, signs)) =
-        candidates.find_map(|vendor| Some((vendor, by_signs(vendor, served, &sparse)?)))
+        VENDORS.iter().find_map(|vendor| Some((vendor, by_signs(vendor, served, &sparse)?)))
     {
         return Some(Challenge::from_vendor(vendor, 0.95, signs, served.status));
     }
@@ -137,12 +145,14 @@ fn by_header(vendor: &Vendor, served: Served) -> Option<String> {
 }
 
 fn by_signs(vendor: &Vendor, served: Served, page: &Sparse) -> Option<Vec<String>> {
-    let is_refused = refuses(served.status);
+    let is_refused = refuses(served.status) && (served.status != 429 || vendor.uses_429);
+    let is_nearly_blank = page.text.len() <= BLANK_TEXT_BYTES;
     let applies = |proof: Proof, sign: &str| match proof {
         // A page that merely writes about a wall has the sign in its text.
-        Proof::Alone => is_refused || page.text.len() <= BLANK_TEXT_BYTES || !page.text.contains(sign),
+        Proof::Alone => is_refused || is_nearly_blank || !mentions(&page.text, &[sign]),
         Proof::WithRefusal => is_refused,
-        Proof::WhenBlank => page.text.len() <= BLANK_TEXT_BYTES && page.fields == 0 && !page.has_mount,
+        Proof::WhenBlank if is_refused => is_nearly_blank,
+        Proof::WhenBlank => page.text.is_empty() && page.fields == 0 && !page.has_mount,
     };
     let is_present = |sign: &&str| memmem::find(served.source.as_bytes(), sign.as_bytes()).is_some();
     let mut signs = vendor.signs.iter();
@@ -154,36 +164,38 @@ fn by_signs(vendor: &Vendor, served: Served, page: &Sparse) -> Option<Vec<String
 /// A wall of no known vendor: its provider, our confidence, and the sign of it.
 fn unbranded(page: &Sparse, status: u16) -> Option<(&'static str, f64, &'static str)> {
     let is_refused = refuses(status);
-    let is_site_error = status >= 400 && !is_refused;
-    if status == 429
-        || is_site_error
-        || page.fields > 0
-        || !(is_refused || page.text.len() <= GATE_TEXT_BYTES)
-    {
+    let is_site_error = status == 429 || (status >= 400 && !is_refused);
+    if is_site_error || page.fields > 0 || !(is_refused || page.text.len() <= GATE_TEXT_BYTES) {
         return None;
     }
     let in_headline = |phrase: &str| {
-        page.headlines
-            .iter()
-            .any(|line| line.contains(phrase) && line.len() <= phrase.len() + HEADLINE_SLACK_BYTES)
+        let is_about =
+            |line: &String| line.contains(phrase) && line.len() <= phrase.len() + HEADLINE_SLACK_BYTES;
+        page.headlines.iter().any(is_about)
     };
-    let says = |phrases: &[&'static str]| {
-        phrases
-            .iter()
-            .copied()
-            .find(|phrase| in_headline(phrase) || (is_refused && page.text.contains(phrase)))
+    let says = |phrases: &[&'static str], anywhere: bool| {
+        phrases.iter().copied().find(|phrase| in_headline(phrase) || (anywhere && page.text.contains(phrase)))
     };
-    let human_check = says(HUMAN_CHECKS);
-    let presses = PRESS_AND_HOLD.iter().copied().find(|phrase| page.text.contains(phrase));
-    let confidence = if is_refused { 0.85 } else { 0.75 };
-    let found = |provider, sign: Option<&'static str>| sign.map(|sign| (provider, confidence, sign));
+    let is_instruction = is_refused || page.text.len() <= INSTRUCTION_BYTES;
+    let is_waiting_room = page.headlines.iter().any(|line| line.trim_end_matches(['.', '…']) == WAITING_ROOM);
+    let by_wording = [
+        ("press_hold", says(PRESS_AND_HOLD, true).filter(|_| is_refused || page.text.contains("human"))),
+        (
+            "generic_human_verification",
+            says(HUMAN_CHECKS, is_instruction).or(says(HUMAN_QUESTIONS, is_refused)),
+        ),
+        ("interstitial", says(INTERSTITIALS, is_instruction)),
+        (
+            "interstitial",
+            says(DENIALS, true).or(is_waiting_room.then_some(WAITING_ROOM)).filter(|_| is_refused),
+        ),
+    ];
+    let found =
+        page.widget.or_else(|| by_wording.into_iter().find_map(|(provider, sign)| Some((provider, sign?))));
     let is_bare_script =
         is_refused && status != 401 && page.text.is_empty() && page.has_scripts && !page.has_mount;
-    page.widget
-        .map(|(provider, sign)| (provider, confidence, sign))
-        .or(found("press_hold", presses.filter(|_| is_refused || page.text.contains("human"))))
-        .or(found("generic_human_verification", human_check))
-        .or(found("interstitial", says(INTERSTITIALS)))
-        .or(found("interstitial", says(DENIALS).filter(|_| is_refused)))
-        .or(is_bare_script.then_some(("unknown_block", 0.5, "a refusal that holds only a script")))
+    match found {
+        Some((provider, sign)) => Some((provider, if is_refused { 0.85 } else { 0.75 }, sign)),
+        None => is_bare_script.then_some(("unknown_block", 0.5, "a refusal that holds only a script")),
+    }
 }

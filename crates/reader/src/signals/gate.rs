@@ -61,7 +61,9 @@ impl Sparse {
         self.has_scripts |= tag == "script";
         self.has_mount |= super::substance::is_mount(dom, element);
         self.fields += usize::from(is_ordinary_field(dom, element));
-        if self.widget.is_none() && tag != "script" {
+        // An invisible CAPTCHA asks nothing of the visitor.
+        let is_invisible = tag == "button" || dom.attr(element, "data-size") == Some("invisible");
+        if self.widget.is_none() && tag != "script" && !is_invisible {
             let names = || ["class", "id", "src"].into_iter().filter_map(|name| dom.attr(element, name));
             self.widget = WIDGETS.iter().find_map(|&(provider, signs)| {
                 Some((provider, *signs.iter().find(|sign| names().any(|name| mentions(name, &[sign])))?))

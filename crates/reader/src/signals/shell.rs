@@ -136,9 +136,9 @@ fn unfinished(page: &Substance) -> Option<RouteReason> {
 /// Signs that mean something only while scripts have yet to run.
 fn awaits_scripts(page: &Substance, density: &Density) -> Option<RouteReason> {
     let is_caption = page.content_chars <= CAPTION_CHARS;
-    if page.script_notice.is_some() && is_caption {
+    if page.script_notice.is_some() && is_caption && page.objects == 0 {
         Some(RouteReason::EnableJsInterstitial)
-    } else if page.content_chars + page.objects == 0 {
+    } else if page.content_chars + page.objects == 0 && page.has_room {
         Some(RouteReason::ThinShell)
     } else {
         let waits = (page.empty_mount.is_some() && page.content_chars < AMPLE_CHARS)

@@ -76,6 +76,8 @@ pub struct Substance {
     /// The content outside links. Menus without landmarks add nothing to it.
     pub prose_chars: usize,
     pub has_empty_main: bool,
+    /// Whether anything outside the chrome is empty, and so could be filled.
+    pub has_room: bool,
     /// Controls, images and frames outside the chrome.
     pub objects: usize,
     pub canvases: usize,
@@ -180,6 +182,7 @@ impl Substance {
     }
 
     fn note_empty(&mut self, dom: &Dom, element: NodeId) {
+        self.has_room |= !matches!(dom.tag(element), "br" | "hr" | "img" | "noscript");
         if is_mount(dom, element) {
             self.empty_mount.get_or_insert(element);
         } else if dom.tag(element) == "main" || has_role(dom, element, &["main"]) {

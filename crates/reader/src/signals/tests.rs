@@ -36,6 +36,7 @@ fn walls_are_named() {
         (200, "<h1>Oh nein!</h1><img src=/.within.website/x/cmd/anubis/reject.webp>", "anubis"),
         (200, "<h1>One more step</h1><form><div class=h-captcha></div></form>", "hcaptcha"),
         (200, "<h1>Verifying you are human</h1>", "generic_human_verification"),
+        (200, "<h1>Security</h1><p>Please verify you are human.", "generic_human_verification"),
         (403, "<p>Press &amp; Hold to go on", "press_hold"),
         (503, "<title>Just a moment...</title>", "interstitial"),
         (202, "<script src=/check.js></script>", "unknown_block"),
@@ -52,6 +53,9 @@ fn a_vendors_presence_and_a_sites_own_errors_are_no_wall() {
         (200, "<div id=root></div><script src=/_Incapsula_Resource></script><script>KPSDK</script>"),
         (200, "<p>Are you a robot? asked the child. It took just a moment."),
         (403, "<h1>Access denied</h1><script src=/cdn-cgi/challenge-platform/main.js></script>"),
+        (200, "<p>Pump 3 is running.<script src=/_Incapsula_Resource></script>"),
+        (200, "<h1>Report</h1><form><button class=g-recaptcha>Download</button></form>"),
+        (503, "<h1>Maintenance</h1><p>We will be back in just a moment."),
         (404, "<p>No such captcha."),
         (429, "<div id=px-captcha>Slow down</div>"),
     ] {
@@ -97,6 +101,7 @@ fn short_pages_and_articles_are_whole() {
     for markup in [
         "<h1>Thanks</h1><p>Order received.<div id=modal-root></div>",
         "<form><input name=u><input type=password><button>Log in</button></form>",
+        "<header><h1>Thanks</h1><p>Order received.</header>",
         "<h1>Loading dock hours</h1><p>Nine to five.",
         &article("<noscript>Please enable JavaScript.</noscript><canvas></canvas><div id=app></div>"),
     ] {

@@ -19,7 +19,7 @@ pub struct Vendor {
     pub header: Option<(&'static str, &'static [&'static str])>,
     /// Each sign is a set of strings that must all be in the source.
     pub signs: &'static [(Proof, &'static [&'static str])],
-    /// Whether its wall may come with status 429. Otherwise that is a rate limit.
+    /// Whether status 429 refuses. Otherwise that is a rate limit.
     pub uses_429: bool,
 }
 
@@ -38,7 +38,7 @@ pub const VENDORS: &[Vendor] = &[
             (Alone, &["_cf_chl_opt"]),
             (WithRefusal, &["cf-browser-verification"]),
             (WithRefusal, &["cf-error-details", "you have been blocked"]),
-            (WithRefusal, &["cf-error-code", "Access denied"]),
+            (WithRefusal, &["cf-error-code"]),
         ],
         ..PLAIN
     },
@@ -103,7 +103,14 @@ pub const VENDORS: &[Vendor] = &[
         signs: &[(Alone, &["Incapsula incident ID"]), (WhenBlank, &["_Incapsula_Resource"])],
         ..PLAIN
     },
-    Vendor { provider: "kasada", name: "Kasada", signs: &[(WhenBlank, &["KPSDK"])], uses_429: true, ..PLAIN },
+    Vendor {
+        provider: "kasada",
+        name: "Kasada",
+        header: Some(("x-kpsdk-ct", &[])),
+        signs: &[(WhenBlank, &["KPSDK"])],
+        uses_429: true,
+        ..PLAIN
+    },
     Vendor {
         provider: "reddit_network_block",
         name: "Reddit",

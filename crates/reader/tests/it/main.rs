@@ -1,6 +1,7 @@
 //! The readers of text, run on small pages.
 
 mod content;
+mod extraction;
 mod hidden;
 mod markdown;
 
