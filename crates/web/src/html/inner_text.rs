@@ -106,7 +106,7 @@ fn rendered_text(dom: &Dom, styles: &Styles, root: NodeId) -> String {
 fn get(c: &Call) -> Result {
     let (dom, element) = (c.dom(), c.node());
     c.ret(if is_rendered(c, element) {
-        rendered_text(&dom, &c.styles(), element)
+        rendered_text(&dom, c.styles(), element)
     } else {
         dom.text_content(element)
     })

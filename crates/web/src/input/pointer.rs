@@ -17,11 +17,14 @@ const PRESSURE: f64 = 0.5;
 /// <https://w3c.github.io/pointerevents/#pointer-capture>
 pub(super) static CAPTURE: &[Member] = &[
     method("hasPointerCapture", 1, |c| c.ret(c.page.state::<Input>().capture.get() == Some(c.node()))),
-    method("setPointerCapture", 1, |c| c.ret(c.page.state::<Input>().capture.set(Some(c.node())))),
-    method("releasePointerCapture", 1, |c| {
-        c.ret(c.page.state::<Input>().capture.update(|held| held.filter(|&held| held != c.node())))
-    }),
+    method("setPointerCapture", 1, |c| set_capture(c, |_| Some(c.node()))),
+    method("releasePointerCapture", 1, |c| set_capture(c, |held| held.filter(|&held| held != c.node()))),
 ];
+
+fn set_capture(c: &Call, update: impl FnOnce(Option<NodeId>) -> Option<NodeId>) -> Result {
+    c.page.state::<Input>().capture.update(update);
+    c.ret(())
+}
 
 /// The mouse, at the centre of an element.
 struct Mouse<'a> {

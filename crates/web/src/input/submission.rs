@@ -10,30 +10,36 @@ use crate::events::{Event, FORM_DATA_EVENT, SUBMIT_EVENT};
 use crate::file::{create_form_data, entries_of};
 use crate::html::dialog;
 
-/// The invalid ones among `controls`, with their messages, and the first whose `invalid` event was not cancelled.
-fn validate(cx: &Realm, controls: &[NodeId]) -> Result<(Vec<(NodeId, String)>, Option<NodeId>)> {
-    let with_message = |&control| Some((control, cx.dom().validation_message(control)?));
-    let invalid: Vec<_> = controls.iter().filter_map(with_message).collect();
-    let mut first_unhandled = None;
-    for &(control, _) in &invalid {
+#[derive(Default)]
+struct Problems {
+    messages: Vec<(NodeId, String)>,
+    /// The first control whose `invalid` event was not cancelled.
+    first_unhandled: Option<NodeId>,
+}
+
+fn validate(cx: &Realm, controls: &[NodeId]) -> Result<Problems> {
+    let mut problems = Problems::default();
+    for &control in controls {
+        let Some(message) = cx.dom().validation_message(control) else { continue };
+        problems.messages.push((control, message));
         if Event::new("invalid").cancelable().fire(cx, control)? {
-            first_unhandled.get_or_insert(control);
+            problems.first_unhandled.get_or_insert(control);
         }
     }
-    Ok((invalid, first_unhandled))
+    Ok(problems)
 }
 
 pub fn check_validity(cx: &Realm, controls: &[NodeId]) -> Result<bool> {
-    Ok(validate(cx, controls)?.0.is_empty())
+    Ok(validate(cx, controls)?.messages.is_empty())
 }
 
 /// Like `check_validity`, but the user is told of the problems.
 pub fn report_validity(cx: &Realm, controls: &[NodeId]) -> Result<bool> {
-    let (invalid, first_unhandled) = validate(cx, controls)?;
-    if invalid.is_empty() {
+    let Problems { messages, first_unhandled } = validate(cx, controls)?;
+    if messages.is_empty() {
         return Ok(true);
     }
-    set_outcome(cx, Activation::Invalid(invalid));
+    set_outcome(cx, Activation::Invalid(messages));
     first_unhandled.map_or(Ok(()), |control| focus::focus(cx, control))?;
     Ok(false)
 }

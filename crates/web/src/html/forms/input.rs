@@ -2,7 +2,7 @@
 
 use ::dom::InputType;
 
-use super::{CONTROL, SUBMITTER, TEXT_FIELD, files, set_value, value};
+use super::{CONTROL, SUBMITTER, TEXT_FIELD, files, set_state, set_value, value};
 use crate::bindings::*;
 use crate::html::reflect::*;
 use crate::html::{element_interface as element, node_from};
@@ -16,10 +16,10 @@ pub static INPUT: Interface = element(
         attribute(
             "checked",
             |c| c.ret(c.dom().checked(c.node())),
-            |c| c.ret(c.dom_mut().set_checked(c.node(), c.flag(0))),
+            |c| set_state(c, Dom::set_checked),
         ),
         flag("defaultChecked").key("checked"),
-        attribute("indeterminate", indeterminate, set_indeterminate),
+        attribute("indeterminate", indeterminate, |c| set_state(c, |dom, input, on| dom.control_mut(input).indeterminate = on)),
         attribute("valueAsNumber", |c| c.ret(number(c).unwrap_or(f64::NAN)), set_number),
         attribute("valueAsDate", date, set_date),
         method("stepUp", 0, |c| step(c, 1.0)),
@@ -65,11 +65,6 @@ fn set_input_value(c: &Call) -> Result {
 
 fn indeterminate(c: &Call) -> Result {
     c.ret(c.dom().control(c.node()).is_some_and(|state| state.indeterminate))
-}
-
-fn set_indeterminate(c: &Call) -> Result {
-    c.dom_mut().control_mut(c.node()).indeterminate = c.flag(0);
-    c.ret(())
 }
 
 fn number(c: &Call) -> Option<f64> {

@@ -64,3 +64,8 @@ fn set_value(c: &Call, value: &str) -> Result {
     c.dom_mut().set_value(c.node(), value);
     c.ret(())
 }
+
+fn set_state(c: &Call, set: fn(&mut Dom, NodeId, bool)) -> Result {
+    set(&mut c.dom_mut(), c.node(), c.flag(0));
+    c.ret(())
+}

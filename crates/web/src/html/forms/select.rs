@@ -3,7 +3,7 @@
 //! <https://html.spec.whatwg.org/multipage/form-elements.html#the-select-element>
 
 use super::collections::{self, OPTIONS_COLLECTION};
-use super::{CONTROL, VALUE, value};
+use super::{CONTROL, VALUE, set_state, value};
 use crate::bindings::*;
 use crate::dom::Nodes;
 use crate::html::metadata::set_text;
@@ -60,7 +60,7 @@ pub static OPTION: Interface = element(
         attribute(
             "selected",
             |c| c.ret(c.dom().selected(c.node())),
-            |c| c.ret(c.dom_mut().set_selected(c.node(), c.flag(0))),
+            |c| set_state(c, Dom::set_selected),
         ),
         flag("defaultSelected").key("selected"),
         flag("disabled"),
@@ -115,8 +115,10 @@ fn add(c: &Call) -> Result {
 }
 
 pub(super) fn remove_at(c: &Call) -> Result {
-    if let Some(option) = option_at(c, c.arg(0)?) {
-        c.dom_mut().remove(option);
+    // Without an index, this is the `remove()` of any element.
+    let removed = if c.count() == 0 { Some(c.node()) } else { option_at(c, c.arg(0)?) };
+    if let Some(removed) = removed {
+        c.dom_mut().remove(removed);
     }
     c.ret(())
 }
