@@ -28,7 +28,10 @@ pub(super) static CONTEXT_2D: Library = Library::new("html/canvas.js", include_s
         "Path2D",
         "TextMetrics",
     ])
-    .natives(&[method("needsPixels", 0, |c| { c.needs_pixels("canvas"); c.ret(()) })])
+    .natives(&[method("needsPixels", 0, |c| {
+        c.needs_pixels("canvas");
+        c.ret(())
+    })])
     .exposed(Exposure::Window);
 
 fn get_context(c: &Call) -> Result {

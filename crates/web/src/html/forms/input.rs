@@ -13,13 +13,11 @@ pub static INPUT: Interface = element(
         attribute("type", |c| c.ret(kind(c).as_str()), set_string),
         attribute("value", value, set_input_value),
         string("defaultValue").key("value"),
-        attribute(
-            "checked",
-            |c| c.ret(c.dom().checked(c.node())),
-            |c| set_state(c, Dom::set_checked),
-        ),
+        attribute("checked", |c| c.ret(c.dom().checked(c.node())), |c| set_state(c, Dom::set_checked)),
         flag("defaultChecked").key("checked"),
-        attribute("indeterminate", indeterminate, |c| set_state(c, |dom, input, on| dom.control_mut(input).indeterminate = on)),
+        attribute("indeterminate", indeterminate, |c| {
+            set_state(c, |dom, input, on| dom.control_mut(input).indeterminate = on)
+        }),
         attribute("valueAsNumber", |c| c.ret(number(c).unwrap_or(f64::NAN)), set_number),
         attribute("valueAsDate", date, set_date),
         method("stepUp", 0, |c| step(c, 1.0)),

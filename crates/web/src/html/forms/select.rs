@@ -15,31 +15,28 @@ use crate::html::{
 /// The standard ignores requests for more options than this.
 const MAX_OPTIONS: usize = 100_000;
 
-pub static SELECT: Interface =
-    element(
-        "HTMLSelectElement",
-        &[
-            getter("type", |c| {
-                c.ret(if c.dom().has_attr(c.node(), "multiple") { "select-multiple" } else { "select-one" })
-            }),
-            VALUE,
-            getter("options", options),
-            getter("selectedOptions", |c| collection(c, Dom::selected_options)),
-            attribute("length", |c| c.ret(length(c)?), set_length),
-            method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
-            method("namedItem", 1, |c| c.call_method(&options(c)?, "namedItem", &[c.value(0)])),
-            method("remove", 0, |c| {
-                if c.count() == 0 { c.ret(c.dom_mut().remove(c.node())) } else { remove_at(c) }
-            }),
-            string("autocomplete"),
-            flags(&["multiple", "required"]),
-            unsigned("size", 0),
-            include(LIST),
-            include(CONTROL),
-            indexed_iterator(),
-        ],
-    )
-    .exotic(&Exotic::new().indexed(length, item).set_item(set_item));
+pub static SELECT: Interface = element(
+    "HTMLSelectElement",
+    &[
+        getter("type", |c| {
+            c.ret(if c.dom().has_attr(c.node(), "multiple") { "select-multiple" } else { "select-one" })
+        }),
+        VALUE,
+        getter("options", options),
+        getter("selectedOptions", |c| collection(c, Dom::selected_options)),
+        attribute("length", |c| c.ret(length(c)?), set_length),
+        method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
+        method("namedItem", 1, |c| c.call_method(&options(c)?, "namedItem", &[c.value(0)])),
+        method("remove", 0, remove_at),
+        string("autocomplete"),
+        flags(&["multiple", "required"]),
+        unsigned("size", 0),
+        include(LIST),
+        include(CONTROL),
+        indexed_iterator(),
+    ],
+)
+.exotic(&Exotic::new().indexed(length, item).set_item(set_item));
 
 /// What a `select` shares with its `options`.
 pub(super) static LIST: &[Member] =
@@ -57,11 +54,7 @@ pub static OPTION: Interface = element(
         attribute("value", value, set_string),
         attribute("text", |c| c.ret(c.dom().option_text(c.node())), set_text),
         attribute("label", |c| c.ret(c.dom().option_label(c.node())), set_string),
-        attribute(
-            "selected",
-            |c| c.ret(c.dom().selected(c.node())),
-            |c| set_state(c, Dom::set_selected),
-        ),
+        attribute("selected", |c| c.ret(c.dom().selected(c.node())), |c| set_state(c, Dom::set_selected)),
         flag("defaultSelected").key("selected"),
         flag("disabled"),
         getter("index", option_index),
