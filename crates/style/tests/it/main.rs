@@ -2,6 +2,7 @@
 
 mod appearance;
 mod cascade;
+mod layout;
 mod values;
 
 use dom::{DocumentInfo, Dom, NodeId, ParseLimits, RefCounter, Url};

@@ -1,0 +1,113 @@
+//! Boxes. The expected rectangles are Chromium's.
+
+use unbrowser_style::{Rect, ScrollAlign, Styles};
+
+use crate::Page;
+
+impl Page {
+    fn rect(&self, id: &str) -> Option<[f32; 4]> {
+        let rect = self.styles.layout(&self.dom).client_rect(self.node(id));
+        rect.map(|Rect { x, y, width, height }| [x, y, width, height])
+    }
+}
+
+#[test]
+fn boxes_are_where_chromium_puts_them() {
+    let cases = [
+        ("<div style='height:30px;margin-bottom:9px'></div><div id=a style='margin-top:5px'>text</div>", [0, 39, 1280, 18]),
+        ("<div id=a style='width:50%;height:10vh;margin:auto;padding:4px;border:1px solid'></div>", [315, 0, 650, 100]),
+        ("<x-app style='height:5px'><div id=a style='height:20px'></div></x-app>", [0, 0, 1280, 20]),
+        ("<div style='display:flex;gap:10px;height:50px'><i style='width:200px'></i><i id=a style='flex:1'></i></div>", [210, 0, 1070, 50]),
+        (
+            "<div style='display:flex;flex-direction:column;height:700px'><div style='height:48px'></div>
+             <div style='flex:1 1 auto;height:0;min-height:0'><div id=a style='height:100%'></div></div></div>",
+            [0, 48, 1280, 652],
+        ),
+        (
+            "<div style='display:grid;grid-template-columns:80px repeat(2,1fr)'><i></i><i></i><i style='height:7px'></i><i></i><i id=a>x</i></div>",
+            [80, 7, 600, 18],
+        ),
+        (
+            "<div style='position:relative;top:10px;height:100px'><div><b id=a style='position:absolute;inset:5px 5px 5px auto;width:20px'></b></div></div>",
+            [1255, 15, 20, 90],
+        ),
+        ("<b id=a style='position:fixed;top:50%;left:50%;width:100px;height:40px;transform:translate(-50%,-50%)'></b>", [590, 430, 100, 40]),
+        ("<svg id=a viewBox='0 0 4 1' style='display:block'></svg>", [0, 0, 1280, 320]),
+    ];
+    for (html, expected) in cases {
+        let page = Page::new(&format!("<body style='margin:0'>{html}"));
+        assert_eq!(page.rect("a"), Some(expected.map(|length| length as f32)), "{html}");
+    }
+}
+
+#[test]
+fn what_is_not_rendered_has_no_box() {
+    let page =
+        Page::new("<div hidden><p id=a></p></div><details><summary id=b></summary><p id=c></p></details>");
+    assert_eq!(["a", "b", "c"].map(|id| page.rect(id).is_some()), [false, true, false]);
+}
+
+#[test]
+fn scrolling_moves_content_within_its_range() {
+    let page = Page::new(
+        "<body style='margin:0'><div id=s style='height:100px;overflow:auto'><div style='height:500px'></div><div id=a style='height:50px'>",
+    );
+    let (scroller, target) = (page.node("s"), page.node("a"));
+    let mut layout = page.styles.layout(&page.dom);
+    assert_eq!(layout.unclipped_rect(target, page.dom.document()), None);
+    assert_eq!(layout.main_scroller(page.dom.document()), scroller);
+    assert_eq!(layout.scroll_into_view(target, [ScrollAlign::Start; 2]), [scroller]);
+    assert_eq!(layout.scroll_offset(scroller), [0.0, 450.0]);
+    assert_eq!(layout.elements_at(page.dom.document(), [5.0, 60.0]).first(), Some(&target));
+}
+
+#[test]
+fn kept_boxes_equal_fresh_ones_after_each_mutation() {
+    let mut page = Page::new(
+        "<style>.tall p{height:90px} .row{display:flex} .gone{display:none} .pin{position:absolute;bottom:0} .in{position:relative}</style>
+         <div id=a><p id=b>one</p><div id=c><template shadowrootmode=open><div id=d><slot></slot></div></template><p id=e>two</p></div></div><p id=f>",
+    );
+    page.dom.record_for_scripts();
+    let nodes = ["a", "b", "c", "d", "e", "f"].map(|id| page.node(id));
+    let mut seed = 7_usize;
+    let mut pick = |count: usize| {
+        seed = seed.wrapping_mul(1_103_515_245).wrapping_add(12_345);
+        (seed >> 16) % count
+    };
+    for step in 0..400 {
+        let (node, other) = (nodes[pick(6)], nodes[pick(6)]);
+        match pick(4) {
+            0 => page.dom.set_attr(node, "class", ["", "tall", "row", "gone", "pin", "in"][pick(6)]),
+            1 => page.dom.set_attr(
+                node,
+                "style",
+                ["", "padding:5%", "font-size:30px", "display:contents"][pick(4)],
+            ),
+            2 => drop(page.dom.try_insert(other, node, None)),
+            _ => {
+                page.dom.append(page.dom.body(page.dom.document()).unwrap(), nodes[[0, 1, 2, 4, 5][pick(5)]])
+            }
+        }
+        let fresh = Styles::new();
+        for node in nodes {
+            assert_eq!(
+                page.styles.layout(&page.dom).client_rect(node),
+                fresh.layout(&page.dom).client_rect(node),
+                "step {step}"
+            );
+        }
+    }
+}
+
+#[test]
+fn any_depth_is_measured_without_overflowing_the_stack() {
+    let mut page = Page::new("<div id=a></div>");
+    let mut parent = page.node("a");
+    for _ in 0..5000 {
+        let child = page.dom.create_html_element(page.dom.document(), "span");
+        page.dom.append(parent, child);
+        parent = child;
+    }
+    assert!(page.rect("a").is_some());
+    assert_eq!(page.styles.computed_value(&page.dom, parent, "display"), "inline");
+}
