@@ -68,7 +68,8 @@ CALLS: dict[str, dict[str, Any]] = {name: {} for name in PLAIN.split()} | {
 
 def build(shape: str, size: int) -> Page:
     start, part, end = SHAPES[shape]
-    parts, length = [], 0
+    parts: list[str] = []
+    length = 0
     while length < size:
         parts.append(part(len(parts)))
         length += len(parts[-1])

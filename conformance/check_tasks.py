@@ -33,7 +33,7 @@ class Agent:
         assert not result.get("isError"), result
         self.calls += 1
         self.bytes += sum(len(block["text"].encode()) for block in result["content"])
-        return result["content"][0]["text"]
+        return str(result["content"][0]["text"])
 
     def call(self, tool: str, /, **arguments: Any) -> Any:
         result = json.loads(self.text(tool, **arguments))

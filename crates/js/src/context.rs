@@ -25,7 +25,13 @@ impl Context {
         let heap = runtime.heap.clone();
         // SAFETY: the runtime is live.
         let ptr = unsafe { qjs::JS_NewContext(heap.raw) };
-        (!ptr.is_null()).then_some(Self { ptr, heap })
+        let context = (!ptr.is_null()).then_some(Self { ptr, heap })?;
+        // The engine gives `DOMException` only to a runtime's first context.
+        if context.get(&context.global(), "DOMException").ok()?.is_undefined() {
+            // SAFETY: the context is live.
+            context.status(unsafe { qjs::JS_AddIntrinsicDOMException(ptr) }).ok()?;
+        }
+        Some(context)
     }
 
     /// Names the embedder that the engine calls back.

@@ -221,7 +221,8 @@ fn state_of(dom: &dom::Dom, node: NodeId) -> Option<String> {
 
 /// By its role, or by the class names that form libraries give their messages.
 fn is_notice(dom: &dom::Dom, node: NodeId) -> bool {
-    const CLASS_WORDS: [&str; 6] = ["error", "invalid-feedback", "alert", "flash", "success", "notice"];
+    const CLASS_WORDS: [&str; 7] =
+        ["error", "invalid-feedback", "alert", "flash", "success", "notice", "message"];
     matches!(dom.attr(node, "role"), Some("alert" | "status"))
         || dom.attr(node, "class").is_some_and(|class| CLASS_WORDS.iter().any(|word| class.contains(word)))
 }
