@@ -101,6 +101,7 @@ pub(crate) unsafe fn enter<T>(
         unsafe { qjs::JS_ThrowTypeError(ptr, c"the realm is gone".as_ptr()) };
         return None;
     };
+    heap.count_native_call();
     let context = Context { ptr, heap };
     let result = catch_unwind(AssertUnwindSafe(|| callback(&context, &*hooks))).unwrap_or_else(|panic| {
         let text = panic

@@ -13,6 +13,7 @@ use rquickjs::qjs;
 use crate::allocator::{self, Allocator};
 use crate::hooks::Binding;
 use crate::host::Hosts;
+use crate::meter::Growth;
 use crate::{Value, module, promise};
 
 /// The stack that a thread needs to run scripts.
@@ -21,6 +22,8 @@ pub const THREAD_STACK_BYTES: usize = 16 << 20;
 const SCRIPT_STACK_BYTES: usize = THREAD_STACK_BYTES / 2;
 /// Reference counting frees most garbage at once, so the cycle collector can wait for this much heap.
 const FIRST_COLLECTION_BYTES: usize = 8 << 20;
+/// The engine polls only every ten thousand calls, and one native call can take long or keep much.
+const NATIVE_CALLS_PER_POLL: u8 = 16;
 
 /// Why scripts were stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +46,8 @@ pub(crate) struct Heap {
     cancel: Arc<AtomicBool>,
     limit: usize,
     allocator: Rc<Allocator>,
+    growth: Growth,
+    native_calls: Cell<u8>,
 }
 
 impl Heap {
@@ -54,7 +59,7 @@ impl Heap {
         if self.stop.get().is_some() {
             return self.stop.get();
         }
-        let stop = if self.allocator.exhausted.get() {
+        let stop = if self.allocator.exhausted.get() || self.growth.is_excessive() {
             Stop::HeapFull
         } else if self.cancel.load(Ordering::Relaxed) {
             Stop::Cancelled
@@ -65,6 +70,13 @@ impl Heap {
         };
         self.halt(stop);
         Some(stop)
+    }
+
+    pub fn count_native_call(&self) {
+        self.native_calls.update(|count| (count + 1) % NATIVE_CALLS_PER_POLL);
+        if self.native_calls.get() == 0 {
+            self.poll();
+        }
     }
 
     fn halt(&self, stop: Stop) {
@@ -81,7 +93,8 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    /// Scripts stop once they need more than `heap_bytes`, or `cancel` is set.
+    /// Scripts stop once they need more than `heap_bytes`, or twice that with what native code keeps for
+    /// them, or once `cancel` is set.
     pub fn new(heap_bytes: usize, cancel: Arc<AtomicBool>) -> Self {
         // The limit is for scripts: `resume` applies it, after the engine's own structures exist.
         let allocator = Rc::new(Allocator::new(usize::MAX));
@@ -100,6 +113,8 @@ impl Runtime {
             cancel,
             limit: heap_bytes,
             allocator,
+            growth: Growth::default(),
+            native_calls: Cell::new(0),
         });
         let opaque = from_ref::<Heap>(&heap).cast_mut().cast();
         // SAFETY: the runtime is live, and the heap is live whenever the engine runs.
@@ -123,6 +138,7 @@ impl Runtime {
         }
         heap.deadline.set(Some(deadline));
         heap.allocator.exhausted.set(false);
+        heap.growth.resume(heap.limit.saturating_mul(2), heap.limit / 8);
         // A page that filled its heap keeps some headroom, so that it can still be inspected.
         let nearly_full = self.heap_bytes() > heap.limit - heap.limit / 8;
         heap.allocator.limit.set(heap.limit.saturating_add(if nearly_full { heap.limit / 4 } else { 0 }));

@@ -18,6 +18,9 @@ use std::process::ExitCode;
 /// How a command ends. The error is a sentence for the user.
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
+#[global_allocator]
+static ALLOCATOR: js::Meter = js::Meter;
+
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 fn main() -> ExitCode {

@@ -17,6 +17,7 @@ mod page;
 mod realm;
 mod script;
 mod scripts;
+mod services;
 mod transient;
 mod type_map;
 mod window;
@@ -82,4 +83,5 @@ static MODULES: &[&bindings::Module] = &[
     &intl::MODULE,
     &messaging::MODULE,
     &worker::MODULE,
+    &services::MODULE,
 ];

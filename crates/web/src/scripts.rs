@@ -86,6 +86,7 @@ impl Scripts {
         self.page().within(budget, || {
             let mut watch = TextWatch::start(self.page());
             self.page().user_is_acting.set(true);
+            self.page().event_loop.renew_chains();
             let activation = input::perform(&self.window, action);
             if activation.is_ok() {
                 self.page().settle(Patience::ACTION, &mut || {

@@ -3,8 +3,12 @@
 const { defineProperty, getOwnPropertyNames } = Object;
 const BUILT_IN = ["constructor", "length", "name", "prototype"];
 
-export function asInterface(constructor, name) {
+export const interfaceNames = new Set();
+
+export function asInterface(constructor) {
   if (typeof constructor !== "function" || !constructor.prototype) return;
+  const { name } = constructor;
+  interfaceNames.add(name);
   for (const key of getOwnPropertyNames(constructor.prototype)) {
     if (key !== "constructor") defineProperty(constructor.prototype, key, { enumerable: true });
   }

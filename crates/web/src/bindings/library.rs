@@ -60,11 +60,7 @@ impl Realm {
                 let namespace = self.import_now(SCHEME, &format!("./{}", library.path))?;
                 loaded.0.borrow_mut().insert(library.path, namespace.clone());
                 for name in library.globals.iter().filter(|name| name.starts_with(char::is_uppercase)) {
-                    self.call_library(
-                        &INTERFACES,
-                        "asInterface",
-                        &[self.get(&namespace, *name)?, self.string(name)],
-                    )?;
+                    self.call_library(&INTERFACES, "asInterface", &[self.get(&namespace, *name)?])?;
                 }
                 namespace
             }

@@ -3,6 +3,7 @@
 // A value is serialised to plain data, which another realm can read and IndexedDB can keep as JSON:
 // what JSON has stays itself, and anything else is `[kind, ...contents]`.
 
+import { interfaceNames } from "../bindings/interfaces.js";
 import { builtin, domException, isObject, load, tagOf } from "../idl/idl.js";
 
 const ERRORS = { Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
@@ -82,12 +83,20 @@ class Serializer {
           object.name,
           object.lastModified,
         ];
+      case "DOMRect":
+      case "DOMRectReadOnly":
+        return ["geometry", kind, ...[object.x, object.y, object.width, object.height].map(String)];
+      case "DOMPoint":
+      case "DOMPointReadOnly":
+        return ["geometry", kind, ...[object.x, object.y, object.z, object.w].map(String)];
       case "MessagePort":
         if (!this.#ports.includes(object)) throw cannotClone("A MessagePort that is not transferred");
         return [kind, this.#ports.indexOf(object)];
     }
     // A platform object is tagged with the name of its interface.
-    if (kind !== "Object" && (UNCLONEABLE.test(kind) || builtin(kind))) throw cannotClone(`${kind} object`);
+    if (kind !== "Object" && (UNCLONEABLE.test(kind) || builtin(kind) || interfaceNames.has(kind))) {
+      throw cannotClone(`${kind} object`);
+    }
     return this.#writeProperties(object, ["Object", 0]);
   }
 
@@ -127,6 +136,8 @@ class Deserializer {
   #create(record) {
     const [kind, first, second] = record;
     switch (kind) {
+      case "geometry":
+        return new globalThis[first](...record.slice(2));
       case "Object":
         return {};
       case "Array":

@@ -70,10 +70,10 @@ pub static MODULE: Module = Module::new()
     .partials(&[("Window", selection::WINDOW)])
     .node_interface(|dom, node| Some(node_interface(dom, node)))
     .effects(|cx, _| {
-        if cx.mutate(Dom::weigh_if_due).is_some_and(|bytes| bytes > cx.page.host.limits.heap_bytes) {
-            cx.limit_hit("the text and attributes of the page outgrew --max-script-heap-bytes");
-            cx.page.runtime.set_deadline(std::time::Instant::now());
-            cx.page.runtime.poll();
+        // Readers copy text several times over, so it gets only a part of what scripts may use.
+        if cx.mutate(Dom::weigh_if_due).is_some_and(|bytes| bytes > cx.page.host.limits.heap_bytes / 4) {
+            cx.limit_hit("the page's text and attributes outgrew a quarter of --max-script-heap-bytes");
+            cx.page.runtime.stop(js::Stop::HeapFull);
         }
         observer::schedule_notification(cx);
         crate::custom_elements::collect_reactions(cx);

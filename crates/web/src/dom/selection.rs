@@ -25,6 +25,10 @@ pub static SELECTION: Interface = Interface::new("Selection").members(&[
     getter("anchorOffset", |c| c.ret(ends(c).map_or(0, |(anchor, _)| anchor.offset))),
     getter("focusNode", |c| c.ret(ends(c).map(|(_, focus)| focus.node))),
     getter("focusOffset", |c| c.ret(ends(c).map_or(0, |(_, focus)| focus.offset))),
+    getter("baseNode", |c| c.get(&c.this, "anchorNode")),
+    getter("baseOffset", |c| c.get(&c.this, "anchorOffset")),
+    getter("extentNode", |c| c.get(&c.this, "focusNode")),
+    getter("extentOffset", |c| c.get(&c.this, "focusOffset")),
     getter("isCollapsed", |c| c.ret(ends(c).is_none_or(|(anchor, focus)| anchor == focus))),
     getter("rangeCount", |c| c.ret(u32::from(ends(c).is_some()))),
     getter("type", |c| {

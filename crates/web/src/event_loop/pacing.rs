@@ -99,6 +99,11 @@ impl Lineage {
         Self { polls: self.polls.saturating_add(self.paused.into()), paused: false, ..self }
     }
 
+    /// The same chain with its waiting forgiven, unless it is a poll.
+    pub fn renewed(self) -> Option<Self> {
+        (!self.paused || self.polls == 0).then_some(Self { waited: Duration::ZERO, ..self })
+    }
+
     /// Whether work of this lineage is part of an endless cycle.
     pub fn is_polling(self) -> bool {
         self.polls > POLLS

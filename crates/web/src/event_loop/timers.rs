@@ -62,6 +62,18 @@ impl EventLoop {
         self.next_timer(&PACES).map(|(due, _)| due)
     }
 
+    /// Lets endless chains hold the page open again. An action may have given one something to finish:
+    /// animation libraries run all their animations from a single loop.
+    pub(crate) fn renew_chains(&self) {
+        let timers = &mut *self.timers.borrow_mut();
+        let [holding, _, real_time] = &mut timers.queues;
+        for ((due, id), task) in real_time.extract_if(.., |_, task| task.lineage.renewed().is_some()) {
+            let (due, lineage) = (due + self.skipped.get(), task.lineage.renewed().unwrap_or_default());
+            timers.places.insert(id, (Pace::Holding, due));
+            holding.insert((due, id), Task { lineage, ..task });
+        }
+    }
+
     /// The first timer that was due by `time`.
     pub(super) fn take_timer(&self, time: Duration) -> Option<Task> {
         let (_, id) = self.next_timer(&PACES).filter(|&(due, _)| due <= time)?;
@@ -93,6 +105,13 @@ impl Realm {
 
     pub fn clear_timer(&self, id: TimerId) {
         let _task = self.page.event_loop.timers.borrow_mut().remove(id);
+    }
+
+    /// Whether the page would wait for a timer of this delay set now, though it does not wait for `pending`.
+    pub(crate) fn would_outrank(&self, delay: Duration, pending: TimerId) -> bool {
+        let event_loop = &self.page.event_loop;
+        event_loop.lineage.get().after_timer(delay, false).1 == Pace::Holding
+            && event_loop.timers.borrow().places.get(&pending).is_none_or(|place| place.0 != Pace::Holding)
     }
 
     /// How many timers led to the running task.

@@ -93,6 +93,7 @@ pub static POINTER_EVENT: Interface = class("PointerEvent", &MOUSE_EVENT).member
     field("tiltY", &Integer),
     field("twist", &Integer),
     field("width", &Number(1.0)),
+    method("getCoalescedEvents", 0, |c| Ok(c.array(Vec::new()))),
 ]);
 
 pub static WHEEL_EVENT: Interface = class("WheelEvent", &MOUSE_EVENT).members(&[

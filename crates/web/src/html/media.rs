@@ -31,6 +31,8 @@ pub(super) static MEDIA: Interface =
         getter("buffered", no_ranges),
         getter("played", no_ranges),
         getter("seekable", no_ranges),
+        getter("textTracks", in_text_tracks),
+        method("addTextTrack", 1, in_text_tracks),
         method("canPlayType", 1, |c| c.ret("")),
         method("load", 0, |c| c.ret(())),
         method("pause", 0, |c| c.ret(())),
@@ -68,8 +70,22 @@ const TRACK_KINDS: Keywords = Keywords {
 
 pub(super) static TRACK: Interface = element(
     "HTMLTrackElement",
-    &[enumerated("kind", &TRACK_KINDS), urls(&["src"]), strings(&["srclang", "label"]), flag("default")],
+    &[
+        enumerated("kind", &TRACK_KINDS),
+        urls(&["src"]),
+        strings(&["srclang", "label"]),
+        flag("default"),
+        getter("track", in_text_tracks),
+    ],
 );
+
+pub(super) static TEXT_TRACKS: Library = Library::new("html/text_tracks.js", include_str!("text_tracks.js"))
+    .globals(&["TextTrack", "TextTrackList"])
+    .exposed(Exposure::Window);
+
+fn in_text_tracks(c: &Call) -> Result {
+    crate::cssom::delegate(c, &TEXT_TRACKS)
+}
 
 pub(super) static TIME_RANGES: Interface = Interface::new("TimeRanges").members(&[
     getter("length", |c| c.ret(0)),

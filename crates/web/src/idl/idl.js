@@ -23,8 +23,8 @@ export function checkInternal(token) {
 
 /** Gives a class the looks of an interface, with `on*` attributes for its `events`. */
 export function defineInterface(constructor, { constants = {}, events = [] } = {}) {
-  const { prototype, name } = constructor;
-  asInterface(constructor, name);
+  const { prototype } = constructor;
+  asInterface(constructor);
   for (const [key, value] of Object.entries(constants)) {
     Object.defineProperty(constructor, key, { value, enumerable: true });
     Object.defineProperty(prototype, key, { value, enumerable: true });

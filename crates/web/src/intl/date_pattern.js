@@ -40,9 +40,10 @@ const field = (type, symbol, width) => ({ type, symbol, width });
 const isClock = ({ type }) => CLOCK.includes(type) || type === "dayPeriod";
 
 const patternOf = memoize((tag, dateFields, length, precision) => {
-  const pieces = datePattern(tag, dateFields, length, precision).match(
-    /([A-Za-z])\1*|(?:'[^']*'|[^A-Za-z'])+/g,
-  );
+  // A date in ISO's order is padded as ISO's is, which pages rely on for `en-CA`.
+  const pieces = datePattern(tag, dateFields, length, precision)
+    .replace(/y+-M-d\b/, "y-MM-dd")
+    .match(/([A-Za-z])\1*|(?:'[^']*'|[^A-Za-z'])+/g);
   // Chromium, unlike CLDR, has an ordinary space before AM and PM.
   const unquote = (text) =>
     text.replace(/'([^']*)'/g, (_, quoted) => quoted || "'").replaceAll("\u202f", " ");

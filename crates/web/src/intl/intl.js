@@ -5,6 +5,7 @@ import { load } from "../idl/idl.js";
 const CONSTRUCTORS = {
   Collator: "collator",
   DateTimeFormat: "date_time_format",
+  DisplayNames: "display_names",
   ListFormat: "list_format",
   Locale: "locale",
   NumberFormat: "number_format",

@@ -1,7 +1,8 @@
 //! `Intl`, and the built-ins' locale methods. <https://tc39.es/ecma402/>
 //!
 //! Options and assembly are JavaScript. Locale data comes from ICU4X and time zones from jiff; what ICU4X has
-//! no stable data for (currencies, units, compact numbers, relative times, zone names) is in English tables.
+//! no stable data for is in tables: English ones for currencies, units, compact numbers and zone names, and
+//! those that `tools/cldr.mjs` writes for relative times and display names.
 
 mod dates;
 mod text;
@@ -26,6 +27,9 @@ pub static MODULE: Module = Module::new()
         &COLLATOR,
         &PLURAL_RULES,
         &RELATIVE_TIME_FORMAT,
+        &RELATIVE_TIME_DATA,
+        &DISPLAY_NAMES,
+        &DISPLAY_NAMES_DATA,
         &LIST_FORMAT,
         &SEGMENTER,
     ])
@@ -67,6 +71,9 @@ static COLLATOR: Library =
     library!("collator.js").natives(&[method("createComparison", 2, text::create_comparison)]);
 static PLURAL_RULES: Library = library!("plural_rules.js").natives(text::PLURALS);
 static RELATIVE_TIME_FORMAT: Library = library!("relative_time_format.js");
+static RELATIVE_TIME_DATA: Library = library!("relative_time_data.js");
+static DISPLAY_NAMES: Library = library!("display_names.js");
+static DISPLAY_NAMES_DATA: Library = library!("display_names_data.js");
 static LIST_FORMAT: Library =
     library!("list_format.js").natives(&[method("formatList", 4, text::format_list)]);
 static SEGMENTER: Library = library!("segmenter.js").natives(&[method("split", 2, text::split)]);

@@ -1,54 +1,30 @@
-// https://tc39.es/ecma402/#relativetimeformat-objects, in English only.
+// https://tc39.es/ecma402/#relativetimeformat-objects
 
 import { NumberFormat } from "./number_format.js";
-import {
-  WIDTHS,
-  defineService,
-  getChoice,
-  isEnglish,
-  joinParts,
-  literal,
-  resolveLocale,
-  toOptions,
-} from "./service.js";
+import { PluralRules } from "./plural_rules.js";
+import { DATA } from "./relative_time_data.js";
+import { WIDTHS, defineService, getChoice, joinParts, literal, memoize, resolveLocale, toOptions } from "./service.js";
 
-/** The short singular, the short plural and the narrow form. */
-const ABBREVIATIONS = {
-  __proto__: null,
-  second: ["sec.", "sec.", "s"],
-  minute: ["min.", "min.", "m"],
-  hour: ["hr.", "hr.", "h"],
-  day: ["day", "days", "d"],
-  week: ["wk.", "wk.", "w"],
-  month: ["mo.", "mo.", "mo"],
-  quarter: ["qtr.", "qtrs.", "q"],
-  year: ["yr.", "yr.", "y"],
-};
-
-/** A word such as "yesterday", where there is one. */
-function idiom(value, unit, style) {
-  if (unit === "day") return ["yesterday", "today", "tomorrow"][value + 1];
-  if (unit === "second") return value === 0 ? "now" : undefined;
-  if (unit === "minute" || unit === "hour") return value === 0 ? `this ${unit}` : undefined;
-  const word = ["last", "this", "next"][value + 1];
-  return word && `${word} ${style === "long" ? unit : ABBREVIATIONS[unit][0]}`;
-}
+const languageOf = (locale) => locale.split("-")[0];
+const supports = (locale) => languageOf(locale) in DATA;
+const stylesOf = memoize((language) => JSON.parse(DATA[language]));
 
 export class RelativeTimeFormat {
   #options;
   #numbers;
+  #plurals;
+  #units;
 
   constructor(locales = undefined, options = undefined) {
-    const locale = resolveLocale(locales, isEnglish).base;
+    const locale = resolveLocale(locales, supports).base;
     options = toOptions(options);
+    const style = getChoice(options, "style", WIDTHS, "long");
     const numeric = getChoice(options, "numeric", ["always", "auto"], "always");
-    this.#options = {
-      locale,
-      style: getChoice(options, "style", WIDTHS, "long"),
-      numeric,
-      numberingSystem: "latn",
-    };
+    const styles = stylesOf(languageOf(locale));
+    this.#options = { locale, style, numeric, numberingSystem: "latn" };
     this.#numbers = new NumberFormat(locale);
+    this.#plurals = new PluralRules(locale);
+    this.#units = styles[style] ?? styles.short;
   }
 
   format(value, unit) {
@@ -56,21 +32,19 @@ export class RelativeTimeFormat {
   }
 
   formatToParts(value, unit) {
-    const { style, numeric } = this.#options;
     [value, unit] = [Number(value), `${unit}`.replace(/s$/, "")];
     if (!Number.isFinite(value)) throw new RangeError("Value need to be finite number");
-    if (!(unit in ABBREVIATIONS)) throw new RangeError(`Invalid unit argument for format() '${unit}'`);
-    const word = numeric === "auto" && idiom(value, unit, style);
-    if (word) return [literal(word)];
+    if (!Object.hasOwn(this.#units, unit)) throw new RangeError(`Invalid unit argument for format() '${unit}'`);
+    const phrases = this.#units[unit];
+    if (this.#options.numeric === "auto" && phrases[value]) return [literal(phrases[value])];
+    const sign = value < 0 || Object.is(value, -0) ? "-" : "+";
+    const pattern = phrases[sign + this.#plurals.select(Math.abs(value))] ?? phrases[`${sign}other`];
     const number = this.#numbers.formatToParts(Math.abs(value)).map((part) => ({ ...part, unit }));
-    const [isOne, [one, other, narrow]] = [joinParts(number) === "1", ABBREVIATIONS[unit]];
-    const suffix = { long: ` ${unit}${isOne ? "" : "s"}`, short: ` ${isOne ? one : other}`, narrow }[style];
-    const isPast = value < 0 || Object.is(value, -0);
-    return isPast ? [...number, literal(`${suffix} ago`)] : [literal("in "), ...number, literal(suffix)];
+    return pattern.match(/#|[^#]+/g).flatMap((piece) => (piece === "#" ? number : literal(piece)));
   }
 
   resolvedOptions() {
     return { ...this.#options };
   }
 }
-defineService(RelativeTimeFormat, { supports: isEnglish });
+defineService(RelativeTimeFormat, { supports });

@@ -144,8 +144,8 @@ interfaces! {
     TEXT_PATH "SVGTextPathElement": TEXT_CONTENT, ["textPath"], [HREF];
 
     GRADIENT "SVGGradientElement": SVG_ELEMENT, [], [HREF];
-    LINEAR_GRADIENT "SVGLinearGradientElement": GRADIENT, ["linearGradient"], [];
-    RADIAL_GRADIENT "SVGRadialGradientElement": GRADIENT, ["radialGradient"], [];
+    LINEAR_GRADIENT "SVGLinearGradientElement": GRADIENT, ["linearGradient"], [length("x1"), length("y1"), length("x2"), length("y2")];
+    RADIAL_GRADIENT "SVGRadialGradientElement": GRADIENT, ["radialGradient"], [length("cx"), length("cy"), length("r")];
     STOP "SVGStopElement": SVG_ELEMENT, ["stop"], [];
     CLIP_PATH "SVGClipPathElement": SVG_ELEMENT, ["clipPath"], [];
     FILTER "SVGFilterElement": SVG_ELEMENT, ["filter"], [BOX];

@@ -15,6 +15,9 @@ pub static MEMBERS: &[Member] = &[
     attribute("domain", |c| c.ret(domain(c)), set_domain),
     attribute("cookie", cookie, set_cookie),
     getter("lastModified", |c| c.ret(last_modified())),
+    // There is no screen to fill.
+    getter("fullscreenEnabled", |c| c.ret(false)),
+    getter("fullscreenElement", |_| Ok(Value::NULL)),
     getter("hidden", |c| c.ret(window(c).is_none())),
     getter("visibilityState", |c| c.ret(if window(c).is_some() { "visible" } else { "hidden" })),
 ];

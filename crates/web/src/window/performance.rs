@@ -8,6 +8,7 @@ pub static TIMELINE: Library = Library::new("window/timeline.js", include_str!("
         "PerformanceEntry",
         "PerformanceMark",
         "PerformanceMeasure",
+        "PerformanceNavigationTiming",
         "PerformanceObserver",
         "PerformanceObserverEntryList",
     ])

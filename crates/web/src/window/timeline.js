@@ -44,6 +44,17 @@ export class PerformanceMark extends PerformanceEntry {
 
 export class PerformanceMeasure extends PerformanceEntry {}
 
+export class PerformanceNavigationTiming extends PerformanceEntry {}
+
+/** A window's own load. Its phases are not timed, so each is given as its start. */
+const loads = !globalThis.document ? [] : [
+  Object.assign(
+    new PerformanceNavigationTiming({ name: location.href, entryType: "navigation", startTime: 0, duration: 0 }),
+    Object.fromEntries(MILESTONES.map((name) => [name, 0])),
+    { type: "navigate", redirectCount: 0, serverTiming: [] },
+  ),
+];
+
 export class PerformanceObserverEntryList {
   #entries;
   constructor(entries) {
@@ -121,7 +132,7 @@ function clear(type, name) {
   entries = entries.filter((entry) => entry.entryType !== type || (name !== undefined && entry.name !== name));
 }
 
-const all = () => new PerformanceObserverEntryList(entries);
+const all = () => new PerformanceObserverEntryList([...loads, ...entries]);
 
 export const mark = (name, options) => record(new PerformanceMark(name, options));
 export const clearMarks = (name) => clear("mark", name);
@@ -130,6 +141,5 @@ export const getEntries = () => all().getEntries();
 export const getEntriesByType = (type) => all().getEntriesByType(type);
 export const getEntriesByName = (name, type) => all().getEntriesByName(name, type);
 
-// The phases of a load are not timed, so each is given as its start.
 export const timing = () => Object.fromEntries(MILESTONES.map((name) => [name, Math.floor(timeOrigin())]));
 export const navigation = () => ({ type: 0, redirectCount: 0 });

@@ -46,7 +46,7 @@ struct Timers {
     last_id: Cell<i32>,
     active: RefCell<FxHashMap<i32, TimerId>>,
     frame_callbacks: RefCell<BTreeMap<i32, Value>>,
-    frame_requested: Cell<bool>,
+    next_frame: Cell<Option<TimerId>>,
 }
 
 impl Timers {
@@ -106,8 +106,10 @@ fn request_frame(c: &Call) -> Result {
     let (timers, callback) = (c.state::<Timers>(), c.callback(0)?);
     let id = timers.next_id();
     timers.frame_callbacks.borrow_mut().insert(id, callback);
-    if !timers.frame_requested.replace(true) {
-        c.set_timer(FRAME, run_frame);
+    // A new animation must be waited for, even if it shares its frames with an endless one.
+    if timers.next_frame.get().is_none_or(|pending| c.would_outrank(FRAME, pending)) {
+        let replaced = timers.next_frame.replace(Some(c.set_timer(FRAME, run_frame)));
+        replaced.into_iter().for_each(|pending| c.clear_timer(pending));
     }
     c.ret(id)
 }
@@ -115,7 +117,7 @@ fn request_frame(c: &Call) -> Result {
 /// <https://html.spec.whatwg.org/multipage/imagebitmap-and-animations.html#run-the-animation-frame-callbacks>
 fn run_frame(cx: &Realm) -> Result<()> {
     let (timers, now) = (cx.state::<Timers>(), cx.now());
-    timers.frame_requested.set(false);
+    timers.next_frame.take();
     let due: Vec<i32> = timers.frame_callbacks.borrow().keys().copied().collect();
     for id in due {
         let Some(callback) = timers.frame_callbacks.borrow_mut().remove(&id) else { continue };

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use testkit::{Reply, Server};
-use unbrowser_web::Leave;
+use unbrowser_web::{Action, Leave};
 
 use crate::harness::{Tab, budget, on_page_thread};
 
@@ -81,5 +81,19 @@ fn eval_awaits_and_describes() {
         let error = |code| tab.scripts.eval(code, budget()).unwrap_err().message;
         assert!(error("null.x").starts_with("TypeError: "));
         assert!(error("new Promise(() => {})").contains("did not settle"));
+    });
+}
+
+#[test]
+fn an_endless_animation_does_not_starve_a_later_one() {
+    let page = "<button onclick='left = 20'></button><script>var left = 0, late = 0;
+        (function frame() { left && left--; requestAnimationFrame(frame) })();
+        setTimeout(function step() { ++late < 20 && requestAnimationFrame(step) }, 3000)</script>";
+    with_page(page, |tab, _| {
+        assert_eq!(tab.eval("late"), json!(20));
+        let button =
+            tab.dom.borrow().select(tab.dom.borrow().document(), &dom::Selector::parse("button").unwrap())[0];
+        tab.scripts.perform(Action::Click(button), budget()).unwrap();
+        assert_eq!(tab.eval("left"), json!(0));
     });
 }

@@ -1,0 +1,25 @@
+//! What hangs from `navigator`, and that pages use without testing for it first.
+
+use crate::bindings::*;
+
+pub static MODULE: Module = Module::new()
+    .partials(&[(
+        "Navigator",
+        &[service("clipboard", &CLIPBOARD), service("locks", &LOCKS), service("permissions", &PERMISSIONS)],
+    )])
+    .libraries(&[&CLIPBOARD, &LOCKS, &PERMISSIONS]);
+
+static CLIPBOARD: Library = Library::new("services/clipboard.js", include_str!("clipboard.js"))
+    .globals(&["Clipboard"])
+    .exposed(Exposure::Window);
+static LOCKS: Library = Library::new("services/locks.js", include_str!("locks.js"))
+    .globals(&["Lock", "LockManager"])
+    .exposed(Exposure::Window);
+static PERMISSIONS: Library = Library::new("services/permissions.js", include_str!("permissions.js"))
+    .globals(&["Permissions", "PermissionStatus"])
+    .exposed(Exposure::Window);
+
+/// The library's export of the same name.
+const fn service(name: &'static str, library: &'static Library) -> Member {
+    getter(name, |c| c.library_export(c.member().detail().expect("set below"), c.member().name)).with(library)
+}
