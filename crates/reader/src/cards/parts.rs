@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use dom::Dom;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::price::prices;
 use crate::shared::element::{filled_attr, heading_level, is_link, leaves_page};
@@ -13,6 +14,8 @@ const MAX_TITLE_BYTES: usize = 400;
 const CATEGORY_BYTES: usize = 25;
 /// A link with less text than this is an icon, a count or a tag.
 const MIN_LINK_TITLE_CHARS: usize = 4;
+/// A link's text that leads to this many places is a label, such as "Reply", in whatever language.
+const LABEL_TARGETS: usize = 3;
 
 /// Words in the class of an element that is the title of its card, and of one that is some other title.
 const TITLE_WORDS: &[&str] = &["title", "titleline", "name", "headline", "heading", "subject"];
@@ -116,17 +119,27 @@ pub struct Inventory<'a> {
     pub tree: &'a TextTree,
     pub parts: Vec<Parts>,
     prices: Vec<Range<usize>>,
+    /// Where the links with each text lead.
+    targets: FxHashMap<&'a str, FxHashSet<&'a str>>,
 }
 
 impl<'a> Inventory<'a> {
     pub fn of(dom: &'a Dom, tree: &'a TextTree) -> Self {
         let count = tree.entries.len();
-        let mut inventory =
-            Inventory { dom, tree, parts: vec![Parts::default(); count], prices: prices(&tree.text) };
+        let mut inventory = Inventory {
+            dom,
+            tree,
+            parts: vec![Parts::default(); count],
+            prices: prices(&tree.text),
+            targets: FxHashMap::default(),
+        };
         let mut link_around: Vec<Option<usize>> = Vec::with_capacity(count);
         for (index, entry) in tree.entries.iter().enumerate() {
-            let own = inventory.href(index).map(|_| index);
-            link_around.push(own.or_else(|| link_around[entry.parent?]));
+            let href = inventory.href(index);
+            link_around.push(href.map(|_| index).or_else(|| link_around[entry.parent?]));
+            if let Some(href) = href.filter(|_| entry.span.len() < MAX_TITLE_BYTES) {
+                inventory.targets.entry(tree.text_of(index)).or_default().insert(href);
+            }
         }
         for index in (0..count).rev() {
             inventory.add_own(index, link_around[index]);
@@ -233,7 +246,14 @@ impl<'a> Inventory<'a> {
         // Among links and among headings of a kind, a short first one is usually a category.
         let length = |title: Title| self.tree.entries[title.entry].span.len();
         let is_category = |a, b| length(a) < CATEGORY_BYTES && length(b) > 2 * length(a);
+        let is_label = |title: Title| {
+            let targets = || self.targets.get(self.tree.text_of(title.entry));
+            title.kind == TitleKind::Link
+                && length(title) < CATEGORY_BYTES
+                && targets().is_some_and(|targets| targets.len() >= LABEL_TARGETS)
+        };
         let title = match first.title.zip(second.title) {
+            Some((a, b)) if is_label(a) != is_label(b) => Some(if is_label(a) { b } else { a }),
             Some((a, b)) if b.kind > a.kind || (b.kind == a.kind && is_category(a, b)) => Some(b),
             _ => first.title.or(second.title),
         };

@@ -59,6 +59,23 @@ fn a_badge_is_no_title_and_a_card_need_not_lead_anywhere() {
 }
 
 #[test]
+fn a_post_is_titled_by_its_author_and_not_by_its_toolbar() {
+    let posts = thrice(
+        "<div><p>Post # goes on for long enough to be a description.</p>
+         <div><a href=/edit/#>Bearbeiten</a></div><div><a href=/users/#>User #</a></div></div>",
+    );
+    assert_eq!(titles(&cards(&posts)), ["User 1", "User 2", "User 3"]);
+}
+
+#[test]
+fn facts_set_side_by_side_stay_apart() {
+    let homes = thrice(
+        "<div><h3><a href=/#>Home #</a></h3><span class=a>4 beds</span><span class=b># baths</span></div>",
+    );
+    assert_eq!(cards(&homes)[1].meta, ["4 beds 2 baths"]);
+}
+
+#[test]
 fn one_result_is_a_listing_too() {
     let found = cards("<div class=result><h3><a href=/1>Refurbished phone</a></h3><b>$90</b></div>");
     assert_eq!((titles(&found), found[0].condition), (vec!["Refurbished phone"], Some("refurbished")));

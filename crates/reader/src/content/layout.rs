@@ -6,7 +6,7 @@ use dom::{Edge, NodeId};
 
 use super::token::Token;
 use crate::Page;
-use crate::text::Line;
+use crate::text::{Line, starts_word};
 
 /// A run of text between two block boundaries: a paragraph, a heading, a cell, a menu entry.
 pub(crate) struct Block {
@@ -155,7 +155,7 @@ impl Builder {
         let is_item = matches!(tag, "a" | "button" | "label" | "time");
         if is_block {
             self.end_block();
-        } else if tag == "br" || (is_item && self.after_item) {
+        } else if tag == "br" || (is_item && self.after_item) || starts_word(page.dom, node) {
             self.line.space();
         }
         self.after_break |= tag == "br";

@@ -64,7 +64,7 @@ fn choose(page: &Page, appetite: Appetite) -> (Layout, Vec<bool>) {
     let probabilities = model::SHIPPED.predict(&sample);
     let kept = match appetite {
         Appetite::Exact => sample.decide(&probabilities),
-        Appetite::Generous => completion::generous(&sample, &probabilities),
+        Appetite::Generous => completion::generous(page.dom, &sample, &probabilities),
     };
     (sample.layout, kept)
 }

@@ -63,6 +63,10 @@ impl Inline {
         self.spans.iter_mut().for_each(|span| span.spent = false);
     }
 
+    pub fn is_in_link(&self) -> bool {
+        self.spans.iter().any(|span| matches!(span.mark, Mark::Link(_)))
+    }
+
     pub fn push_text(&mut self, text: &str) {
         for (index, word) in text.split(char::is_whitespace).enumerate() {
             if index > 0 {

@@ -28,18 +28,22 @@ pub(super) fn is_fragment(dom: &Dom, link: NodeId) -> bool {
     dom.attr(link, "href").is_some_and(|href| href.starts_with('#'))
 }
 
-/// An image by its description. One that has none tells a reader of text nothing.
-pub(super) fn image(dom: &Dom, image: NodeId) -> Option<String> {
+/// An image that has no description tells a reader of text nothing.
+pub(super) fn image_description(dom: &Dom, image: NodeId) -> Option<String> {
     let description = ["alt", "aria-label", "title"].into_iter().find_map(|name| dom.attr(image, name));
-    let description = Some(escape::text(description?)).filter(|description| !description.is_empty())?;
+    Some(escape::text(description?)).filter(|description| !description.is_empty())
+}
+
+/// In a link, an image is a thumbnail or an icon, and its own address would only double the link's cost.
+pub(super) fn image(dom: &Dom, image: NodeId, description: &str, in_link: bool) -> String {
     // Lazy loaders keep a placeholder in `src` until the image is scrolled to.
     let source = ["data-src", "data-lazy-src", "src"]
         .into_iter()
         .find_map(|name| attribute_destination(dom, image, name));
-    Some(match source {
+    match source.filter(|_| !in_link) {
         Some(source) => format!("![{description}]({source})"),
         None => format!("[image: {description}]"),
-    })
+    }
 }
 
 /// An `iframe`, `video` or `audio` as a link to what it shows.

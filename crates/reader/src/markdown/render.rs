@@ -7,6 +7,7 @@ use super::writer::Writer;
 use super::{code, escape, links, table};
 use crate::content::Selection;
 use crate::shared::element::heading_level;
+use crate::text::starts_word;
 use crate::{Page, Presence};
 
 /// What is written when an element closes.
@@ -50,6 +51,8 @@ pub(super) struct Renderer<'a> {
     demotion: usize,
     /// Whether the last text was left out; rules and frames that follow it go too.
     after_dropped: bool,
+    /// The description of the last image, until something else is written.
+    last_image: Option<String>,
 }
 
 impl<'a> Renderer<'a> {
@@ -65,6 +68,7 @@ impl<'a> Renderer<'a> {
             heading: None,
             demotion: 0,
             after_dropped: false,
+            last_image: None,
         }
     }
 
@@ -145,7 +149,7 @@ impl<'a> Renderer<'a> {
                 self.end_block();
                 self.writer.rule();
             }
-            "img" => self.word(links::image(dom, node)),
+            "img" => self.image(node),
             "iframe" | "video" | "audio" if !self.after_dropped => self.word(links::embedded(dom, node)),
             "input"
                 if matches!(dom.input_type(node).as_str(), "checkbox" | "radio") && !self.after_dropped =>
@@ -180,6 +184,9 @@ impl<'a> Renderer<'a> {
         };
         if tag == "sup" && is_exponent(self.page, node) && !self.inline.is_at_line_start() {
             self.inline.push_markdown("^");
+        }
+        if starts_word(dom, node) {
+            self.inline.space();
         }
         let is_block = self.page.is_block(node);
         // The cells of a table that only lays things out share their row's line.
@@ -276,6 +283,15 @@ impl<'a> Renderer<'a> {
         }
     }
 
+    /// A gallery gives all its views one description, and that is said once.
+    fn image(&mut self, image: NodeId) {
+        let Some(description) = links::image_description(self.page.dom, image) else { return };
+        if self.last_image.as_ref() != Some(&description) {
+            self.word(Some(links::image(self.page.dom, image, &description, self.inline.is_in_link())));
+            self.last_image = Some(description);
+        }
+    }
+
     fn choice(&mut self, select: NodeId) {
         let dom = self.page.dom;
         let chosen = dom.options(select).into_iter().find(|&option| dom.selected(option));
@@ -324,7 +340,7 @@ impl<'a> Renderer<'a> {
     }
 
     fn begin_content(&mut self) {
-        self.after_dropped = false;
+        (self.after_dropped, self.last_image) = (false, None);
         if let Some(part) = self.hidden.last_mut().filter(|part| !part.announced) {
             part.announced = true;
             let note = if part.presence == Presence::Collapsed { "[collapsed]" } else { "[hidden]" };

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::element::{Zone, is_inline_box};
 use crate::Page;
+use crate::text::starts_word;
 
 /// A readable element. Entries are in document order, and refer to each other by index.
 pub struct Entry {
@@ -101,7 +102,7 @@ impl Builder {
             true => Some('\n'),
             false => is_inline_box(page, node).then_some(' '),
         };
-        self.part(separator);
+        self.part(separator.or_else(|| starts_word(page.dom, node).then_some(' ')));
         let at = self.tree.text.len();
         self.open.push((self.tree.entries.len(), separator));
         self.tree.entries.push(Entry { node, parent, end: 0, span: at..at, zone });

@@ -28,6 +28,8 @@ const MOUNT_IDS: &[&str] = &[
     "swagger-ui",
 ];
 const MOUNT_ATTRIBUTES: &[&str] = &["data-reactroot", "data-v-app", "ng-app", "ng-view", "ui-view"];
+/// A component that is handed this much data is the page, and not a widget on it.
+const PAGE_PROPS_BYTES: usize = 8000;
 
 /// "Loading" and "please wait" in the commonest languages of the web.
 const WAITING: &[&str] = &[
@@ -183,7 +185,7 @@ impl Substance {
 
     fn note_empty(&mut self, dom: &Dom, element: NodeId) {
         self.has_room |= !matches!(dom.tag(element), "br" | "hr" | "img" | "noscript");
-        if is_mount(dom, element) {
+        if is_mount(dom, element) && !is_served_outlet(dom, element) {
             self.empty_mount.get_or_insert(element);
         } else if dom.tag(element) == "main" || has_role(dom, element, &["main"]) {
             self.has_empty_main = true;
@@ -198,8 +200,14 @@ pub fn is_mount(dom: &Dom, element: NodeId) -> bool {
     let tag = dom.tag(element);
     dom.attr(element, "id").is_some_and(|id| MOUNT_IDS.contains(&id))
         || MOUNT_ATTRIBUTES.iter().any(|name| dom.has_attr(element, name))
+        || dom.attr(element, "data-react-props").is_some_and(|props| props.len() >= PAGE_PROPS_BYTES)
         || tag.ends_with("-app")
         || matches!(tag, "app-root" | "router-outlet" | "router-view" | "ng-view" | "ui-view")
+}
+
+/// Angular's router leaves its outlet empty, and puts the view after it.
+fn is_served_outlet(dom: &Dom, element: NodeId) -> bool {
+    dom.tag(element) == "router-outlet" && dom.next_element_sibling(element).is_some()
 }
 
 /// Whether an element's name says that content is to be put in it.

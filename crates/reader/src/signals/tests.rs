@@ -97,6 +97,22 @@ fn empty_places_are_suspect_only_until_scripts_have_run() {
 }
 
 #[test]
+fn a_router_outlet_is_empty_only_if_no_view_follows_it() {
+    let page =
+        |view| format!("<app-root><h1>todos</h1><input><router-outlet></router-outlet>{view}</app-root>");
+    assert!(reasons(&page(""))[1].is_some());
+    assert_eq!(reasons(&page("<app-todo-list></app-todo-list>"))[1], None);
+}
+
+#[test]
+fn an_empty_component_is_the_page_only_if_it_is_given_a_page_of_data() {
+    let page =
+        |bytes| format!("<p>{}</p><div data-react-props={}></div>", "Menu. ".repeat(90), "x".repeat(bytes));
+    assert_eq!(reasons(&page(9000)), [Some(RenderedResultRequired), None]);
+    assert_eq!(reasons(&page(90)), [None; 2]);
+}
+
+#[test]
 fn short_pages_and_articles_are_whole() {
     for markup in [
         "<h1>Thanks</h1><p>Order received.<div id=modal-root></div>",

@@ -9,7 +9,7 @@ use super::state::states;
 use super::tree::{COLLAPSED, Tree};
 use crate::shared::element::is_inline_box;
 use crate::table::is_layout;
-use crate::text::Line;
+use crate::text::{Line, starts_word};
 use crate::{Page, Presence};
 
 /// Frames nested deeper than this are listed but not entered.
@@ -113,6 +113,9 @@ impl Builder<'_> {
             return self.open_concealed(element, level);
         }
         self.separate(element);
+        if starts_word(dom, element) {
+            self.text.space();
+        }
         if page.starts_collapsed(element) && dom.flat_parent(element).is_none_or(|p| dom.tag(p) != "details")
         {
             self.open_item(level, COLLAPSED, element, Name::default(), Vec::new());

@@ -11,7 +11,7 @@ use style::{Concealment, Display};
 use super::role::{self, Scope};
 use crate::shared::element::{LABEL_NODES, filled_attr, holds_code, shown_value, unstyled_text};
 use crate::shared::strings::{excerpt, head};
-use crate::text::Line;
+use crate::text::{Line, starts_word};
 use crate::{Page, Presence};
 
 const NAME_CHARS: usize = 300;
@@ -187,7 +187,9 @@ impl<'a> Names<'a> {
         let mut edges = dom.flat_traverse(root);
         while let Some(edge) = edges.next().filter(|_| !draft.is_full()) {
             let (Edge::Open(node) | Edge::Close(node)) = edge;
-            if dom.element(node).is_some() && !self.is_inline(node) {
+            if dom.element(node).is_some()
+                && (!self.is_inline(node) || (edge == Edge::Open(node) && starts_word(dom, node)))
+            {
                 draft.line.space();
             }
             if edge != Edge::Open(node) {

@@ -76,6 +76,11 @@ fn styled_boxes_can_still_be_operated() {
 }
 
 #[test]
+fn facts_stay_apart_and_an_empty_heading_has_no_line() {
+    check("<h2></h2><span class=a>4 beds</span><span class=b>2 baths</span>", &["\"4 beds 2 baths\""]);
+}
+
+#[test]
 fn rows_of_text_take_one_line() {
     check(
         "<table><tr><th>A<th>B<tr><td><td>1<tr><td>2<td><button>Edit</button></table>",

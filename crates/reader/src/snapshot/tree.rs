@@ -72,7 +72,9 @@ impl Tree {
             _ if repeats_name => {
                 inside.iter_mut().for_each(|inner| inner.is_elided |= !role::is_control(inner.role))
             }
-            [] if is_anonymous && !may_be_empty(item.role) => {
+            [] if (is_anonymous || (item.role == "heading" && item.name.is_empty()))
+                && !may_be_empty(item.role) =>
+            {
                 self.items.pop();
                 self.open.last_mut().into_iter().for_each(|parent| parent.children -= 1);
             }

@@ -5,6 +5,7 @@ pub(crate) mod feed;
 mod format;
 mod line;
 mod names;
+mod seams;
 mod streamed;
 mod survey;
 
@@ -14,6 +15,7 @@ use serde::Serialize;
 pub(crate) use format::Format;
 pub(crate) use line::{Line, is_soft_break};
 pub(crate) use names::words;
+pub(crate) use seams::starts_word;
 pub use streamed::splice_streamed;
 pub(crate) use survey::{State, Survey};
 
@@ -44,6 +46,7 @@ pub(crate) fn visible_text(page: &Page, root: NodeId, max_chars: usize) -> Strin
         let (Edge::Open(node) | Edge::Close(node)) = edge;
         match (edge, page.dom.text(node)) {
             (Edge::Open(_), Some(text)) => line.push(text),
+            (Edge::Open(_), None) if line.is_open() && starts_word(page.dom, node) => line.space(),
             (_, None) if line.is_open() && page.is_block(node) => line.space(),
             _ => {}
         }

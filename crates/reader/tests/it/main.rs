@@ -4,6 +4,7 @@ mod content;
 mod extraction;
 mod hidden;
 mod markdown;
+mod pdf;
 
 use dom::{DocumentInfo, Dom, NodeId, ParseLimits, RefCounter, Url};
 use style::Styles;

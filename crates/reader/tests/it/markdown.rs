@@ -46,6 +46,12 @@ fn links_and_images_are_absolute_and_hold_no_data() {
 }
 
 #[test]
+fn galleries_and_thumbnails_are_brief() {
+    check("<img src=/1 alt=Watch><img src=/2 alt=Watch>", "![Watch](https://example.test/1)");
+    check("<a href=/p><img src=/thumb.png alt=Kettle></a>", "[[image: Kettle]](https://example.test/p)");
+}
+
+#[test]
 fn code_keeps_its_lines_and_language() {
     check(
         "<pre><code class=language-rust>let a = \"```\";\n  b</code></pre>",

@@ -75,6 +75,11 @@ impl Facts {
         facts
     }
 
+    pub fn is_article(&self) -> bool {
+        let [article, product, collection, ..] = self.declared_kinds;
+        (article || self.is_dated) && !product && !collection
+    }
+
     fn read_url(&mut self, url: &Url) {
         for segment in url.path().split('/').filter(|segment| !segment.is_empty()) {
             self.url_depth += 1;

@@ -5,7 +5,6 @@ pub const LEVELS: usize = 64;
 const TOP: u8 = LEVELS as u8 - 1;
 
 /// A row for each block.
-
 pub struct Matrix {
     rows: usize,
     width: usize,
@@ -29,7 +28,7 @@ impl Matrix {
         &self.values[index * self.rows..][..self.rows]
     }
 
-    pub(super) fn row(&self, index: usize) -> impl Iterator<Item = u8> {
+    pub fn row(&self, index: usize) -> impl Iterator<Item = u8> {
         self.values.chunks_exact(self.rows).map(move |column| column[index])
     }
 

@@ -40,7 +40,7 @@ impl Network {
     /// The hidden units' activations for one row's values, and the probability that the row is content.
     pub fn judge(&self, values: impl Iterator<Item = f32>) -> (Layer, f32) {
         let mut hidden = self.biases;
-        for (value, weights) in values.zip(&self.inputs) {
+        for (value, weights) in values.zip(&self.inputs).filter(|(value, _)| *value != 0.0) {
             for (sum, weight) in hidden.iter_mut().zip(weights) {
                 *sum += value * weight;
             }

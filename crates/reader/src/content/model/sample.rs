@@ -5,7 +5,8 @@ use std::ops::Range;
 use dom::{Dom, NodeId};
 
 use super::facts::Facts;
-use super::{Matrix, Vocabulary, features};
+use super::features::Groups;
+use super::{Matrix, Model, Vocabulary, features};
 use crate::content::hints::{Hints, Markup};
 use crate::content::layout::Layout;
 use crate::content::token::Token;
@@ -118,8 +119,13 @@ impl Sample {
         features::of_blocks(self, vocabulary)
     }
 
+    /// What `text_main` would give with this model.
+    pub fn main_text(&self, model: &Model) -> String {
+        self.layout.join(&self.decide(&model.predict(self)))
+    }
+
     /// The blocks that give the best expected F1 against the true content.
-    pub fn decide(&self, probabilities: &[f32]) -> Vec<bool> {
+    pub(in crate::content) fn decide(&self, probabilities: &[f32]) -> Vec<bool> {
         let threshold = self.best_threshold(probabilities);
         probabilities.iter().map(|&probability| probability >= threshold).collect()
     }
@@ -140,8 +146,23 @@ impl Sample {
         best.1
     }
 
-    pub(in crate::content) fn is_heading(&self, block: usize) -> bool {
-        self.details[block].heading > 0
+    /// 1 to 6 in a heading, else 0.
+    pub(in crate::content) fn heading_level(&self, block: usize) -> u8 {
+        self.details[block].heading
+    }
+
+    pub(in crate::content) fn lies_in(&self, block: usize, any: Hints) -> bool {
+        self.details[block].outer_hints.has(any)
+    }
+
+    pub(in crate::content) fn is_article(&self) -> bool {
+        self.facts.is_article()
+    }
+
+    /// For each region, how many like it its parent has.
+    pub(in crate::content) fn twins(&self) -> Vec<u32> {
+        let regions = &self.layout.regions;
+        Groups::by(regions.len(), |index| (regions[index].parent, regions[index].path)).sum(|_| 1)
     }
 
     pub(super) fn words(&self, block: usize) -> &[Token] {

@@ -6,6 +6,7 @@ mod structure;
 mod sums;
 mod text;
 
+pub(super) use self::sums::Groups;
 use super::{Matrix, Sample, Vocabulary};
 
 pub(super) fn of_blocks(sample: &Sample, vocabulary: &Vocabulary) -> Matrix {

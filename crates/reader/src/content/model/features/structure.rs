@@ -51,7 +51,7 @@ fn add_kin(features: &mut Matrix, layout: &Layout, totals: &Totals) {
 fn add_surroundings(features: &mut Matrix, sample: &Sample, totals: &Totals) {
     let layout = &sample.layout;
     let regions = &layout.regions;
-    let twins = Groups::by(regions.len(), |index| (regions[index].parent, regions[index].path)).sum(|_| 1);
+    let twins = sample.twins();
     for around in surroundings(layout) {
         let blocks = |at: usize| regions[around[at]].blocks();
         let (count, size) = (|at| blocks(at).len() as u32, |at| layout.size(blocks(at)));

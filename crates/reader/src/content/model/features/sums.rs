@@ -53,7 +53,7 @@ pub(super) struct Totals {
 }
 
 /// Items gathered by a key.
-pub(super) struct Groups {
+pub struct Groups {
     group_of: Vec<u32>,
     count: usize,
 }
