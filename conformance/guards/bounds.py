@@ -13,6 +13,10 @@ def bounded(name: str, pages: str | Page | Pages, *steps: Step) -> Case:
     return Case("bounds", name, pages, steps, TIME_TO_SPARE, timeout_s=60)
 
 
+def in_both_modes(check: Step) -> list[Step]:
+    return [OPEN, check, RUN, check]
+
+
 def cut_by(flag: str) -> Step:
     return ("mentions", f'"partial_result"|{flag}', ['"partial_result"', flag])
 
@@ -71,13 +75,13 @@ CASES = [
     bounded(
         "a sheet that imports itself",
         {START: "<link rel=stylesheet href=/s.css><p>Shown <b>hidden</b>", "/s.css": SHEET},
-        *(step for load in (OPEN, RUN) for step in (load, ("call", "text_main", {}, "Shown"))),
+        *in_both_modes(("call", "text_main", {}, "Shown")),
     ),
     bounded(
         "frames that include themselves",
         {"*": lambda request: Page("<p>Top</p>" + f"<iframe src={request.target}x></iframe>" * 5)}
         | {"/next": "<h1>Landed</h1>"},
-        *(step for load in (OPEN, RUN) for step in (load, ("call", "snapshot", {}, like("Top")))),
+        *in_both_modes(("call", "snapshot", {}, like("Top"))),
     ),
     bounded("scripts: 1,990 requests", repeat(1990, FETCH), RUN, WHOLE),
     bounded("scripts: 50,000 requests", repeat(50_000, FETCH), RUN, cut_by("--max-requests")),

@@ -46,28 +46,35 @@ SCRIPTS = {
     "a deep tree, in a range": CHAIN
     + "const r = new Range(); r.setStart(leaf, 0); r.setEnd(top, 1); r.cloneContents(); r.extractContents()",
     "deep shadow roots": """let host = document.body;
-    for (let i = 0; i < 30000; i++) host = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('div'));
+    for (let i = 0; i < 30000; i++)
+        host = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('div'));
     host.click(); host.focus(); document.body.getHTML({ serializableShadowRoots: true })""",
     "a deep selector": "document.querySelector(':is('.repeat(100000) + 'a' + ')'.repeat(100000))",
     "a long selector": "document.querySelector('* '.repeat(500000) + 'p')",
     "deep rules": """document.head.append(Object.assign(document.createElement('style'), {
-    textContent: '@media all {'.repeat(100000) + 'p { & '.repeat(100000) })); getComputedStyle(document.body).color""",
-    "a deep calculation": """document.body.style.width = 'calc('.repeat(100000) + '1px'; document.body.offsetWidth;
-    matchMedia('('.repeat(100000)).matches; CSS.supports('('.repeat(100000))""",
+    textContent: '@media all {'.repeat(100000) + 'p { & '.repeat(100000) }));
+    getComputedStyle(document.body).color""",
+    "a deep calculation": """document.body.style.width = 'calc('.repeat(100000) + '1px';
+    document.body.offsetWidth; matchMedia('('.repeat(100000)).matches; CSS.supports('('.repeat(100000))""",
     "variables that double": """for (let i = 0; i < 60; i++)
     document.body.style.setProperty('--v' + i, i ? `var(--v${i - 1}) var(--v${i - 1})` : 'x');
     getComputedStyle(document.body).getPropertyValue('--v59')""",
     "a deep XPath": "document.evaluate('('.repeat(100000) + '1', document)",
-    "a deep pattern": "const i = document.createElement('input'); i.pattern = '('.repeat(100000); i.value = 'a'; i.checkValidity()",
+    "a deep pattern": """const i = document.createElement('input');
+    i.pattern = '('.repeat(100000); i.value = 'a'; i.checkValidity()""",
     "a deep value, cloned": NESTED + "structuredClone(deep)",
     "a deep value, as JSON": NESTED + "JSON.stringify(deep)",
     "a long chain, dropped": "let list = null; for (let i = 0; i < 2e6; i++) list = { list }; list = null",
-    "a long chain of signals": "let s = AbortSignal.any([]); for (let i = 0; i < 1e5; i++) s = AbortSignal.any([s]); s = null",
+    "a long chain of signals": """let s = AbortSignal.any([]);
+    for (let i = 0; i < 1e5; i++) s = AbortSignal.any([s]); s = null""",
     "elements that make themselves": """customElements.define('x-a', class extends HTMLElement {
-    connectedCallback() { this.innerHTML = '<x-a></x-a><x-a></x-a>' } }); document.body.innerHTML = '<x-a>'""",
+    connectedCallback() { this.innerHTML = '<x-a></x-a><x-a></x-a>' } });
+    document.body.innerHTML = '<x-a>'""",
     "a script that writes itself": "document.write(document.currentScript.outerHTML)",
-    "a decompression bomb": """const zeros = new ReadableStream({ pull: c => c.enqueue(new Uint8Array(1 << 24)) });
-    new Response(zeros.pipeThrough(new CompressionStream('gzip')).pipeThrough(new DecompressionStream('gzip'))).blob()""",
+    "a decompression bomb": """const zeros = new ReadableStream({
+    pull: c => c.enqueue(new Uint8Array(1 << 24)) });
+    new Response(zeros.pipeThrough(new CompressionStream('gzip'))
+        .pipeThrough(new DecompressionStream('gzip'))).blob()""",
 }
 SHORT = {"UNBROWSER_SCRIPT_EVAL_BUDGET_MS": "8000", "UNBROWSER_TIMEOUT_MS": "12000"}
 
