@@ -4,6 +4,8 @@
 //! each document and worker. `bindings` turns the tables of the folders below, one for each standard, into
 //! the interfaces that scripts see; start there to add an API.
 
+#![expect(clippy::unit_arg, reason = "`c.ret(action())` is how a member returns `undefined`")]
+
 pub mod bindings;
 mod code_cache;
 mod errors;

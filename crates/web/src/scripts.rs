@@ -21,7 +21,7 @@ pub struct Scripts {
 /// Where the page's scripts want the session to go.
 #[derive(Clone, Debug)]
 pub enum Leave {
-    To(Navigation),
+    To(Box<Navigation>),
     /// This many documents back or forward.
     Traverse(i32),
     Reload,

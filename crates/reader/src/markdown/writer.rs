@@ -95,7 +95,8 @@ impl Writer {
         let list = self.containers.iter().find_map(|container| container.list);
         let starts_item =
             self.containers.iter().any(|container| container.list.is_some() && !container.started);
-        if !self.out.is_empty() && !(starts_item && list == self.last_list) {
+        let continues_list = starts_item && list == self.last_list;
+        if !self.out.is_empty() && !continues_list {
             self.line("");
         }
         self.last_list = list;

@@ -132,7 +132,7 @@ impl Browser {
     pub fn script_navigation(&mut self) -> Result<Option<Visit>> {
         match self.page.scripts.as_ref().and_then(web::Scripts::take_navigation) {
             None => Ok(None),
-            Some(web::Leave::To(navigation)) => self.plan(navigation),
+            Some(web::Leave::To(navigation)) => self.plan(*navigation),
             Some(web::Leave::Traverse(delta)) => {
                 Ok(self.history.revisit(delta as isize).filter(Visit::is_safe))
             }

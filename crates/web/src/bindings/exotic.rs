@@ -27,6 +27,7 @@ pub struct Exotic {
 }
 
 impl Exotic {
+    #[expect(clippy::new_without_default, reason = "it starts a static, which `Default` cannot")]
     pub const fn new() -> Self {
         Self {
             indexed: None,

@@ -23,6 +23,7 @@ pub struct Module {
 }
 
 impl Module {
+    #[expect(clippy::new_without_default, reason = "it starts a static, which `Default` cannot")]
     pub const fn new() -> Self {
         Self {
             interfaces: &[],

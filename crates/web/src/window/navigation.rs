@@ -32,7 +32,7 @@ impl Realm {
                     && navigation.download.is_none()
                     && matches!(url.scheme(), "http" | "https");
                 if is_ordinary || (self.page.user_is_acting.get() && url.scheme() != "javascript") {
-                    self.page.leaving.replace(Some(Leave::To(navigation)));
+                    self.page.leaving.replace(Some(Leave::To(Box::new(navigation))));
                 }
             }
         }
