@@ -61,9 +61,13 @@ pub fn listings(inventory: &Inventory, allowed: impl Fn(usize) -> bool) -> Vec<V
 }
 
 /// Orders listings by how rich their cards are and how many, and drops the poor relations.
-pub fn rank(listings: Vec<Vec<Found>>) -> Vec<Found> {
+pub fn rank(inventory: &Inventory, listings: Vec<Vec<Found>>) -> Vec<Found> {
     let mean = |cards: &[Found]| cards.iter().map(|card| card.score).sum::<f64>() / cards.len() as f64;
-    let weight = |cards: &[Found]| mean(cards) * (1.0 + cards.len().min(FULL_LISTING) as f64).ln();
+    // A carousel's copies do not make it longer.
+    let length = |cards: &[Found]| {
+        cards.iter().map(|card| inventory.tree.text_of(card.entry)).collect::<FxHashSet<_>>().len()
+    };
+    let weight = |cards: &[Found]| mean(cards) * (1.0 + length(cards).min(FULL_LISTING) as f64).ln();
     let mut weighed: Vec<_> =
         listings.into_iter().map(|cards| (weight(&cards), mean(&cards), cards)).collect();
     weighed.sort_by(|a, b| b.0.total_cmp(&a.0));

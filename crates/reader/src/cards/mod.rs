@@ -85,7 +85,7 @@ fn detected(inventory: &Inventory, kind: Option<&str>) -> Vec<Found> {
             card.score *= UNLIKELY_FACTOR;
         }
     }
-    detect::rank(listings)
+    detect::rank(inventory, listings)
 }
 
 /// Each match gives the listing that it holds, or else is one card.

@@ -109,3 +109,10 @@ fn a_selector_names_cards_or_their_place_and_a_kind_ranks_them() {
         }
     });
 }
+
+#[test]
+fn a_carousel_does_not_outrank_the_listing_by_repeating_itself() {
+    let slides = thrice("<li><img alt=''><h4><a href=/c/#>Range #</a></h4></li>").repeat(4);
+    let goods = thrice("<div><img alt=''><h3><a href=/p/#>Kettle #</a></h3><b>$#9.90</b></div>");
+    assert_eq!(titles(&cards(&format!("<ul>{slides}</ul><section>{goods}</section>")))[0], "Kettle 1");
+}

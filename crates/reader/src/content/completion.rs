@@ -4,8 +4,8 @@ use dom::Dom;
 use rustc_hash::FxHashMap;
 
 use super::hints::Hints;
-use super::landmarks;
 use super::model::Sample;
+use super::{landmarks, series};
 use crate::cards::price::prices;
 
 /// The generous threshold, as a share of the exact one.
@@ -13,8 +13,8 @@ const LENIENCE: f32 = 0.7;
 /// A region up to this size is one thing, such as a card or a post's header, and goes together...
 const ITEM_SIZE: u32 = 600;
 /// ...as does one of a series, up to this size...
-const SERIAL_ITEM_SIZE: u32 = 3000;
-const MIN_SERIES: u32 = 3;
+pub(super) const SERIAL_ITEM_SIZE: u32 = 3000;
+pub(super) const MIN_SERIES: u32 = 3;
 /// ...but for the blocks that the model is this sure are not content.
 const HOPELESS: f32 = 0.03;
 /// A heading is kept with content that starts within this many blocks of it.
@@ -33,6 +33,7 @@ pub(super) fn generous(dom: &Dom, sample: &Sample, probabilities: &[f32]) -> Vec
     if !sample.is_article() {
         complete_subject(dom, sample, &mut kept);
     }
+    series::identify_items(sample, &mut kept);
     let mut since_content = usize::MAX;
     for block in (0..kept.len()).rev() {
         let is_heading = sample.heading_level(block) > 0;
@@ -112,6 +113,6 @@ fn drop_emptied_headings(sample: &Sample, kept: &mut [bool]) {
     }
 }
 
-fn is_price_tag(sample: &Sample, block: usize) -> bool {
+pub(super) fn is_price_tag(sample: &Sample, block: usize) -> bool {
     sample.layout.blocks[block].size <= PRICE_TAG_SIZE && !prices(sample.layout.text(block)).is_empty()
 }

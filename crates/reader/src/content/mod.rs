@@ -9,6 +9,7 @@ mod landmarks;
 mod layout;
 pub mod model;
 mod selection;
+mod series;
 mod token;
 
 use dom::NodeId;

@@ -129,3 +129,36 @@ fn facts_set_side_by_side_stay_apart() {
     }
     assert_eq!(Loaded::html(&format!("<code>{}</code>", spans(&["utf", "8"]))).text(), "utf8");
 }
+
+#[test]
+fn read_says_who_wrote_each_post() {
+    let post = |n| {
+        format!(
+            "<div class='post bg{}'><dl class=postprofile><dt><a class=username href=/u/{n}>member{n}</a>
+             <dd>Posts: 1{n}<dd>Joined: 2017</dl><div class=postbody>{}</div></div>",
+            n % 2,
+            paragraphs(6)
+        )
+    };
+    let markdown = in_site(&(0..4).map(post).collect::<String>()).read();
+    assert!((0..4).all(|n| markdown.contains(&format!("[member{n}]"))), "{markdown}");
+}
+
+#[test]
+fn read_gives_no_price_without_the_name_of_its_item() {
+    let item = |n| {
+        format!(
+            "<li><div class=nav-links><a href=/p/{n}>Camp stove</a></div><div class=price>$1{n}.00</div>
+             <p>{}",
+            prose(2)
+        )
+    };
+    let markdown =
+        in_site(&format!("{}<ul>{}</ul>", paragraphs(8), (0..6).map(item).collect::<String>())).read();
+    for n in 0..6 {
+        assert!(
+            markdown.contains(&format!("/p/{n})")) && markdown.contains(&format!("$1{n}.00")),
+            "{markdown}"
+        );
+    }
+}

@@ -155,6 +155,12 @@ impl Sample {
         self.details[block].outer_hints.has(any)
     }
 
+    /// Whether the block's own element, or one within its line, has any of the hints.
+    pub(in crate::content) fn is_marked(&self, block: usize, any: Hints) -> bool {
+        let own = self.markup.hints[self.layout.blocks[block].region as usize];
+        (own | self.details[block].inner_hints).has(any)
+    }
+
     pub(in crate::content) fn is_article(&self) -> bool {
         self.facts.is_article()
     }
