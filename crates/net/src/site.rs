@@ -14,9 +14,15 @@ pub(crate) fn is_localhost(name: &str) -> bool {
     name == "localhost" || name.ends_with(".localhost")
 }
 
+/// `None` for addresses, public suffixes and single labels. A trailing dot stays, as the URL standard has it.
+pub(crate) fn registrable_domain(host: &str) -> Option<&str> {
+    let domain = psl2::lookup(host).filter(|_| !is_ip_address(host))?.registrable_domain()?;
+    Some(&host[host.len() - domain.len() - usize::from(host.ends_with('.'))..])
+}
+
 /// The registrable domain of a host, or the host itself when it has none.
 pub(crate) fn site_of(host: &str) -> &str {
-    if is_ip_address(host) { host } else { psl::domain_str(host).unwrap_or(host) }
+    registrable_domain(host).unwrap_or(host)
 }
 
 /// <https://html.spec.whatwg.org/multipage/browsers.html#same-site>
@@ -32,4 +38,26 @@ pub fn is_trustworthy(url: &Url) -> bool {
             Host::Ipv4(address) => address.is_loopback(),
             Host::Ipv6(address) => address.is_loopback(),
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::registrable_domain;
+
+    #[test]
+    fn a_site_is_one_label_more_than_its_public_suffix() {
+        for (host, site) in [
+            ("a.b.example.co.uk", Some("example.co.uk")),
+            ("my_app.ann.github.io", Some("ann.github.io")),
+            ("www.example.com.", Some("example.com.")),
+            ("a.b.xn--55qx5d.cn", Some("b.xn--55qx5d.cn")),
+            ("a.www.ck", Some("www.ck")),
+            ("any.ck", None),
+            ("co.uk", None),
+            ("localhost", None),
+            ("10.0.0.1", None),
+        ] {
+            assert_eq!(registrable_domain(host), site, "{host}");
+        }
+    }
 }

@@ -136,6 +136,7 @@ impl Dom {
         let root = self.allocate(self.owner(host), NodeData::ShadowRoot(Box::new(data)));
         self.node_mut(root).flags = Flags::IN_SHADOW | (self.node(host).flags & Flags::CONNECTED);
         self.rare_mut(host).shadow_root = Some(root);
+        self.has_shadow_roots = true;
         self.touch_only(crate::Touched::Subtree(host));
         Ok(root)
     }

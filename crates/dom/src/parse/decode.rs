@@ -9,6 +9,9 @@ use crate::{Encoding, Url};
 
 /// A `meta` counts anywhere in this many bytes; after them, only until the body starts.
 const PRESCAN_BYTES: usize = 1024;
+/// Any other start tag begins the body, whose own tag is optional.
+const HEAD_TAGS: [&str; 10] =
+    ["html", "head", "meta", "link", "script", "style", "title", "base", "noscript", "object"];
 /// How much of an unlabelled document, from its first non-ASCII byte, the guess is based on.
 const DETECTION_BYTES: usize = 64 * 1024;
 
@@ -52,7 +55,7 @@ fn meta_charset(bytes: &[u8]) -> Option<&'static Encoding> {
     let mut in_body = false;
     while let Some(tag) = scanner.next_tag() {
         let is = |name: &str| tag.eq_ignore_ascii_case(name.as_bytes());
-        in_body |= is("body");
+        in_body = in_body || !(tag.starts_with(b"/") || HEAD_TAGS.into_iter().any(is));
         if in_body && scanner.position > PRESCAN_BYTES {
             break;
         }

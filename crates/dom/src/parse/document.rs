@@ -119,11 +119,15 @@ impl DocumentParser {
 
     /// Adds text at the insertion point, or outside scripts at the end of the source. Parses nothing yet.
     pub fn write(&self, text: &str) {
+        self.write_shared(text.into());
+    }
+
+    fn write_shared(&self, text: StrTendril) {
         let text = match self.syntax {
-            Syntax::Xml(_) if !self.builder().is_fragment() => apply_internal_subset(text),
-            _ => text.into(),
+            Syntax::Xml(_) if !self.builder().is_fragment() => (*apply_internal_subset(&text)).into(),
+            _ => text,
         };
-        self.with_input(|input| input.push_back((*text).into()));
+        self.with_input(|input| input.push_back(text));
     }
 
     pub fn enter_script(&self) {
@@ -238,8 +242,8 @@ impl DocumentParser {
         }
     }
 
-    pub(super) fn parse_all(&self, source: &str) -> Parsed {
-        self.write(source);
+    pub(super) fn parse_all(&self, source: StrTendril) -> Parsed {
+        self.write_shared(source);
         while self.next_script().is_some() {}
         self.finish()
     }

@@ -13,7 +13,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use crate::{Attribute, Dom, DomError, NodeId, QualName};
+use crate::{Attribute, Dom, DomError, NodeId, QualName, StrTendril};
 use builder::Builder;
 pub use document::DocumentParser;
 
@@ -71,6 +71,11 @@ pub struct FragmentOptions {
 impl Dom {
     /// Parses a whole HTML document into the empty `document`. No script runs.
     pub fn parse_html(&mut self, document: NodeId, source: &str, limits: ParseLimits) -> Parsed {
+        self.parse_shared_html(document, source.into(), limits)
+    }
+
+    /// The same, for a caller that keeps the source: the nodes point into it, where they would into a copy.
+    pub fn parse_shared_html(&mut self, document: NodeId, source: StrTendril, limits: ParseLimits) -> Parsed {
         self.info_mut(document).is_html = true;
         self.lend(|dom| DocumentParser::new(dom, document, limits, None).parse_all(source))
     }
@@ -78,7 +83,7 @@ impl Dom {
     /// Parses a whole XML document into the empty `document`. Its entities expand only within a fixed budget.
     pub fn parse_xml(&mut self, document: NodeId, source: &str, limits: ParseLimits) -> Parsed {
         self.info_mut(document).is_html = false;
-        self.lend(|dom| DocumentParser::new(dom, document, limits, None).parse_all(source))
+        self.lend(|dom| DocumentParser::new(dom, document, limits, None).parse_all(source.into()))
     }
 
     /// Shows plain text in the empty `document`. <https://html.spec.whatwg.org/#read-text>
@@ -105,7 +110,7 @@ impl Dom {
         let registry = self.registry_under(target);
         let parsed = self.lend(|dom| {
             let builder = Builder::for_fragment(dom, fragment, registry, options);
-            DocumentParser::for_fragment(builder, context, is_html).parse_all(source)
+            DocumentParser::for_fragment(builder, context, is_html).parse_all(source.into())
         });
         if parsed.malformed.is_some() {
             return Err(DomError::syntax("The markup is not well-formed XML."));

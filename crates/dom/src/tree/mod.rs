@@ -32,6 +32,8 @@ pub struct Dom {
     pub(crate) forms: crate::forms::Registry,
     /// Whether a `base` element was ever made. Most pages are spared the search for one.
     pub(crate) has_base: bool,
+    /// Whether a shadow root was ever made. Until then the flat tree is the tree, which is quicker to walk.
+    pub(crate) has_shadow_roots: bool,
 }
 
 impl Dom {
@@ -52,6 +54,7 @@ impl Dom {
             live: Live::default(),
             forms: Default::default(),
             has_base: false,
+            has_shadow_roots: false,
         }
     }
 

@@ -191,6 +191,9 @@ impl Dom {
     /// or the fallback content of a filled slot.
     #[inline]
     pub fn flat_parent(&self, node: NodeId) -> Option<NodeId> {
+        if !self.has_shadow_roots {
+            return self.parent(node);
+        }
         let Some(parent) = self.parent(node) else { return self.host(node) };
         match self.shadow_root(parent) {
             Some(root) => self.find_slot(root, node),

@@ -46,7 +46,10 @@ impl Iterator for Traverse<'_> {
                 match if self.flat { dom.flat_next_sibling(node) } else { dom.next_sibling(node) } {
                     Some(sibling) => Edge::Open(sibling),
                     // A shadow root is no flat parent, but a walk may start from one.
-                    None if dom.parent(node) == Some(self.root) && dom.host(self.root).is_some() => {
+                    None if self.flat
+                        && dom.parent(node) == Some(self.root)
+                        && dom.host(self.root).is_some() =>
+                    {
                         Edge::Close(self.root)
                     }
                     None => Edge::Close(if self.flat { dom.flat_parent(node) } else { dom.parent(node) }?),
@@ -65,7 +68,7 @@ impl Dom {
 
     /// As rendered: shadow trees in place of their hosts' children, slots filled.
     pub fn flat_traverse(&self, root: NodeId) -> Traverse<'_> {
-        Traverse { flat: true, ..self.traverse(root) }
+        Traverse { flat: self.has_shadow_roots, ..self.traverse(root) }
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::site::{is_ip_address, is_trustworthy, site_of};
+use crate::site::{is_trustworthy, registrable_domain, site_of};
 
 const MAX_PAIR_BYTES: usize = 4096;
 
@@ -84,7 +84,7 @@ impl Cookie {
 
     /// False for addresses, public suffixes and single labels such as `localhost`.
     pub(crate) fn can_cover_subdomains(domain: &str) -> bool {
-        !is_ip_address(domain) && psl::domain_str(domain).is_some()
+        registrable_domain(domain).is_some()
     }
 
     fn honours_prefix(&self) -> bool {

@@ -74,5 +74,5 @@ impl Entry {
 
 /// The registered name without its suffix, so that a site's subdomains and national editions count as one.
 fn site(url: &Url) -> Option<&str> {
-    psl::domain_str(url.host_str()?)?.split('.').next()
+    psl2::lookup(url.host_str()?)?.registrable_domain()?.split('.').next()
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use dom::{Cutoff, Dom, NodeId, ParseLimits};
+use dom::{Cutoff, Dom, NodeId, ParseLimits, StrTendril};
 
 use crate::config::Config;
 
@@ -24,7 +24,7 @@ pub(crate) struct Body {
     pub content_type: String,
     encoding: &'static encoding_rs::Encoding,
     /// The source; of a PDF, its text; of other binary bodies, their type and size.
-    pub text: String,
+    pub text: StrTendril,
     /// Why a PDF's text is missing.
     pub unreadable: Option<String>,
 }
@@ -51,7 +51,7 @@ impl Body {
                 }
             },
         };
-        Self { format, content_type: content_type.into(), encoding, text, unreadable }
+        Self { format, content_type: content_type.into(), encoding, text: text.into(), unreadable }
     }
 
     pub fn html(text: String) -> Self {
@@ -59,7 +59,7 @@ impl Body {
             format: Format::Html,
             content_type: "text/html".into(),
             encoding: encoding_rs::UTF_8,
-            text,
+            text: text.into(),
             unreadable: None,
         }
     }
@@ -93,7 +93,7 @@ impl Body {
     ) -> Option<String> {
         let limits = ParseLimits { deadline, max_nodes: config.max_nodes, max_depth: config.max_depth };
         let parsed = match self.format {
-            Format::Html => dom.parse_html(document, &self.text, limits),
+            Format::Html => dom.parse_shared_html(document, self.text.clone(), limits),
             Format::Xml => dom.parse_xml(document, &self.text, limits),
             Format::Text | Format::Pdf | Format::Binary => {
                 dom.load_text(document, &self.text);

@@ -297,7 +297,7 @@ impl Call for Body {
         let body = &browser.page.source()?.body;
         Ok(match body.format {
             Format::Html | Format::Xml => mask_source(&body.text).into_owned(),
-            _ => body.text.clone(),
+            _ => body.text.to_string(),
         })
     }
 }

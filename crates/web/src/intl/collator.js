@@ -1,22 +1,25 @@
 // https://tc39.es/ecma402/#collator-objects
 
-import { defineService, getChoice, joinTag, resolveLocale, toOptions } from "./service.js";
+import { defineService, getChoice, hasData, joinTag, resolveLocale, splitTag, toOptions } from "./service.js";
 
-const { createComparison } = import.meta;
+const { canCollate, createComparison } = import.meta;
+
+const supports = (tag) => hasData(tag) && canCollate(splitTag(tag).base);
 
 class Collator {
   #options;
   #compare;
 
   constructor(locales = undefined, options = undefined) {
-    const { base: locale, keywords } = resolveLocale(locales);
+    const { base: locale, keywords } = resolveLocale(locales, supports);
     options = toOptions(options);
+    const co = options.collation ?? keywords.co;
     this.#options = {
       locale,
       usage: getChoice(options, "usage", ["sort", "search"], "sort"),
       sensitivity: getChoice(options, "sensitivity", ["base", "accent", "case", "variant"], "variant"),
       ignorePunctuation: Boolean(options.ignorePunctuation),
-      collation: options.collation ?? keywords.co ?? "default",
+      collation: co !== undefined && canCollate(joinTag(locale, { co })) ? co : "default",
       numeric: Boolean(options.numeric ?? keywords.kn === "true"),
       caseFirst: getChoice(options, "caseFirst", ["upper", "lower", "false"], keywords.kf),
     };
@@ -40,5 +43,5 @@ class Collator {
   }
 }
 
-const Callable = defineService(Collator, { callable: true });
+const Callable = defineService(Collator, { callable: true, supports });
 export { Callable as Collator };

@@ -4,6 +4,7 @@
 //! no stable data for is in tables: English ones for currencies, units, compact numbers and zone names, and
 //! those that `tools/cldr.mjs` writes for relative times and display names.
 
+mod collation;
 mod dates;
 mod text;
 
@@ -67,8 +68,10 @@ static DATE_PATTERN: Library = library!("date_pattern.js").natives(dates::PATTER
 static TIME_ZONE: Library = library!("time_zone.js").natives(dates::ZONES);
 static DATE_RANGE: Library = library!("date_range.js");
 static DATE_TIME_FORMAT: Library = library!("date_time_format.js");
-static COLLATOR: Library =
-    library!("collator.js").natives(&[method("createComparison", 2, text::create_comparison)]);
+static COLLATOR: Library = library!("collator.js").natives(&[
+    method("canCollate", 1, collation::can_collate),
+    method("createComparison", 2, collation::create_comparison),
+]);
 static PLURAL_RULES: Library = library!("plural_rules.js").natives(text::PLURALS);
 static RELATIVE_TIME_FORMAT: Library = library!("relative_time_format.js");
 static RELATIVE_TIME_DATA: Library = library!("relative_time_data.js");
@@ -89,7 +92,7 @@ fn locale_compare(c: &Call) -> Result {
         return Err(type_error("String.prototype.localeCompare called on null or undefined"));
     }
     if c.value(1).is_undefined() && c.value(2).is_undefined() {
-        text::compare_by_default(c)
+        collation::compare_by_default(c)
     } else {
         forward(c)
     }

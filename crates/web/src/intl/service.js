@@ -22,7 +22,7 @@ export function memoize(compute) {
   };
 }
 
-const hasData = memoize((tag) => isEnglish(tag) || hasLocaleData(tag));
+export const hasData = memoize((tag) => isEnglish(tag) || hasLocaleData(tag));
 
 export function toLocaleList(locales) {
   if (locales === undefined) return [];

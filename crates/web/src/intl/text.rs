@@ -1,10 +1,6 @@
-//! What ICU4X and Unicode know of numbers, plurals, lists, sorting and boundaries.
-
-use std::sync::LazyLock;
+//! What ICU4X and Unicode know of numbers, plurals, lists and boundaries.
 
 use fixed_decimal::Decimal;
-use icu_collator::CollatorBorrowed;
-use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
 use icu_decimal::DecimalFormatter;
 use icu_list::ListFormatter;
 use icu_list::options::{ListFormatterOptions, ListLength};
@@ -64,29 +60,4 @@ pub(super) fn split(c: &Call) -> Result {
         "sentence" => text.split_sentence_bounds().collect(),
         _ => text.graphemes(true).collect(),
     })
-}
-
-/// `createComparison(locale, { sensitivity, ignorePunctuation })` gives a function of two strings.
-pub(super) fn create_comparison(c: &Call) -> Result {
-    let given = c.dictionary(1)?;
-    let (strength, case_level) = match given.required::<String>("sensitivity")?.as_str() {
-        "base" => (Strength::Primary, CaseLevel::Off),
-        "accent" => (Strength::Secondary, CaseLevel::Off),
-        "case" => (Strength::Primary, CaseLevel::On),
-        _ => (Strength::Tertiary, CaseLevel::Off),
-    };
-    let mut options = CollatorOptions::default();
-    (options.strength, options.case_level) = (Some(strength), Some(case_level));
-    options.alternate_handling = given.flag("ignorePunctuation")?.then_some(AlternateHandling::Shifted);
-    let collator = CollatorBorrowed::try_new(locale(c)?.into(), options).map_err(missing_data)?;
-    Ok(c.function(move |c| c.ret(collator.compare(&c.text(0)?, &c.text(1)?) as i32)))
-}
-
-/// `this.localeCompare(other)`.
-pub(super) fn compare_by_default(c: &Call) -> Result {
-    static ENGLISH: LazyLock<CollatorBorrowed> = LazyLock::new(|| {
-        CollatorBorrowed::try_new(Default::default(), CollatorOptions::default())
-            .expect("the root order is built in")
-    });
-    c.ret(ENGLISH.compare(&c.to_string(&c.this)?, &c.text(0)?) as i32)
 }
