@@ -1,20 +1,20 @@
-//! Asks the linker for a smaller executable, in the ways that this machine's linker and C library allow.
+//! Asks the linker for an executable that is smaller on disk and in memory, in the ways that this machine's linker and C library allow.
 
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-/// Packed relocations need glibc 2.36, and folding identical functions needs lld, gold or mold.
-const LINKER_OPTIONS: [&str; 2] = ["-Wl,-z,pack-relative-relocs", "-Wl,--icf=all"];
-
 fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=hot_functions.ld");
+    let script = concat!("-T", env!("CARGO_MANIFEST_DIR"), "/hot_functions.ld");
+    // Packed relocations need glibc 2.36, and folding identical functions needs lld, gold or mold.
+    let options = ["-Wl,-z,pack-relative-relocs", "-Wl,--icf=all", script];
     let is = |name, value: &str| env::var(name).is_ok_and(|found| found == value);
     if is("PROFILE", "release")
         && is("CARGO_CFG_TARGET_OS", "linux")
         && env::var("HOST") == env::var("TARGET")
     {
-        for option in LINKER_OPTIONS.into_iter().filter(|option| works(option) == Some(true)) {
+        for option in options.into_iter().filter(|option| works(option) == Some(true)) {
             println!("cargo::rustc-link-arg-bins={option}");
         }
     }
