@@ -2,7 +2,7 @@
 """Print the linker script that puts the functions of the static path side by side. Needs valgrind and nm.
 
 Linux maps code in pieces of 64 KB, so scattered functions make most of the executable resident. The script
-names functions without their hashes, and a name that has gone costs nothing, so it needs renewing only rarely:
+names functions without their hashes, and a name that has gone costs nothing, so it rarely needs renewing:
 
     CARGO_PROFILE_DIST_STRIP=false cargo build --profile dist
     benchmarks/hot_functions.py target/dist/unbrowser > crates/unbrowser/hot_functions.ld

@@ -7,13 +7,14 @@ use std::time::Instant;
 
 use html5ever::TokenizerResult;
 use html5ever::buffer_queue::BufferQueue;
-use html5ever::tokenizer::{Tokenizer, TokenizerOpts};
+use html5ever::tokenizer::states::State;
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
 use xml5ever::tokenizer::{XmlTokenizer, XmlTokenizerOpts};
 
 use super::builder::Builder;
 use super::html_depth::DepthFilter;
 use super::html_sink::Sink;
+use super::html_tokenizer::HtmlTokenizer;
 use super::tag_scan::excess_attributes;
 use super::xml::XmlBuilder;
 use super::xml_entities::apply_internal_subset;
@@ -23,7 +24,7 @@ use crate::{Cutoff, Dom, NodeId, ParseLimits, Parsed, ParserHooks, StrTendril};
 const CHUNK_BYTES: usize = 16 * 1024;
 
 enum Syntax {
-    Html(Box<Tokenizer<DepthFilter>>),
+    Html(Box<HtmlTokenizer<DepthFilter>>),
     Xml(Box<XmlTokenizer<XmlBuilder>>),
 }
 
@@ -60,7 +61,7 @@ impl DocumentParser {
             iframe_srcdoc: info.url.as_str() == "about:srcdoc",
             ..Default::default()
         };
-        Self::html(TreeBuilder::new(Sink::new(builder), options), TokenizerOpts::default())
+        Self::html(TreeBuilder::new(Sink::new(builder), options), State::Data)
     }
 
     pub(super) fn for_fragment(builder: Builder, context: NodeId, is_html: bool) -> Self {
@@ -77,13 +78,12 @@ impl DocumentParser {
         let form = dom.inclusive_ancestors(context).find(|&node| dom.tag(node) == "form");
         drop(dom);
         let tree = TreeBuilder::new_for_fragment(Sink::new(builder), context, form, options);
-        let initial_state = Some(tree.tokenizer_state_for_context_elem(scripting_enabled));
-        Self::html(tree, TokenizerOpts { initial_state, ..Default::default() })
+        let initial_state = tree.tokenizer_state_for_context_elem(scripting_enabled);
+        Self::html(tree, initial_state)
     }
 
-    fn html(tree: TreeBuilder<NodeId, Sink>, options: TokenizerOpts) -> Self {
-        let options = TokenizerOpts { discard_bom: false, ..options };
-        Self::with(Syntax::Html(Box::new(Tokenizer::new(DepthFilter::new(tree), options))))
+    fn html(tree: TreeBuilder<NodeId, Sink>, initial_state: State) -> Self {
+        Self::with(Syntax::Html(Box::new(HtmlTokenizer::new(DepthFilter::new(tree), initial_state))))
     }
 
     fn xml(builder: Builder, context: Option<NodeId>) -> Self {
@@ -103,7 +103,7 @@ impl DocumentParser {
 
     fn builder(&self) -> &Builder {
         match &self.syntax {
-            Syntax::Html(tokenizer) => &tokenizer.sink.tree.sink.builder,
+            Syntax::Html(tokenizer) => &tokenizer.sink().tree.sink.builder,
             Syntax::Xml(tokenizer) => &tokenizer.sink.builder,
         }
     }
@@ -201,7 +201,7 @@ impl DocumentParser {
     fn feed_chunk(&self, queue: &BufferQueue) -> (Option<NodeId>, bool) {
         loop {
             let (result, progressed) = match &self.syntax {
-                Syntax::Html(tokenizer) => (tokenizer.feed(queue), &tokenizer.sink.progressed),
+                Syntax::Html(tokenizer) => (tokenizer.feed(queue), &tokenizer.sink().progressed),
                 Syntax::Xml(tokenizer) => (tokenizer.feed(queue), &tokenizer.sink.progressed),
             };
             match result {

@@ -5,6 +5,7 @@ pub mod decode;
 mod document;
 mod html_depth;
 mod html_sink;
+mod html_tokenizer;
 mod tag_scan;
 mod xml;
 mod xml_entities;
