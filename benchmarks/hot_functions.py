@@ -21,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "conformance"))
 from harness import Page, Site, clean_env, executable
 from speed import listing, over_rpc
 
-ARTICLE = Path(__file__).parent.parent / "crates/unbrowser/src/demo/samples/article.html"
+ARTICLE = Path(__file__).parent.parent / "crates/adapters/src/demo/samples/article.html"
 PIECE_BYTES = 64 * 1024
 
 

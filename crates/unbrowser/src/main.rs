@@ -1,34 +1,11 @@
-//! The `unbrowser` executable: adapters between the outside world and the table of tools in `session`.
-
-mod batch;
-mod child;
-mod cli;
-mod demo;
-mod http;
-mod lines;
-mod mcp;
-mod rpc;
-mod serve;
-#[cfg(unix)]
-mod shell;
-mod terminal;
-
-use std::process::ExitCode;
-
-/// How a command ends. The error is a sentence for the user.
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+//! The `unbrowser` executable.
+//!
+//! It is a crate apart from `adapters` because its optimisation level is also that of the link-time pass. That
+//! pass must favour speed, or no loop in the program is vectorised, while the adapters should be small.
 
 #[global_allocator]
 static ALLOCATOR: js::Meter = js::Meter;
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-fn main() -> ExitCode {
-    match cli::run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            terminal::note(&format!("Error: {error}"));
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> std::process::ExitCode {
+    adapters::run()
 }

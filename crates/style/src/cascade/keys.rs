@@ -38,7 +38,8 @@ impl Key {
 
     pub fn all_of(dom: &Dom, element: NodeId) -> Vec<Key> {
         let classes = dom.classes(element);
-        let mut keys = vec![Key::new(Kind::Tag, dom.local_name(element))];
+        let mut keys = Vec::with_capacity(16);
+        keys.push(Key::new(Kind::Tag, dom.local_name(element)));
         keys.extend(dom.attr(element, "id").map(|id| Key::new(Kind::Id, id)));
         keys.extend(classes.map(|class| Key::new(Kind::Class, class)));
         keys.extend(

@@ -1,0 +1,32 @@
+//! Adapters between the outside world and the table of tools in `session`.
+
+mod batch;
+mod child;
+mod cli;
+mod demo;
+mod http;
+mod lines;
+mod mcp;
+mod rpc;
+mod serve;
+#[cfg(unix)]
+mod shell;
+mod terminal;
+
+use std::process::ExitCode;
+
+/// How a command ends. The error is a sentence for the user.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Does what the command line asks.
+pub fn run() -> ExitCode {
+    match cli::run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::note(&format!("Error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
