@@ -14,6 +14,7 @@ use self::detect::Found;
 use self::parts::Inventory;
 use crate::Page;
 use crate::shared::element::{class_mentions, has_role};
+use crate::shared::order::Order;
 use crate::shared::strings::mentions;
 use crate::shared::text_tree::TextTree;
 
@@ -92,7 +93,7 @@ fn detected(inventory: &Inventory, kind: Option<&str>) -> Vec<Found> {
 fn selected(page: &Page, inventory: &Inventory, selector: &Selector) -> Vec<Found> {
     let (tree, positions) = (inventory.tree, inventory.tree.positions());
     let mut cards: Vec<Found> = detect::listings(inventory, |_| true).into_iter().flatten().collect();
-    cards.sort_by_key(|card| card.entry);
+    cards.order_by_key(|card| card.entry);
     let (mut found, mut covered) = (Vec::new(), 0);
     for &entry in page.dom.select(page.document, selector).iter().filter_map(|node| positions.get(node)) {
         let from = |entry| cards.partition_point(|card| card.entry < entry);

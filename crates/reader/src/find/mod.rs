@@ -14,6 +14,7 @@ pub use self::target::{Target, TargetSource, target_by_text};
 use crate::Page;
 use crate::query::{El, TEXT_CHARS};
 use crate::shared::element::is_link;
+use crate::shared::order::Order;
 use crate::shared::strings::{collapse, excerpt, fold, head, tail};
 use crate::shared::text_tree::TextTree;
 
@@ -114,7 +115,7 @@ fn hits(page: &Page, tree: &TextTree, search: Search) -> Vec<Hit> {
         .filter(|hit| in_scope.as_ref().is_none_or(|in_scope| in_scope[hit.holder]))
         .filter(|hit| !search.exact || tree.entries[hit.holder].span == hit.range)
         .collect();
-    hits.sort_by_key(|hit| tree.entries[hit.holder].zone.is_chrome());
+    hits.order_by_key(|hit| tree.entries[hit.holder].zone.is_chrome());
     hits
 }
 

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::blockmap::{Control, PreviewField};
 use crate::shared::goal::Goal;
+use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::strings::rounded;
 
@@ -170,7 +171,7 @@ pub(crate) fn best_objects(mut objects: Vec<Object>, types: &[String], limit: us
         object.kind.is(name) || (name == "network_object" && object.is_from_network())
     };
     objects.retain(|object| types.is_empty() || types.iter().any(|name| is(object, name)));
-    objects.sort_by(|a, b| b.score.total_cmp(&a.score));
+    objects.order_by(|a, b| b.score.total_cmp(&a.score));
     objects.truncate(limit);
     for (number, object) in (1..).zip(&mut objects) {
         object.id = format!("{}_{number}", if object.is_from_network() { "net" } else { "obj" });

@@ -7,6 +7,7 @@ use crate::cards::Card;
 use crate::routes::{FormRoute, LinkRoute};
 use crate::shared::element::{class_mentions, heading_level};
 use crate::shared::goal::Goal;
+use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::strings::{excerpt, filled, head, mentions};
 use crate::shared::text_tree::TextTree;
@@ -155,7 +156,7 @@ pub fn passages(page: &Page, tree: &TextTree, goal: &Goal, is_taken: &[bool]) ->
             )));
         }
     }
-    found.sort_by_key(|(.., matched_terms)| std::cmp::Reverse(matched_terms.len()));
+    found.order_by_key(|(.., matched_terms)| std::cmp::Reverse(matched_terms.len()));
     found.truncate(if goal.is_empty() { OPENING_PASSAGES } else { MATCHING_PASSAGES });
     let passage = |(holder, line, heading, matched_terms): (usize, &str, &str, _)| {
         let provenance = Provenance::of_element(page.dom, tree.entries[holder].node);

@@ -9,6 +9,7 @@ pub use self::capture::{Capture, CaptureKind, CaptureSummary, Exchange};
 pub(crate) use self::objects::objects_in;
 use crate::model::{Object, best_objects};
 use crate::shared::goal::Goal;
+use crate::shared::order::Order;
 
 const TOP_CAPTURES: usize = 5;
 
@@ -33,7 +34,7 @@ pub fn overview(captures: &[&Capture]) -> Overview {
 /// The captures most likely to hold the page's content, best first.
 pub fn ranked<'a>(captures: &[&'a Capture], limit: usize) -> Vec<&'a Capture> {
     let mut ranked = captures.to_vec();
-    ranked.sort_by(|a, b| b.summary.score.total_cmp(&a.summary.score));
+    ranked.order_by(|a, b| b.summary.score.total_cmp(&a.summary.score));
     ranked.truncate(limit);
     ranked
 }

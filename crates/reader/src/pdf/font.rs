@@ -3,6 +3,7 @@
 use lopdf::{Dictionary, Document, Encoding, Object};
 
 use super::{MAX_STREAM_BYTES, PdfError};
+use crate::shared::order::Order;
 
 /// In thousandths of an em, for the standard fonts, whose widths a file need not give.
 const TYPICAL_WIDTH: f32 = 500.0;
@@ -102,6 +103,6 @@ fn composite_widths(document: &Document, mut items: &[&Object]) -> Vec<(u32, u32
             _ => break,
         };
     }
-    widths.sort_by_key(|&(first, ..)| first);
+    widths.order_by_key(|&(first, ..)| first);
     widths
 }

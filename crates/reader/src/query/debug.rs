@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{Match, describe};
 use crate::Page;
 use crate::blockmap::{Census, Counts};
+use crate::shared::order::Order;
 
 const TOP_VALUES: usize = 12;
 const MAX_IDS: usize = 20;
@@ -135,7 +136,7 @@ fn commonest<'a>(values: impl Iterator<Item = &'a str>) -> Vec<Frequency> {
     let mut counts = FxHashMap::<&str, usize>::default();
     values.for_each(|value| *counts.entry(value).or_default() += 1);
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_unstable_by_key(|&(value, count)| (Reverse(count), value));
+    counts.order_by_key(|&(value, count)| (Reverse(count), value));
     counts
         .into_iter()
         .take(TOP_VALUES)

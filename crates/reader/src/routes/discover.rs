@@ -9,6 +9,7 @@ use super::{FormRoute, LinkRoute, Route, form_routes, link_routes};
 use crate::Page;
 use crate::network::{Capture, CaptureError, CaptureSummary, objects_in, ranked};
 use crate::shared::goal::Goal;
+use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::text_tree::TextTree;
 
@@ -136,7 +137,7 @@ fn merge(found: impl Iterator<Item = (RouteSource, Route)>, limit: usize) -> Vec
             }
         }
     }
-    routes.sort_by(|a, b| b.route.score.total_cmp(&a.route.score));
+    routes.order_by(|a, b| b.route.score.total_cmp(&a.route.score));
     routes.truncate(limit);
     routes
 }

@@ -10,6 +10,7 @@ use crate::Page;
 use crate::blockmap::{Census, Control, Form, Forms, entries};
 use crate::shared::element::has_role;
 use crate::shared::goal::Goal;
+use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::strings::{excerpt, mentions, rounded};
 use crate::snapshot::Names;
@@ -92,7 +93,7 @@ pub(crate) fn form_routes(page: &Page, goal: Option<&str>) -> Vec<FormRoute> {
             inferred,
         });
     }
-    routes.sort_by(|a, b| b.score.total_cmp(&a.score));
+    routes.order_by(|a, b| b.score.total_cmp(&a.score));
     let fields = |route: &FormRoute| {
         entries(&route.controls).into_iter().map(|field| (field.name, field.value)).collect::<Vec<_>>()
     };

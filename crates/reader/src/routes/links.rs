@@ -9,6 +9,7 @@ use super::{LinkRoute, Route};
 use crate::Page;
 use crate::shared::element::{Zone, heading_level, is_link, link_target};
 use crate::shared::goal::Goal;
+use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::strings::{excerpt, filled, head, rounded};
 use crate::shared::text_tree::TextTree;
@@ -71,7 +72,7 @@ pub(crate) fn link_routes(page: &Page, tree: &TextTree, goal: &Goal, limit: usiz
             }
         }
     }
-    links.sort_by(|a, b| b.score.total_cmp(&a.score));
+    links.order_by(|a, b| b.score.total_cmp(&a.score));
     links.into_iter().take(limit).map(|link| route(page, link)).collect()
 }
 

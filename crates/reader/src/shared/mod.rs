@@ -2,6 +2,7 @@
 
 pub mod element;
 pub mod goal;
+pub mod order;
 pub mod provenance;
 pub mod strings;
 #[cfg(test)]

@@ -4,6 +4,7 @@ use dom::{Dom, Edge, NodeId};
 use style::Display;
 
 use crate::shared::element::{has_role, unstyled_text};
+use crate::shared::order::Order;
 use crate::{Page, Presence};
 
 /// In the order in which they are shown.
@@ -77,7 +78,7 @@ pub fn rows_of(page: &Page, table: NodeId) -> (Vec<Row>, usize) {
     for row in rows.iter_mut().filter(|row| row.section == Section::Head && Some(row.group) != head) {
         row.section = Section::Body;
     }
-    rows.sort_by_key(|row| row.section);
+    rows.order_by_key(|row| row.section);
     (rows, hidden)
 }
 
