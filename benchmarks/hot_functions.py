@@ -4,7 +4,7 @@
 Linux maps code in pieces of 64 KB, so scattered functions make most of the executable resident. The script
 names functions without their hashes, and a name that has gone costs nothing, so it rarely needs renewing:
 
-    CARGO_PROFILE_DIST_STRIP=false cargo build --profile dist
+    cargo rustc --profile dist --package unbrowser --bin unbrowser -- -C strip=none
     benchmarks/hot_functions.py target/dist/unbrowser > crates/unbrowser/hot_functions.ld
 """
 
