@@ -97,4 +97,18 @@ CASES = [
         timeout_s=30,
     )
     for name, source in SCRIPTS.items()
+] + [
+    Case(
+        "hostile",
+        "scripts: large event types from eval, which starts higher in the stack than a page's scripts",
+        {START: "<p>Before</p><script>0</script>"},
+        [
+            ("limit_memory",),
+            ("attempt", "navigate", {"url": "{site}" + START, "exec_scripts": True}),
+            ("attempt", "eval", {"code": SCRIPTS["large event types"]}),
+            ("open", "/next"),
+            ("text", "h1", "Landed"),
+        ],
+        timeout_s=60,
+    )
 ]

@@ -87,7 +87,7 @@ impl Heap {
     }
 }
 
-/// A script heap. It must be created near the top of a stack of [`THREAD_STACK_BYTES`].
+/// A script heap. It must be created and resumed near the top of a stack of [`THREAD_STACK_BYTES`].
 pub struct Runtime {
     pub(crate) heap: Rc<Heap>,
 }
@@ -130,7 +130,7 @@ impl Runtime {
         Self { heap }
     }
 
-    /// Lets scripts run, until `deadline`.
+    /// Lets scripts run, until `deadline`. They must be started by the caller, or from deeper in the stack.
     pub fn resume(&self, deadline: Instant) {
         let heap = &self.heap;
         if heap.stop.take() == Some(Stop::HeapFull) {
@@ -142,8 +142,12 @@ impl Runtime {
         // A page that filled its heap keeps some headroom, so that it can still be inspected.
         let nearly_full = self.heap_bytes() > heap.limit - heap.limit / 8;
         heap.allocator.limit.set(heap.limit.saturating_add(if nearly_full { heap.limit / 4 } else { 0 }));
+        // `halt` can only take away the stack below its recorded top, so that must lie above every script.
         // SAFETY: the runtime is live.
-        unsafe { qjs::JS_SetMaxStackSize(heap.raw, SCRIPT_STACK_BYTES as _) };
+        unsafe {
+            qjs::JS_UpdateStackTop(heap.raw);
+            qjs::JS_SetMaxStackSize(heap.raw, SCRIPT_STACK_BYTES as _);
+        }
     }
 
     /// Moves the deadline, without reviving scripts that have been stopped.
