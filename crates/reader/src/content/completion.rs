@@ -29,11 +29,12 @@ const INTRODUCED_FACTOR: u32 = 2;
 pub(super) fn generous(dom: &Dom, sample: &Sample, probabilities: &[f32]) -> Vec<bool> {
     let threshold = LENIENCE * sample.best_threshold(probabilities);
     let mut kept: Vec<bool> = probabilities.iter().map(|&probability| probability >= threshold).collect();
-    complete_regions(sample, probabilities, &mut kept);
+    let twins = sample.twins();
+    complete_regions(sample, &twins, probabilities, &mut kept);
     if !sample.is_article() {
         complete_subject(dom, sample, &mut kept);
     }
-    series::identify_items(sample, &mut kept);
+    series::identify_items(sample, &twins, &mut kept);
     let mut since_content = usize::MAX;
     for block in (0..kept.len()).rev() {
         let is_heading = sample.heading_level(block) > 0;
@@ -48,21 +49,19 @@ pub(super) fn generous(dom: &Dom, sample: &Sample, probabilities: &[f32]) -> Vec
 }
 
 /// Keeps the whole of a list, a table, a code block or an item when most of it is kept.
-fn complete_regions(sample: &Sample, probabilities: &[f32], kept: &mut [bool]) {
+fn complete_regions(sample: &Sample, twins: &[u32], probabilities: &[f32], kept: &mut [bool]) {
     let (layout, hints) = (&sample.layout, &sample.markup.hints);
-    let mut kept_before = vec![0];
+    let kept_size = layout.size_of_chosen(kept);
     let mut copies = FxHashMap::<&str, u32>::default();
-    for (index, block) in layout.blocks.iter().enumerate() {
-        kept_before.push(kept_before[index] + if kept[index] { block.size } else { 0 });
+    for index in 0..layout.blocks.len() {
         *copies.entry(layout.text(index)).or_default() += 1;
     }
-    let twins = sample.twins();
     let completed = layout.inherit(false, |outer, index| {
         let blocks = layout.regions[index].blocks();
         let size = layout.size(blocks.clone());
         let is_unit = size <= if twins[index] >= MIN_SERIES { SERIAL_ITEM_SIZE } else { ITEM_SIZE }
             || hints[index].has(Hints::LIST | Hints::TABLE | Hints::CODE);
-        let is_mostly_kept = 2 * (kept_before[blocks.end] - kept_before[blocks.start]) > size;
+        let is_mostly_kept = 2 * kept_size(blocks) > size;
         (outer && !hints[index].has(Hints::CONTROL | Hints::SHARE | Hints::NAV))
             || (is_unit && is_mostly_kept)
     });

@@ -96,6 +96,15 @@ impl Layout {
         self.sizes[blocks.end] - self.sizes[blocks.start]
     }
 
+    /// [`Layout::size`], counting only the blocks that are chosen now.
+    pub fn size_of_chosen(&self, chosen: &[bool]) -> impl Fn(Range<usize>) -> u32 + use<> {
+        let mut before = vec![0];
+        for (index, block) in self.blocks.iter().enumerate() {
+            before.push(before[index] + if chosen[index] { block.size } else { 0 });
+        }
+        move |blocks| before[blocks.end] - before[blocks.start]
+    }
+
     pub fn total_size(&self) -> u32 {
         self.size(0..self.blocks.len())
     }
