@@ -44,3 +44,10 @@ fn xml_follows_its_declaration() {
         decode_xml(b"<?xml version='1.0' encoding='ISO-8859-1'?><a>\xe9</a>", None).0.ends_with("<a>é</a>")
     );
 }
+
+#[test]
+fn the_body_begins_without_its_tag() {
+    let page = |start| format!("<head>{start}<link href={}><meta charset=iso-8859-5>", "x".repeat(1200));
+    assert_eq!(html_encoding(page("<title>a</title>").as_bytes(), None), "ISO-8859-5");
+    assert_eq!(html_encoding(page("<div></div>").as_bytes(), None), "windows-1252");
+}
