@@ -8,30 +8,18 @@ use std::cell::Cell;
 use html5ever::TokenizerResult;
 use html5ever::buffer_queue::BufferQueue;
 use html5ever::tokenizer::states::State;
-use html5ever::tokenizer::{Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts};
+use html5ever::tokenizer::{Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts};
 use memchr::{memchr, memmem};
 
-use crate::{Attribute, LocalName, QualName, StrTendril, ns};
-
-/// After these, the tree builder may have something to say to the tokenizer.
-const STEERING_TAGS: [&str; 11] = [
-    "iframe",
-    "meta",
-    "noembed",
-    "noframes",
-    "noscript",
-    "plaintext",
-    "script",
-    "style",
-    "textarea",
-    "title",
-    "xmp",
-];
+use super::html_plain::PlainReader;
+use crate::{StrTendril, local_name};
 
 /// Where in the source html5ever is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
     BetweenTokens,
+    /// In a `script` or `style`, of which html5ever has read nothing.
+    Code,
     /// Probably in a script or the like, where `>` is common and ends nothing.
     RawText,
     Unknown,
@@ -48,9 +36,11 @@ impl<S: TokenSink> TokenSink for Watched<S> {
 
     fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<S::Handle> {
         let is_markup = matches!(token, Token::TagToken(_) | Token::CommentToken(_) | Token::DoctypeToken(_));
+        let is_code = matches!(&token, Token::TagToken(tag) if matches!(tag.name, local_name!("script") | local_name!("style")));
         let result = self.sink.process_token(token, line);
         if is_markup {
             self.place_after.set(Some(match result {
+                TokenSinkResult::RawData(_) if is_code => Place::Code,
                 TokenSinkResult::RawData(_) | TokenSinkResult::Plaintext => Place::RawText,
                 _ => Place::BetweenTokens,
             }));
@@ -100,8 +90,9 @@ impl<S: TokenSink> HtmlTokenizer<S> {
     /// Stops after a script, leaving the rest in `input`.
     pub fn feed(&self, input: &BufferQueue) -> TokenizerResult<S::Handle> {
         while let Some(mut text) = input.pop_front() {
+            let has_nul = memchr(0, text.as_bytes()).is_some();
             while !text.is_empty() {
-                if self.place.get() == Place::BetweenTokens {
+                if !has_nul {
                     text.pop_front(self.take_plain(&text) as u32);
                 }
                 if let Some(script) = self.take_piece(&mut text) {
@@ -117,10 +108,15 @@ impl<S: TokenSink> HtmlTokenizer<S> {
 
     /// Sends the plain tokens at the start of `text`, and gives their length.
     fn take_plain(&self, text: &StrTendril) -> usize {
-        let mut reader = Reader { source: text, text, at: 0 };
+        let mut reader = PlainReader::new(text);
         loop {
             let start = reader.at;
-            let Some(token) = reader.token() else { return start };
+            let token = match self.place.get() {
+                Place::BetweenTokens => reader.token(),
+                Place::Code => reader.code(),
+                Place::RawText | Place::Unknown => None,
+            };
+            let Some(token) = token else { return start };
             let _continues = self.sink().process_token(token, 1);
         }
     }
@@ -130,7 +126,7 @@ impl<S: TokenSink> HtmlTokenizer<S> {
         if text.is_empty() {
             return None;
         }
-        let (bytes, was_raw) = (text.as_bytes(), self.place.get() == Place::RawText);
+        let (bytes, was_raw) = (text.as_bytes(), matches!(self.place.get(), Place::Code | Place::RawText));
         let raw_length = if was_raw { memmem::find(bytes, b"</").unwrap_or(bytes.len()) } else { 0 };
         let length = match raw_length {
             0 => memchr(b'>', bytes).map_or(bytes.len(), |at| at + 1),
@@ -155,83 +151,12 @@ impl<S: TokenSink> HtmlTokenizer<S> {
     }
 }
 
-/// Reads only what needs no correcting or decoding, and is all there. Anything else is `None`.
-struct Reader<'a> {
-    source: &'a StrTendril,
-    text: &'a str,
-    at: usize,
-}
-
-impl<'a> Reader<'a> {
-    fn token(&mut self) -> Option<Token> {
-        if self.eat(b'<') {
-            return self.tag().map(Token::TagToken);
-        }
-        self.at += usize::from(self.text.as_bytes()[self.at..].starts_with(b"\r\n"));
-        let text = self.text_until(b'<');
-        (!text.is_empty()).then_some(Token::CharacterTokens(text))
-    }
-
-    fn tag(&mut self) -> Option<Tag> {
-        let kind = if self.eat(b'/') { TagKind::EndTag } else { TagKind::StartTag };
-        let name = self.name().filter(|name| !STEERING_TAGS.contains(name))?;
-        let mut attrs = Vec::<Attribute>::new();
-        while !self.take_while(|byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r')).is_empty()
-            && let Some(name) = self.name()
-        {
-            let name = QualName::new(None, ns!(), LocalName::from(name));
-            if attrs.iter().any(|earlier| earlier.name == name) {
-                return None;
-            }
-            let value = if self.eat(b'=') { self.quoted()? } else { StrTendril::new() };
-            attrs.push(Attribute { name, value });
-        }
-        let self_closing = self.eat(b'/');
-        self.eat(b'>').then(|| Tag {
-            kind,
-            name: name.into(),
-            self_closing,
-            attrs,
-            had_duplicate_attributes: false,
-        })
-    }
-
-    fn name(&mut self) -> Option<&'a str> {
-        self.text.as_bytes().get(self.at).filter(|byte| byte.is_ascii_lowercase())?;
-        Some(self.take_while(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b':')))
-    }
-
-    fn quoted(&mut self) -> Option<StrTendril> {
-        let quote = [b'"', b'\''].into_iter().find(|&quote| self.eat(quote))?;
-        let value = self.text_until(quote);
-        self.eat(quote).then_some(value)
-    }
-
-    fn text_until(&mut self, end: u8) -> StrTendril {
-        let start = self.at;
-        let length = self.take_while(|byte| byte != end && !matches!(byte, b'&' | b'\r' | 0)).len();
-        self.source.subtendril(start as u32, length as u32)
-    }
-
-    fn take_while(&mut self, accept: impl Fn(u8) -> bool) -> &'a str {
-        let rest = &self.text[self.at..];
-        let length = rest.bytes().position(|byte| !accept(byte)).unwrap_or(rest.len());
-        self.at += length;
-        &rest[..length]
-    }
-
-    fn eat(&mut self, byte: u8) -> bool {
-        let is_next = self.text.as_bytes().get(self.at) == Some(&byte);
-        self.at += usize::from(is_next);
-        is_next
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::cell::RefCell;
 
     use html5ever::tokenizer::states::RawKind;
+    use html5ever::tokenizer::{Tag, TagKind};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -258,6 +183,7 @@ mod tests {
                         (TagKind::StartTag, "script") => {
                             return TokenSinkResult::RawData(RawKind::ScriptData);
                         }
+                        (TagKind::StartTag, "style") => return TokenSinkResult::RawData(RawKind::Rawtext),
                         (TagKind::StartTag, "title") => return TokenSinkResult::RawData(RawKind::Rcdata),
                         (TagKind::EndTag, "script") => return TokenSinkResult::Script(()),
                         _ => {}
@@ -282,10 +208,12 @@ mod tests {
         "<", ">", "/", "=", "\"", "'", " ", "\n", "\r", "\r\n", "\0", "&", "&amp;", "&am", "é", "a", "B", "-", "<p", "<p>",
         "</p>", "</p", " a", " a=\"1\"", " b='>'", " c=d", "/>", "<a href=\"/x\" id=\"y\">", "<!--", "-->", "<!doctype", "<!",
         "<?", "<script>", "</script>", "/script>", "</script", "<title>", "</title>", "<![CDATA[", "]]>",
+        "<style>", "</style>", "</STYLE>", "</sc", "ript>", "</", "<a b=\"", "\">", "&copy", "&notit;", "&nvlt;", "&#", "&#x", "39", "150", "d800",
+        "0", ";", "&#13;", "&#xFFFE;", "&#233;", "&#1114112;", "&Tab;",
     ];
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 8000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
         fn the_short_cut_changes_no_token(

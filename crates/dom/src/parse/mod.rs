@@ -4,6 +4,7 @@ mod builder;
 pub mod decode;
 mod document;
 mod html_depth;
+mod html_plain;
 mod html_sink;
 mod html_tokenizer;
 mod tag_scan;
