@@ -15,6 +15,7 @@ mod parse;
 mod range;
 pub mod select;
 mod serialize;
+mod sorting;
 mod tree;
 pub mod xpath;
 
@@ -36,6 +37,7 @@ pub use parse::decode::{decode_html, decode_text, decode_xml};
 pub use parse::{Cutoff, DocumentParser, FragmentOptions, ParseLimits, Parsed, ParserHooks};
 pub use select::*;
 pub use serialize::html::ShadowRoots;
+pub use sorting::Order;
 pub use tree::Dom;
 pub use tree::document::DocumentInfo;
 pub use tree::node::{AttrNode, Doctype, Element, Flags, Instruction, NodeData, NodeId};

@@ -21,4 +21,4 @@ pub mod snapshot;
 pub mod table;
 pub mod text;
 
-pub use page::{Page, Presence, Walk};
+pub use page::{Memo, Page, Presence, Walk};

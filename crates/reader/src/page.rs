@@ -1,6 +1,7 @@
 //! A document as a reader sees it: the tree, its styles, and which of its nodes can be read.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use dom::{Dom, Edge, NodeId, Traverse};
 use style::{Display, Styles};
@@ -18,18 +19,30 @@ pub enum Presence {
     Concealed,
 }
 
+/// Keeps the latest survey of one `Dom` from call to call, for as long as it holds.
+#[derive(Default)]
+pub struct Memo(RefCell<Option<(Surveyed, Rc<Survey>)>>);
+
+/// A document, whether it has scripting, and [`Styles::revision`].
+type Surveyed = (NodeId, bool, u32);
+
 /// One document, for the length of one call. It caches, so the tree must not change meanwhile.
 pub struct Page<'a> {
     pub dom: &'a Dom,
     pub styles: &'a Styles,
     pub document: NodeId,
     include_hidden: bool,
-    survey: OnceCell<Survey>,
+    memo: Option<&'a Memo>,
+    survey: OnceCell<Rc<Survey>>,
 }
 
 impl<'a> Page<'a> {
     pub fn new(dom: &'a Dom, styles: &'a Styles, document: NodeId) -> Self {
-        Self { dom, styles, document, include_hidden: false, survey: OnceCell::new() }
+        Self { dom, styles, document, include_hidden: false, memo: None, survey: OnceCell::new() }
+    }
+
+    pub fn remembering(self, memo: &'a Memo) -> Self {
+        Self { memo: Some(memo), ..self }
     }
 
     /// Makes concealed text readable too. [`Page::presence`] still tells it apart.
@@ -109,7 +122,15 @@ impl<'a> Page<'a> {
     }
 
     pub(crate) fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::of(self.dom, self.styles, self.document))
+        let Self { dom, styles, document, .. } = *self;
+        let take = || Rc::new(Survey::of(dom, styles, document));
+        self.survey.get_or_init(|| {
+            let Some(Memo(kept)) = self.memo else { return take() };
+            let now = (document, dom.info(document).scripting, styles.revision(dom));
+            let survey = kept.take().filter(|(then, _)| *then == now).map_or_else(take, |(_, survey)| survey);
+            kept.replace(Some((now, Rc::clone(&survey))));
+            survey
+        })
     }
 }
 

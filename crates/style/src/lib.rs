@@ -87,6 +87,11 @@ impl Styles {
         self.cascade.borrow_mut().sources.sheet_edited(sheet);
     }
 
+    /// A number that differs after any change to the DOM or its sheets.
+    pub fn revision(&self, dom: &Dom) -> u32 {
+        self.cascade.borrow_mut().refresh(dom)
+    }
+
     /// Any other node appears as inline content of its parent.
     fn appearance(&self, dom: &Dom, node: NodeId) -> Appearance {
         let mut cascade = self.cascade.borrow_mut();

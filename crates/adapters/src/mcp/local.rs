@@ -8,7 +8,7 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use session::{Config, Session};
 
 use super::budget::{Budget, Pager, Whole};
-use super::{Call, Caller, Sessions};
+use super::{Call, Caller, Reply, Sessions};
 use crate::{Outcome, lines};
 
 /// A cancellation that arrives just before its call starts is lost, so it is repeated.
@@ -55,7 +55,13 @@ impl Local {
 }
 
 impl Sessions for Local {
-    async fn call(&self, call: Call, caller: Caller) -> Result<CallToolResult, String> {
+    fn call(&self, call: Call, caller: Caller) -> Reply<'_> {
+        Box::pin(self.run(call, caller))
+    }
+}
+
+impl Local {
+    async fn run(&self, call: Call, caller: Caller) -> Result<CallToolResult, String> {
         let turn = self.workspace(call.session.as_deref())?.lock_owned();
         let mut workspace = tokio::select! {
             biased;

@@ -8,6 +8,7 @@ mod catalog;
 mod local;
 mod stdio;
 
+use std::pin::Pin;
 use std::sync::{Mutex, PoisonError};
 
 use rmcp::model::{
@@ -35,9 +36,11 @@ const INSTRUCTIONS: &str = "A web browser without pixels. It keeps a page, cooki
 
 /// Where calls run: in this process for stdio, in child processes for `serve`.
 pub trait Sessions: Send + Sync + 'static {
-    fn call(&self, call: Call, caller: Caller)
-    -> impl Future<Output = Result<CallToolResult, String>> + Send;
+    fn call(&self, call: Call, caller: Caller) -> Reply<'_>;
 }
+
+/// Boxed, so that there is one type of server, and one copy of rmcp's code for it.
+pub type Reply<'a> = Pin<Box<dyn Future<Output = Result<CallToolResult, String>> + Send + 'a>>;
 
 pub struct Caller {
     /// Whether it opened with `initialize`. Later revisions have no connection to keep state in.
@@ -45,16 +48,16 @@ pub struct Caller {
     pub cancelled: CancellationToken,
 }
 
-pub struct Server<S> {
-    sessions: S,
+pub struct Server {
+    sessions: Box<dyn Sessions>,
     options: McpOptions,
     /// The profile's tools, then those that `help` has added.
     listed: Mutex<Vec<&'static Tool>>,
 }
 
-impl<S: Sessions> Server<S> {
-    pub fn new(sessions: S, options: McpOptions) -> Self {
-        Self { sessions, options, listed: Mutex::new(options.mcp_profile.tools()) }
+impl Server {
+    pub fn new(sessions: impl Sessions, options: McpOptions) -> Self {
+        Self { sessions: Box::new(sessions), options, listed: Mutex::new(options.mcp_profile.tools()) }
     }
 
     fn help_adds_tools(&self) -> bool {
@@ -98,7 +101,7 @@ fn is_connected(context: &RequestContext<RoleServer>) -> bool {
     context.protocol_version().is_none_or(|version| version.has_initialize())
 }
 
-impl<S: Sessions> ServerHandler for Server<S> {
+impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         // Hosts ask for resources and prompts regardless, and log an error unless they get empty lists.
         let offered = ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools();

@@ -12,7 +12,7 @@ use session::Config;
 use tokio_util::sync::CancellationToken;
 
 use super::worker::Worker;
-use crate::mcp::{Call, Caller, Sessions};
+use crate::mcp::{Call, Caller, Reply, Sessions};
 
 /// Time for the last replies to reach their clients before the streams are closed.
 const LAST_REPLIES: Duration = Duration::from_millis(200);
@@ -163,12 +163,14 @@ impl Connection {
 }
 
 impl Sessions for Connection {
-    async fn call(&self, call: Call, caller: Caller) -> Result<CallToolResult, String> {
-        match call.session.clone() {
-            _ if caller.connected => self.call_by_name(call, &caller).await,
-            Some(handle) => self.call_by_handle(&handle, call, &caller).await,
-            None => self.call_in_new_session(call, &caller).await,
-        }
+    fn call(&self, call: Call, caller: Caller) -> Reply<'_> {
+        Box::pin(async move {
+            match call.session.clone() {
+                _ if caller.connected => self.call_by_name(call, &caller).await,
+                Some(handle) => self.call_by_handle(&handle, call, &caller).await,
+                None => self.call_in_new_session(call, &caller).await,
+            }
+        })
     }
 }
 

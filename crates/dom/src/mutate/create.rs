@@ -23,7 +23,7 @@ impl Dom {
         let tag: &str = if name.ns == ns!(html) { &name.local } else { "" };
         let (is_template, is_custom) = (tag == "template", names::is_custom_element_name(tag));
         self.has_base |= tag == "base";
-        let data = Element { name, attrs, control: None, rare: None };
+        let data = Element { name, attrs, rare: None };
         let is = data.attr("is").filter(|_| !is_custom).map(str::to_owned);
         let element = self.allocate(document, NodeData::Element(data));
         if is_custom {

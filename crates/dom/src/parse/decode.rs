@@ -1,6 +1,8 @@
 //! From bytes to text: a byte order mark decides, then the header, then the document's own declaration.
 //! <https://html.spec.whatwg.org/#determining-the-character-encoding>
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
 
@@ -15,30 +17,30 @@ const HEAD_TAGS: [&str; 10] =
 /// How much of an unlabelled document, from its first non-ASCII byte, the guess is based on.
 const DETECTION_BYTES: usize = 64 * 1024;
 
-type Decoded = (String, &'static Encoding);
+type Decoded<'a> = (Cow<'a, str>, &'static Encoding);
 
-pub fn decode_html(bytes: &[u8], header_charset: Option<&str>, url: &Url) -> Decoded {
+pub fn decode_html<'a>(bytes: &'a [u8], header_charset: Option<&str>, url: &Url) -> Decoded<'a> {
     decode(bytes, header_charset, || {
         meta_charset(bytes).or_else(|| xml_declared(bytes)).unwrap_or_else(|| guess(bytes, url))
     })
 }
 
-pub fn decode_xml(bytes: &[u8], header_charset: Option<&str>) -> Decoded {
+pub fn decode_xml<'a>(bytes: &'a [u8], header_charset: Option<&str>) -> Decoded<'a> {
     decode(bytes, header_charset, || xml_declared(bytes).unwrap_or(UTF_8))
 }
 
-pub fn decode_text(bytes: &[u8], header_charset: Option<&str>, url: &Url) -> Decoded {
+pub fn decode_text<'a>(bytes: &'a [u8], header_charset: Option<&str>, url: &Url) -> Decoded<'a> {
     decode(bytes, header_charset, || guess(bytes, url))
 }
 
-fn decode(
-    bytes: &[u8],
+fn decode<'a>(
+    bytes: &'a [u8],
     header_charset: Option<&str>,
     otherwise: impl FnOnce() -> &'static Encoding,
-) -> Decoded {
+) -> Decoded<'a> {
     let labelled = header_charset.and_then(|label| Encoding::for_label(label.as_bytes()));
     let (text, encoding, _) = labelled.unwrap_or_else(otherwise).decode(bytes);
-    (text.into_owned(), encoding)
+    (text, encoding)
 }
 
 /// A label that could be read as ASCII cannot truly be UTF-16.

@@ -116,13 +116,13 @@ impl Dom {
 
     #[inline]
     pub fn control(&self, node: NodeId) -> Option<&ControlState> {
-        self.element(node)?.control.as_deref()
+        self.rare(node)?.control.as_deref()
     }
 
     /// Makes the state if the element has none yet. Counts as a mutation.
     pub fn control_mut(&mut self, element: NodeId) -> &mut ControlState {
         self.touch_only(crate::Touched::Subtree(element));
-        self.element_mut(element).expect("only elements are controls").control.get_or_insert_default()
+        self.rare_mut(element).control.get_or_insert_default()
     }
 
     #[inline]

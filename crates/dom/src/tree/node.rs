@@ -71,7 +71,6 @@ pub enum NodeData {
 pub struct Element {
     pub name: QualName,
     pub attrs: Vec<Attribute>,
-    pub control: Option<Box<ControlState>>,
     pub(crate) rare: Option<Box<Rare>>,
 }
 
@@ -92,6 +91,7 @@ impl Element {
 /// What few elements have.
 #[derive(Default)]
 pub(crate) struct Rare {
+    pub control: Option<Box<ControlState>>,
     pub shadow_root: Option<NodeId>,
     pub template_content: Option<NodeId>,
     pub content_document: Option<NodeId>,

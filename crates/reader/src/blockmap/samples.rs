@@ -1,13 +1,12 @@
 //! The headings, links and buttons that best show what a page is and where it leads.
 
-use dom::{NodeId, Ref};
+use dom::{NodeId, Order, Ref};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::LABEL_CHARS;
 use super::census::Placed;
 use crate::shared::element::{Zone, filled_attr, heading_level, leaves_page};
-use crate::shared::order::Order;
 use crate::shared::strings::filled;
 use crate::snapshot::Names;
 use crate::{Page, Presence};

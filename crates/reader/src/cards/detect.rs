@@ -1,10 +1,10 @@
 //! Finds cards: elements with a title and somewhere to go or a price, of which the page has several alike.
 
+use dom::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parts::{Inventory, TitleKind};
 use crate::shared::element::class_mentions;
-use crate::shared::order::Order;
 
 /// More than this is a section of the page, not a summary of something.
 const MAX_CARD_BYTES: usize = 2500;

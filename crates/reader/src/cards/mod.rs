@@ -6,7 +6,7 @@ mod offer;
 mod parts;
 pub(crate) mod price;
 
-use dom::{NodeId, Ref, Selector};
+use dom::{NodeId, Order, Ref, Selector};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -14,7 +14,6 @@ use self::detect::Found;
 use self::parts::Inventory;
 use crate::Page;
 use crate::shared::element::{class_mentions, has_role};
-use crate::shared::order::Order;
 use crate::shared::strings::mentions;
 use crate::shared::text_tree::TextTree;
 

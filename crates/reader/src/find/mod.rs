@@ -5,7 +5,7 @@ mod target;
 
 use std::ops::Range;
 
-use dom::{NodeId, Ref, Selector};
+use dom::{NodeId, Order, Ref, Selector};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -14,7 +14,6 @@ pub use self::target::{Target, TargetSource, target_by_text};
 use crate::Page;
 use crate::query::{El, TEXT_CHARS};
 use crate::shared::element::is_link;
-use crate::shared::order::Order;
 use crate::shared::strings::{collapse, excerpt, fold, head, tail};
 use crate::shared::text_tree::TextTree;
 

@@ -1,12 +1,11 @@
 //! The objects that `page_model` and `network_extract` return.
 
-use dom::Ref;
+use dom::{Order, Ref};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::blockmap::{Control, PreviewField};
 use crate::shared::goal::Goal;
-use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::strings::rounded;
 

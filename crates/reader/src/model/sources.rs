@@ -1,5 +1,7 @@
 //! Forms, cards, tables, passages and links, each turned into objects.
 
+use dom::Order;
+
 use super::{Action, Fields, Object, ObjectKind};
 use crate::Page;
 use crate::blockmap::entries;
@@ -7,7 +9,6 @@ use crate::cards::Card;
 use crate::routes::{FormRoute, LinkRoute};
 use crate::shared::element::{class_mentions, heading_level};
 use crate::shared::goal::Goal;
-use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::strings::{excerpt, filled, head, mentions};
 use crate::shared::text_tree::TextTree;

@@ -3,13 +3,13 @@
 mod capture;
 mod objects;
 
+use dom::Order;
 use serde::Serialize;
 
 pub use self::capture::{Capture, CaptureKind, CaptureSummary, Exchange};
 pub(crate) use self::objects::objects_in;
 use crate::model::{Object, best_objects};
 use crate::shared::goal::Goal;
-use crate::shared::order::Order;
 
 const TOP_CAPTURES: usize = 5;
 

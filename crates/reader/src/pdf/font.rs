@@ -1,9 +1,10 @@
 //! A font, as far as text needs it: what its codes mean and how wide they are (ISO 32000-1, 9.6 and 9.7).
 
-use lopdf::{Dictionary, Document, Encoding, Object};
+use dom::Order;
+use lopdf::{Dictionary, Document, Object};
 
-use super::{MAX_STREAM_BYTES, PdfError};
-use crate::shared::order::Order;
+use super::PdfError;
+use super::meanings::{Meanings, code_number, name_at};
 
 /// In thousandths of an em, for the standard fonts, whose widths a file need not give.
 const TYPICAL_WIDTH: f32 = 500.0;
@@ -11,9 +12,9 @@ const COURIER_WIDTH: f32 = 600.0;
 /// No font has more codes than this.
 const MAX_RUNS: usize = 1 << 16;
 
-pub(super) struct Font<'a> {
+pub(super) struct Font {
     /// `None` when the file does not say what the codes mean.
-    encoding: Option<Encoding<'a>>,
+    meanings: Option<Meanings>,
     /// Bytes to a code.
     pub code_len: usize,
     /// Runs of codes (first, last) with their width, sorted.
@@ -23,23 +24,16 @@ pub(super) struct Font<'a> {
     scale: f32,
 }
 
-impl<'a> Font<'a> {
-    pub fn new(document: &'a Document, font: &'a Dictionary) -> Result<Self, PdfError> {
+impl Font {
+    pub fn new<'a>(document: &'a Document, font: &'a Dictionary) -> Result<Self, PdfError> {
         let get = |dictionary: &'a Dictionary, key: &[u8]| dictionary.get_deref(key, document).ok();
         let array = |dictionary, key: &[u8]| resolved(document, get(dictionary, key));
         let number = |dictionary, key: &[u8]| get(dictionary, key)?.as_float().ok();
-        let name = |key: &[u8]| get(font, key).and_then(|name| name.as_name().ok()).unwrap_or_default();
 
-        let encoding =
-            match font.get_font_encoding_with_limit(document, MAX_STREAM_BYTES).map_err(PdfError::from) {
-                Err(PdfError::TooLarge) => return Err(PdfError::TooLarge),
-                encoding => encoding.ok(),
-            };
         if let Some(glyphs) = array(font, b"DescendantFonts").first().and_then(|glyphs| glyphs.as_dict().ok())
         {
             return Ok(Self {
-                // A one-byte table is `lopdf`'s fallback; it would turn glyph numbers into nonsense.
-                encoding: encoding.filter(|encoding| !matches!(encoding, Encoding::OneByteEncoding(_))),
+                meanings: Meanings::of(document, font, true)?,
                 code_len: 2,
                 widths: composite_widths(document, &array(glyphs, b"W")),
                 default_width: number(glyphs, b"DW").unwrap_or(1000.0),
@@ -48,10 +42,10 @@ impl<'a> Font<'a> {
         }
         let first = number(font, b"FirstChar").unwrap_or(0.0) as u32;
         Ok(Self {
-            encoding,
+            meanings: Meanings::of(document, font, false)?,
             code_len: 1,
             widths: listed_widths(first, &array(font, b"Widths")).collect(),
-            default_width: if name(b"BaseFont").starts_with(b"Courier") {
+            default_width: if name_at(document, font, b"BaseFont").starts_with(b"Courier") {
                 COURIER_WIDTH
             } else {
                 TYPICAL_WIDTH
@@ -64,12 +58,12 @@ impl<'a> Font<'a> {
     }
 
     pub fn decode(&self, codes: &[u8]) -> Option<String> {
-        self.encoding.as_ref()?.bytes_to_string(codes).ok()
+        Some(self.meanings.as_ref()?.decode(codes))
     }
 
     /// In ems.
     pub fn width(&self, code: &[u8]) -> f32 {
-        let code = code.iter().fold(0, |value, &byte| value << 8 | u32::from(byte));
+        let code = code_number(code);
         let run = self.widths[..self.widths.partition_point(|&(first, ..)| first <= code)].last();
         run.filter(|&&(_, last, _)| code <= last).map_or(self.default_width, |&(.., width)| width)
             * self.scale

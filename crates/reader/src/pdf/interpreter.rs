@@ -48,11 +48,11 @@ impl Transform {
 }
 
 #[derive(Clone)]
-struct State<'a> {
+struct State {
     to_page: Transform,
     text: Transform,
     line: Transform,
-    font: Option<Rc<Font<'a>>>,
+    font: Option<Rc<Font>>,
     size: f32,
     char_spacing: f32,
     word_spacing: f32,
@@ -60,7 +60,7 @@ struct State<'a> {
     leading: f32,
 }
 
-impl State<'_> {
+impl State {
     const INITIAL: Self = Self {
         to_page: Transform::IDENTITY,
         text: Transform::IDENTITY,
@@ -86,7 +86,7 @@ pub(super) struct Interpreter<'a> {
     document: &'a Document,
     deadline: Instant,
     /// By the address of the font's dictionary, which need not have an id.
-    fonts: FxHashMap<*const Dictionary, Rc<Font<'a>>>,
+    fonts: FxHashMap<*const Dictionary, Rc<Font>>,
     lines: Lines,
     has_unknown_glyphs: bool,
 }
@@ -121,7 +121,7 @@ impl<'a> Interpreter<'a> {
         &mut self,
         content: &[u8],
         resources: Option<&'a Dictionary>,
-        mut state: State<'a>,
+        mut state: State,
         depth: usize,
     ) -> Result<(), PdfError> {
         let mut saved = Vec::new();
@@ -168,7 +168,7 @@ impl<'a> Interpreter<'a> {
         &mut self,
         name: &Object,
         resources: Option<&'a Dictionary>,
-        mut state: State<'a>,
+        mut state: State,
         depth: usize,
     ) -> Result<(), PdfError> {
         let form = self.resource(resources, b"XObject", name).and_then(|form| form.as_stream().ok());
@@ -188,7 +188,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Draws strings, and moves back by the numbers between them.
-    fn show(&mut self, items: &[Object], state: &mut State<'a>) -> Result<(), PdfError> {
+    fn show(&mut self, items: &[Object], state: &mut State) -> Result<(), PdfError> {
         for item in items {
             match item {
                 Object::String(codes, _) => {
@@ -205,7 +205,7 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    fn draw(&mut self, codes: &[u8], state: &mut State<'a>) {
+    fn draw(&mut self, codes: &[u8], state: &mut State) {
         let Some((font, text)) = state.font.as_ref().and_then(|font| Some((font, font.decode(codes)?)))
         else {
             self.has_unknown_glyphs = true;
@@ -227,7 +227,7 @@ impl<'a> Interpreter<'a> {
         &mut self,
         resources: Option<&'a Dictionary>,
         name: &Object,
-    ) -> Result<Option<Rc<Font<'a>>>, PdfError> {
+    ) -> Result<Option<Rc<Font>>, PdfError> {
         let Some(dictionary) = self.resource(resources, b"Font", name).and_then(|font| font.as_dict().ok())
         else {
             return Ok(None);

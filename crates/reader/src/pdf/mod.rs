@@ -1,9 +1,10 @@
-//! The text of a PDF. `lopdf` reads the file and decodes its fonts; we follow the text's position.
+//! The text of a PDF. `lopdf` reads the file; we decode its fonts and follow the text's position.
 
 mod font;
 mod interpreter;
 mod lines;
 mod load;
+mod meanings;
 
 use std::panic::catch_unwind;
 use std::time::Instant;

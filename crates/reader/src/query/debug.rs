@@ -2,14 +2,13 @@
 
 use std::cmp::Reverse;
 
-use dom::Selector;
+use dom::{Order, Selector};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Match, describe};
 use crate::Page;
 use crate::blockmap::{Census, Counts};
-use crate::shared::order::Order;
 
 const TOP_VALUES: usize = 12;
 const MAX_IDS: usize = 20;

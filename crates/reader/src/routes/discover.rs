@@ -1,5 +1,6 @@
 //! Routes from the document, its forms and its captured traffic, merged into one list.
 
+use dom::Order;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -9,7 +10,6 @@ use super::{FormRoute, LinkRoute, Route, form_routes, link_routes};
 use crate::Page;
 use crate::network::{Capture, CaptureError, CaptureSummary, objects_in, ranked};
 use crate::shared::goal::Goal;
-use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::text_tree::TextTree;
 

@@ -1,6 +1,6 @@
 //! A page's forms as routes, and the URL that a search form would give for the goal.
 
-use dom::{Dom, NodeId, Ref};
+use dom::{Dom, NodeId, Order, Ref};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use url::Url;
@@ -10,7 +10,6 @@ use crate::Page;
 use crate::blockmap::{Census, Control, Form, Forms, entries};
 use crate::shared::element::has_role;
 use crate::shared::goal::Goal;
-use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::strings::{excerpt, mentions, rounded};
 use crate::snapshot::Names;

@@ -1,6 +1,6 @@
 //! A page's links as routes.
 
-use dom::NodeId;
+use dom::{NodeId, Order};
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 use url::{Position, Url};
@@ -9,7 +9,6 @@ use super::{LinkRoute, Route};
 use crate::Page;
 use crate::shared::element::{Zone, heading_level, is_link, link_target};
 use crate::shared::goal::Goal;
-use crate::shared::order::Order;
 use crate::shared::provenance::Provenance;
 use crate::shared::strings::{excerpt, filled, head, rounded};
 use crate::shared::text_tree::TextTree;

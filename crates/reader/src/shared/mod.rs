@@ -2,7 +2,6 @@
 
 pub mod element;
 pub mod goal;
-pub mod order;
 pub mod provenance;
 pub mod strings;
 #[cfg(test)]

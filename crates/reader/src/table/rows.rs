@@ -1,10 +1,9 @@
 //! The rows and cells of a native or ARIA table, as the markup has them.
 
-use dom::{Dom, Edge, NodeId};
+use dom::{Dom, Edge, NodeId, Order};
 use style::Display;
 
 use crate::shared::element::{has_role, unstyled_text};
-use crate::shared::order::Order;
 use crate::{Page, Presence};
 
 /// In the order in which they are shown.

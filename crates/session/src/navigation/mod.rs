@@ -58,7 +58,7 @@ impl Browser {
     }
 
     /// Makes `response` the open page, running its scripts if the visit and the page call for it.
-    fn show(&mut self, visit: Visit, response: net::Response) {
+    fn show(&mut self, visit: Visit, mut response: net::Response) {
         self.collect_activity();
         let mode = visit.scripts;
         self.history.land(self.page.url(), visit, &response);
@@ -67,7 +67,8 @@ impl Browser {
 
         let body = Body::decode(&response, self.budget().deadline);
         let may_run = body.can_have_scripts();
-        self.parse_static(Source { response, body, cut_short: None });
+        let byte_count = std::mem::take(&mut response.body).len();
+        self.parse_static(Source { response, byte_count, body, cut_short: None });
         let wants_scripts = || mode == ScriptMode::On || (mode == ScriptMode::Auto && self.page.is_shell());
         if may_run && self.page.challenge.is_none() && wants_scripts() {
             self.run_scripts();

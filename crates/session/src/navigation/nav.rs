@@ -131,7 +131,7 @@ impl Browser {
         };
         let nav = Nav {
             status: response.status,
-            bytes: response.body.len(),
+            bytes: source.byte_count,
             navigation_id: page.navigation_id.clone(),
             advice: verdict::advise(&facts),
             url: facts.url,

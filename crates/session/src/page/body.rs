@@ -35,8 +35,12 @@ impl Body {
         let declared = mime.as_ref().map_or("", |mime| mime.essence.as_str());
         let charset = mime.as_ref().and_then(|mime| mime.charset.as_deref());
         let (format, content_type) = sniff(declared, bytes);
-        let description =
-            || (format!("[{content_type}, {} bytes; `download` saves it]", bytes.len()), encoding_rs::UTF_8);
+        let description = || {
+            (
+                format!("[{content_type}, {} bytes; `download` saves it]", bytes.len()).into(),
+                encoding_rs::UTF_8,
+            )
+        };
         let mut unreadable = None;
         let (text, encoding) = match format {
             Format::Html => dom::decode_html(bytes, charset, &response.url),
@@ -44,14 +48,14 @@ impl Body {
             Format::Text => dom::decode_text(bytes, charset, &response.url),
             Format::Binary => description(),
             Format::Pdf => match reader::pdf::pages(bytes, deadline) {
-                Ok(pages) => (pages.join("\n\n"), encoding_rs::UTF_8),
+                Ok(pages) => (pages.join("\n\n").into(), encoding_rs::UTF_8),
                 Err(cause) => {
                     unreadable = Some(cause.to_string());
                     description()
                 }
             },
         };
-        Self { format, content_type: content_type.into(), encoding, text: text.into(), unreadable }
+        Self { format, content_type: content_type.into(), encoding, text: (*text).into(), unreadable }
     }
 
     pub fn html(text: String) -> Self {

@@ -25,6 +25,7 @@ pub(crate) struct Page {
     pub scripts: Option<web::Scripts>,
     pub dom: Rc<RefCell<Dom>>,
     pub styles: Rc<Styles>,
+    memo: reader::Memo,
     pub navigation_id: String,
     /// `None` before the first navigation.
     pub source: Option<Source>,
@@ -40,7 +41,9 @@ pub(crate) struct Page {
 
 /// Where a page came from.
 pub(crate) struct Source {
+    /// Without its bytes, which `body` holds as text.
     pub response: net::Response,
+    pub byte_count: usize,
     pub body: Body,
     /// Why part of the body is not in the document.
     pub cut_short: Option<String>,
@@ -52,6 +55,7 @@ impl Page {
             scripts: None,
             dom: Rc::new(RefCell::new(Dom::new(durable.refs.clone()))),
             styles: Rc::new(Styles::new()),
+            memo: reader::Memo::default(),
             navigation_id: String::new(),
             source: None,
             ran_scripts: false,
@@ -94,7 +98,8 @@ impl Page {
         reader: impl FnOnce(&reader::Page) -> T,
     ) -> T {
         let dom = self.dom.borrow();
-        reader(&reader::Page::new(&dom, &self.styles, dom.owner(node)).including_hidden(include_hidden))
+        let page = reader::Page::new(&dom, &self.styles, dom.owner(node));
+        reader(&page.remembering(&self.memo).including_hidden(include_hidden))
     }
 
     /// The element that a ref names, if it is still in the page.

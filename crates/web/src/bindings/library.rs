@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use flate2::bufread::DeflateDecoder;
 use rustc_hash::FxHashMap;
 
 use super::{Exposure, Flags, Member, Realm, Result, Value, registry, type_error};
@@ -9,8 +10,16 @@ use super::{Exposure, Flags, Member, Realm, Result, Value, registry, type_error}
 /// Starts the names of library modules. Only they can import one another.
 pub(super) const SCHEME: &str = "internal:/";
 
+/// The [`Library`] at a path under `src`.
+macro_rules! library {
+    ($path:literal) => {
+        Library::new($path, include_bytes!(concat!(env!("OUT_DIR"), "/", $path)))
+    };
+}
+pub(crate) use library;
+
 /// ```ignore
-/// static READABLE: Library = Library::new("streams/readable.js", include_str!("readable.js"))
+/// static READABLE: Library = library!("streams/readable.js")
 ///     .globals(&["ReadableStream"])
 ///     .natives(&[method("decode", 1, decode)]);
 /// ```
@@ -19,15 +28,15 @@ pub(super) const SCHEME: &str = "internal:/";
 /// (`const { decode } = import.meta;`), and may extend native interfaces. It must not `await` at the top level.
 pub struct Library {
     pub(super) path: &'static str,
-    pub(super) source: &'static str,
+    deflated: &'static [u8],
     pub(super) globals: &'static [&'static str],
     pub(super) natives: &'static [Member],
     pub(super) exposure: Exposure,
 }
 
 impl Library {
-    pub const fn new(path: &'static str, source: &'static str) -> Self {
-        Self { path, source, globals: &[], natives: &[], exposure: Exposure::Everywhere }
+    pub const fn new(path: &'static str, deflated: &'static [u8]) -> Self {
+        Self { path, deflated, globals: &[], natives: &[], exposure: Exposure::Everywhere }
     }
 
     /// The exports that are globals. A class gets enumerable members and a string tag, as an interface has.
@@ -42,9 +51,13 @@ impl Library {
     pub const fn exposed(self, exposure: Exposure) -> Self {
         Self { exposure, ..self }
     }
+
+    pub(super) fn source(&self) -> String {
+        std::io::read_to_string(DeflateDecoder::new(self.deflated)).expect("the build script deflated it")
+    }
 }
 
-pub(crate) static INTERFACES: Library = Library::new("bindings/interfaces.js", include_str!("interfaces.js"));
+pub(crate) static INTERFACES: Library = library!("bindings/interfaces.js");
 
 #[derive(Default)]
 struct Namespaces(RefCell<FxHashMap<&'static str, Value>>);

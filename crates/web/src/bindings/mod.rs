@@ -72,6 +72,7 @@ pub use self::exotic::Exotic;
 pub(crate) use self::install::{Installed, Intrinsics};
 pub use self::interface::{Exposure, Interface};
 pub use self::library::Library;
+pub(crate) use self::library::library;
 pub use self::member::*;
 pub use self::module::{ActivationSteps, Module};
 pub use self::object::{Object, Wrapper};

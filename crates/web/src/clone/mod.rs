@@ -5,7 +5,7 @@ use crate::bindings::*;
 pub static MODULE: Module =
     Module::new().libraries(&[&CLONE]).partials(&[("WindowOrWorkerGlobalScope", GLOBAL)]);
 
-static CLONE: Library = Library::new("clone/clone.js", include_str!("clone.js"));
+static CLONE: Library = library!("clone/clone.js");
 
 static GLOBAL: &[Member] = &[method("structuredClone", 1, |c| {
     Ok(structured_clone(c, &c.value(0), &c.dictionary(1)?.value("transfer")?)?.0)

@@ -63,9 +63,8 @@ pub static MODULE: Module = Module::new()
     .libraries(&[&FONTS, &motion::ANIMATIONS, &sheet::ADOPTED])
     .render(motion::start_motions);
 
-static FONTS: Library = Library::new("cssom/fonts.js", include_str!("fonts.js"))
-    .globals(&["FontFace", "FontFaceSet"])
-    .exposed(Exposure::Window);
+static FONTS: Library =
+    library!("cssom/fonts.js").globals(&["FontFace", "FontFaceSet"]).exposed(Exposure::Window);
 
 fn fonts(c: &Call) -> Result {
     c.same_object(|| c.call_library(&FONTS, "createFontFaceSet", &[]))

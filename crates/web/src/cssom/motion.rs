@@ -10,7 +10,7 @@ use super::delegate;
 use crate::bindings::*;
 use crate::events::{ANIMATION_EVENT, Event, TRANSITION_EVENT};
 
-pub(super) static ANIMATIONS: Library = Library::new("cssom/animations.js", include_str!("animations.js"))
+pub(super) static ANIMATIONS: Library = library!("cssom/animations.js")
     .globals(&["Animation", "AnimationEffect", "KeyframeEffect", "AnimationTimeline", "DocumentTimeline"])
     .exposed(Exposure::Window);
 

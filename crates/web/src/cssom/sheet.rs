@@ -156,11 +156,10 @@ pub(super) static OF_ROOT: &[Member] = &[
 /// The slot with the plain array behind `adoptedStyleSheets`.
 const ADOPTED_SHEETS: &str = "adoptedSheets";
 
-pub(super) static ADOPTED: Library =
-    Library::new("cssom/adopted.js", include_str!("adopted.js")).natives(&[method("adopt", 2, |c| {
-        adopt(c, c.arg(0)?, &c.arg::<Vec<Value>>(1)?)?;
-        c.ret(())
-    })]);
+pub(super) static ADOPTED: Library = library!("cssom/adopted.js").natives(&[method("adopt", 2, |c| {
+    adopt(c, c.arg(0)?, &c.arg::<Vec<Value>>(1)?)?;
+    c.ret(())
+})]);
 
 fn adopted(c: &Call) -> Result {
     c.same_object(|| {

@@ -8,7 +8,7 @@ use crate::bindings::*;
 
 pub static MODULE: Module = Module::new().interfaces(&[&TEXT_ENCODER, &TEXT_DECODER]).libraries(&[&TEXT]);
 
-static TEXT: Library = Library::new("encoding/text.js", include_str!("text.js")).natives(&[
+static TEXT: Library = library!("encoding/text.js").natives(&[
     method("encodeUtf8", 1, |c| c.uint8_array(c.text(0)?.as_bytes())),
     method("decodeUtf8", 1, |c| c.ret(UTF_8.decode_with_bom_removal(&c.to_bytes(&c.value(0))?).0)),
     method("decodeText", 2, |c| {

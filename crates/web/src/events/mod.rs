@@ -88,7 +88,7 @@ pub static MODULE: Module = Module::new()
     .libraries(&[&HELPERS])
     .effects(handlers::follow_attributes);
 
-static HELPERS: Library = Library::new("events/helpers.js", include_str!("helpers.js")).natives(&[
+static HELPERS: Library = library!("events/helpers.js").natives(&[
     method("fire", 2, |c| {
         c.data_arg::<EventData>(1, &EVENT)?.trusted.set(true);
         c.ret(dispatch(c, &c.value(1), c.value(0))?)

@@ -8,14 +8,12 @@ pub static MODULE: Module = Module::new()
     .libraries(&[&network::NETWORK, &HEADERS, &BODY, &REQUEST, &RESPONSE, &FETCH, &EVENT_SOURCE])
     .partials(&[("WindowOrWorkerGlobalScope", GLOBAL), ("Navigator", NAVIGATOR)]);
 
-static HEADERS: Library = Library::new("fetch/headers.js", include_str!("headers.js")).globals(&["Headers"]);
-static BODY: Library = Library::new("fetch/body.js", include_str!("body.js"));
-static REQUEST: Library = Library::new("fetch/request.js", include_str!("request.js")).globals(&["Request"]);
-static RESPONSE: Library =
-    Library::new("fetch/response.js", include_str!("response.js")).globals(&["Response"]);
-static FETCH: Library = Library::new("fetch/fetch.js", include_str!("fetch.js"));
-static EVENT_SOURCE: Library =
-    Library::new("fetch/event_source.js", include_str!("event_source.js")).globals(&["EventSource"]);
+static HEADERS: Library = library!("fetch/headers.js").globals(&["Headers"]);
+static BODY: Library = library!("fetch/body.js");
+static REQUEST: Library = library!("fetch/request.js").globals(&["Request"]);
+static RESPONSE: Library = library!("fetch/response.js").globals(&["Response"]);
+static FETCH: Library = library!("fetch/fetch.js");
+static EVENT_SOURCE: Library = library!("fetch/event_source.js").globals(&["EventSource"]);
 
 // Native, so that a page that only checks for these loads nothing, and finds no polyfill.
 static GLOBAL: &[Member] = &[method("fetch", 1, forward).promise()];

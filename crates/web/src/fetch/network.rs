@@ -42,7 +42,7 @@ const FORBIDDEN_HEADERS: &[&str] = &[
     "via",
 ];
 
-pub(super) static NETWORK: Library = Library::new("fetch/network.js", include_str!("network.js")).natives(&[
+pub(super) static NETWORK: Library = library!("fetch/network.js").natives(&[
     method("resolveUrl", 1, |c| c.ret(c.parse_url(&c.text(0)?).map(String::from))),
     method("isForbiddenHeader", 1, |c| c.ret(is_forbidden_header(&c.text(0)?))),
     method("isSafelistedHeader", 2, |c| {

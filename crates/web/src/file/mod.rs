@@ -9,13 +9,12 @@ use crate::bindings::*;
 pub static MODULE: Module =
     Module::new().libraries(&[&BLOB, &READER, &FORM_DATA, &MULTIPART]).partials(&[("URL", object_url::URL)]);
 
-static BLOB: Library = Library::new("file/blob.js", include_str!("blob.js")).globals(&["Blob", "File"]);
-static READER: Library = Library::new("file/reader.js", include_str!("reader.js")).globals(&["FileReader"]);
-static FORM_DATA: Library = Library::new("file/form_data.js", include_str!("form_data.js"))
-    .globals(&["FormData"])
-    .natives(&[method("formEntries", 2, form_entries)]);
-static MULTIPART: Library = Library::new("file/multipart.js", include_str!("multipart.js"))
-    .natives(&[method("encodeEntries", 1, encode_entries)]);
+static BLOB: Library = library!("file/blob.js").globals(&["Blob", "File"]);
+static READER: Library = library!("file/reader.js").globals(&["FileReader"]);
+static FORM_DATA: Library =
+    library!("file/form_data.js").globals(&["FormData"]).natives(&[method("formEntries", 2, form_entries)]);
+static MULTIPART: Library =
+    library!("file/multipart.js").natives(&[method("encodeEntries", 1, encode_entries)]);
 
 pub fn create_file(cx: &Realm, file: &UploadFile) -> Result {
     cx.call_library(

@@ -275,9 +275,9 @@ fn describe(owner: &Realm, content: Content) -> Option<(DocumentInfo, Settings, 
         _ if is_xml => dom::decode_xml(&response.body, charset),
         mime if mime.starts_with("text/") || mime.ends_with("json") || mime.ends_with("javascript") => {
             let (text, encoding) = dom::decode_text(&response.body, charset, &url);
-            (format!("<plaintext>{text}"), encoding)
+            (format!("<plaintext>{text}").into(), encoding)
         }
-        _ => (String::new(), encoding_rs::UTF_8),
+        _ => ("".into(), encoding_rs::UTF_8),
     };
     let initiator = Initiator { top: owner.settings.initiator.top.clone(), ..response.as_initiator() };
     let settings = Settings {
@@ -286,7 +286,11 @@ fn describe(owner: &Realm, content: Content) -> Option<(DocumentInfo, Settings, 
         referrer: response.referrer.map(String::from).unwrap_or_default(),
         worker_url: None,
     };
-    Some((DocumentInfo { encoding, is_html: !is_xml, ..DocumentInfo::xml(url, &mime) }, settings, source))
+    Some((
+        DocumentInfo { encoding, is_html: !is_xml, ..DocumentInfo::xml(url, &mime) },
+        settings,
+        source.into(),
+    ))
 }
 
 fn show(old: &Realm, frame: NodeId, content: Content) -> Result<()> {

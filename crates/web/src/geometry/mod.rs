@@ -35,7 +35,7 @@ pub static MODULE: Module = Module::new()
         observers::deliver(cx);
     });
 
-static MATRIX: Library = Library::new("geometry/matrix.js", include_str!("matrix.js"))
+static MATRIX: Library = library!("geometry/matrix.js")
     .globals(&[
         "DOMPointReadOnly",
         "DOMPoint",

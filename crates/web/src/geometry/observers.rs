@@ -7,18 +7,17 @@ use style::Rect;
 use super::{rect, request_rendering, with_layout};
 use crate::bindings::*;
 
-pub(super) static HELPERS: Library = Library::new("geometry/helpers.js", include_str!("helpers.js"));
+pub(super) static HELPERS: Library = library!("geometry/helpers.js");
 
-pub(super) static RESIZE: Library = Library::new("geometry/resize.js", include_str!("resize.js"))
+pub(super) static RESIZE: Library = library!("geometry/resize.js")
     .globals(&["ResizeObserver", "ResizeObserverEntry", "ResizeObserverSize"])
     .natives(&[method("wake", 0, wake).numbers([0; 3]), method("measure", 1, sizes)])
     .exposed(Exposure::Window);
 
-pub(super) static INTERSECTION: Library =
-    Library::new("geometry/intersection.js", include_str!("intersection.js"))
-        .globals(&["IntersectionObserver", "IntersectionObserverEntry"])
-        .natives(&[method("wake", 0, wake).numbers([1; 3]), method("measure", 4, intersection)])
-        .exposed(Exposure::Window);
+pub(super) static INTERSECTION: Library = library!("geometry/intersection.js")
+    .globals(&["IntersectionObserver", "IntersectionObserverEntry"])
+    .natives(&[method("wake", 0, wake).numbers([1; 3]), method("measure", 4, intersection)])
+    .exposed(Exposure::Window);
 
 /// In the order in which they deliver. `wake` has its library's place here as its number.
 static LIBRARIES: [&Library; 2] = [&RESIZE, &INTERSECTION];

@@ -19,7 +19,7 @@ pub(super) static CANVAS: Interface = element(
     ],
 );
 
-pub(super) static CONTEXT_2D: Library = Library::new("html/canvas.js", include_str!("canvas.js"))
+pub(super) static CONTEXT_2D: Library = library!("html/canvas.js")
     .globals(&[
         "CanvasRenderingContext2D",
         "CanvasGradient",

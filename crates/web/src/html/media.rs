@@ -79,9 +79,8 @@ pub(super) static TRACK: Interface = element(
     ],
 );
 
-pub(super) static TEXT_TRACKS: Library = Library::new("html/text_tracks.js", include_str!("text_tracks.js"))
-    .globals(&["TextTrack", "TextTrackList"])
-    .exposed(Exposure::Window);
+pub(super) static TEXT_TRACKS: Library =
+    library!("html/text_tracks.js").globals(&["TextTrack", "TextTrackList"]).exposed(Exposure::Window);
 
 fn in_text_tracks(c: &Call) -> Result {
     crate::cssom::delegate(c, &TEXT_TRACKS)

@@ -12,7 +12,7 @@ use crate::bindings::*;
 
 pub static MODULE: Module = Module::new().libraries(&[&IDL]);
 
-static IDL: Library = Library::new("idl/idl.js", include_str!("idl.js")).natives(&[
+static IDL: Library = library!("idl/idl.js").natives(&[
     method("builtin", 1, builtin),
     method("importNow", 1, import_now),
     method("origin", 0, |c| c.ret(c.origin().ascii_serialization())),

@@ -14,23 +14,15 @@ pub static MODULE: Module = Module::new()
 
 static GLOBAL: &[Member] = &[getter("indexedDB", |c| c.library_export(&FACTORY, "indexedDB"))];
 
-static KEYS: Library = Library::new("indexeddb/keys.js", include_str!("keys.js")).globals(&["IDBKeyRange"]);
-static TABLES: Library = Library::new("indexeddb/tables.js", include_str!("tables.js")).natives(MAP);
-static REQUEST: Library = Library::new("indexeddb/request.js", include_str!("request.js")).globals(&[
-    "IDBRequest",
-    "IDBOpenDBRequest",
-    "IDBVersionChangeEvent",
-]);
-static TRANSACTION: Library =
-    Library::new("indexeddb/transaction.js", include_str!("transaction.js")).globals(&["IDBTransaction"]);
-static STORE: Library =
-    Library::new("indexeddb/store.js", include_str!("store.js")).globals(&["IDBObjectStore", "IDBIndex"]);
-static CURSOR: Library = Library::new("indexeddb/cursor.js", include_str!("cursor.js"))
-    .globals(&["IDBCursor", "IDBCursorWithValue"]);
-static DATABASE: Library =
-    Library::new("indexeddb/database.js", include_str!("database.js")).globals(&["IDBDatabase"]);
-static FACTORY: Library =
-    Library::new("indexeddb/factory.js", include_str!("factory.js")).globals(&["IDBFactory"]);
+static KEYS: Library = library!("indexeddb/keys.js").globals(&["IDBKeyRange"]);
+static TABLES: Library = library!("indexeddb/tables.js").natives(MAP);
+static REQUEST: Library =
+    library!("indexeddb/request.js").globals(&["IDBRequest", "IDBOpenDBRequest", "IDBVersionChangeEvent"]);
+static TRANSACTION: Library = library!("indexeddb/transaction.js").globals(&["IDBTransaction"]);
+static STORE: Library = library!("indexeddb/store.js").globals(&["IDBObjectStore", "IDBIndex"]);
+static CURSOR: Library = library!("indexeddb/cursor.js").globals(&["IDBCursor", "IDBCursorWithValue"]);
+static DATABASE: Library = library!("indexeddb/database.js").globals(&["IDBDatabase"]);
+static FACTORY: Library = library!("indexeddb/factory.js").globals(&["IDBFactory"]);
 
 /// Each takes a journal first.
 static MAP: &[Member] = &[

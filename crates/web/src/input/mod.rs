@@ -32,7 +32,7 @@ pub static MODULE: Module = Module::new()
     .render(focus::autofocus)
     .holds(|page, hold| page.state::<Input>().edited.borrow().iter().for_each(|(field, _)| hold(*field)));
 
-static TRANSFER: Library = Library::new("input/transfer.js", include_str!("transfer.js"))
+static TRANSFER: Library = library!("input/transfer.js")
     .globals(&["DataTransfer", "DataTransferItem", "DataTransferItemList"])
     .natives(&[method("fileList", 1, |c| crate::html::file_list(c, c.value(0)))])
     .exposed(Exposure::Window);

@@ -47,39 +47,33 @@ static DATE: &[Member] = &[
     method("toLocaleTimeString", 0, forward).key("formatTime"),
 ];
 
-macro_rules! library {
-    ($file:literal) => {
-        Library::new(concat!("intl/", $file), include_str!($file))
-    };
-}
-
-static INTL: Library = library!("intl.js").globals(&["Intl"]);
-static SERVICE: Library = library!("service.js").natives(&[
+static INTL: Library = library!("intl/intl.js").globals(&["Intl"]);
+static SERVICE: Library = library!("intl/service.js").natives(&[
     method("canonicalTag", 1, |c| c.ret(locale(c)?.to_string())),
     method("hasLocaleData", 1, dates::has_locale_data),
 ]);
-static LOCALE: Library = library!("locale.js");
-static METHODS: Library = library!("methods.js");
-static DIGITS: Library = library!("digits.js");
-static NUMBER_WORDS: Library = library!("number_words.js");
+static LOCALE: Library = library!("intl/locale.js");
+static METHODS: Library = library!("intl/methods.js");
+static DIGITS: Library = library!("intl/digits.js");
+static NUMBER_WORDS: Library = library!("intl/number_words.js");
 static NUMBER_FORMAT: Library =
-    library!("number_format.js").natives(&[method("formatDecimal", 2, text::format_decimal)]);
-static DATE_PATTERN: Library = library!("date_pattern.js").natives(dates::PATTERNS);
-static TIME_ZONE: Library = library!("time_zone.js").natives(dates::ZONES);
-static DATE_RANGE: Library = library!("date_range.js");
-static DATE_TIME_FORMAT: Library = library!("date_time_format.js");
-static COLLATOR: Library = library!("collator.js").natives(&[
+    library!("intl/number_format.js").natives(&[method("formatDecimal", 2, text::format_decimal)]);
+static DATE_PATTERN: Library = library!("intl/date_pattern.js").natives(dates::PATTERNS);
+static TIME_ZONE: Library = library!("intl/time_zone.js").natives(dates::ZONES);
+static DATE_RANGE: Library = library!("intl/date_range.js");
+static DATE_TIME_FORMAT: Library = library!("intl/date_time_format.js");
+static COLLATOR: Library = library!("intl/collator.js").natives(&[
     method("canCollate", 1, collation::can_collate),
     method("createComparison", 2, collation::create_comparison),
 ]);
-static PLURAL_RULES: Library = library!("plural_rules.js").natives(text::PLURALS);
-static RELATIVE_TIME_FORMAT: Library = library!("relative_time_format.js");
-static RELATIVE_TIME_DATA: Library = library!("relative_time_data.js");
-static DISPLAY_NAMES: Library = library!("display_names.js");
-static DISPLAY_NAMES_DATA: Library = library!("display_names_data.js");
+static PLURAL_RULES: Library = library!("intl/plural_rules.js").natives(text::PLURALS);
+static RELATIVE_TIME_FORMAT: Library = library!("intl/relative_time_format.js");
+static RELATIVE_TIME_DATA: Library = library!("intl/relative_time_data.js");
+static DISPLAY_NAMES: Library = library!("intl/display_names.js");
+static DISPLAY_NAMES_DATA: Library = library!("intl/display_names_data.js");
 static LIST_FORMAT: Library =
-    library!("list_format.js").natives(&[method("formatList", 4, text::format_list)]);
-static SEGMENTER: Library = library!("segmenter.js").natives(&[method("split", 2, text::split)]);
+    library!("intl/list_format.js").natives(&[method("formatList", 4, text::format_list)]);
+static SEGMENTER: Library = library!("intl/segmenter.js").natives(&[method("split", 2, text::split)]);
 
 /// Calls the function of methods.js that the member's key names, with `this` first.
 fn forward(c: &Call) -> Result {

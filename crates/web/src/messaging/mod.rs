@@ -4,8 +4,6 @@ use crate::bindings::*;
 
 pub static MODULE: Module = Module::new().libraries(&[&ENDPOINT, &CHANNEL, &BROADCAST]);
 
-pub static ENDPOINT: Library = Library::new("messaging/endpoint.js", include_str!("endpoint.js"));
-static CHANNEL: Library = Library::new("messaging/channel.js", include_str!("channel.js"))
-    .globals(&["MessageChannel", "MessagePort"]);
-static BROADCAST: Library =
-    Library::new("messaging/broadcast.js", include_str!("broadcast.js")).globals(&["BroadcastChannel"]);
+pub static ENDPOINT: Library = library!("messaging/endpoint.js");
+static CHANNEL: Library = library!("messaging/channel.js").globals(&["MessageChannel", "MessagePort"]);
+static BROADCAST: Library = library!("messaging/broadcast.js").globals(&["BroadcastChannel"]);

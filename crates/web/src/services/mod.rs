@@ -9,13 +9,11 @@ pub static MODULE: Module = Module::new()
     )])
     .libraries(&[&CLIPBOARD, &LOCKS, &PERMISSIONS]);
 
-static CLIPBOARD: Library = Library::new("services/clipboard.js", include_str!("clipboard.js"))
-    .globals(&["Clipboard"])
-    .exposed(Exposure::Window);
-static LOCKS: Library = Library::new("services/locks.js", include_str!("locks.js"))
-    .globals(&["Lock", "LockManager"])
-    .exposed(Exposure::Window);
-static PERMISSIONS: Library = Library::new("services/permissions.js", include_str!("permissions.js"))
+static CLIPBOARD: Library =
+    library!("services/clipboard.js").globals(&["Clipboard"]).exposed(Exposure::Window);
+static LOCKS: Library =
+    library!("services/locks.js").globals(&["Lock", "LockManager"]).exposed(Exposure::Window);
+static PERMISSIONS: Library = library!("services/permissions.js")
     .globals(&["Permissions", "PermissionStatus"])
     .exposed(Exposure::Window);
 

@@ -7,26 +7,26 @@ use crate::bindings::*;
 pub static MODULE: Module =
     Module::new().libraries(&[&QUEUE, &SOURCE, &READABLE, &WRITABLE, &PIPE, &TRANSFORM, &CODECS]);
 
-static QUEUE: Library = Library::new("streams/queue.js", include_str!("queue.js"))
-    .globals(&["ByteLengthQueuingStrategy", "CountQueuingStrategy"]);
-static SOURCE: Library = Library::new("streams/source.js", include_str!("source.js")).globals(&[
+static QUEUE: Library =
+    library!("streams/queue.js").globals(&["ByteLengthQueuingStrategy", "CountQueuingStrategy"]);
+static SOURCE: Library = library!("streams/source.js").globals(&[
     "ReadableByteStreamController",
     "ReadableStreamBYOBRequest",
     "ReadableStreamDefaultController",
 ]);
-static READABLE: Library = Library::new("streams/readable.js", include_str!("readable.js")).globals(&[
+static READABLE: Library = library!("streams/readable.js").globals(&[
     "ReadableStream",
     "ReadableStreamBYOBReader",
     "ReadableStreamDefaultReader",
 ]);
-static WRITABLE: Library = Library::new("streams/writable.js", include_str!("writable.js")).globals(&[
+static WRITABLE: Library = library!("streams/writable.js").globals(&[
     "WritableStream",
     "WritableStreamDefaultController",
     "WritableStreamDefaultWriter",
 ]);
-static PIPE: Library = Library::new("streams/pipe.js", include_str!("pipe.js"));
-static TRANSFORM: Library = Library::new("streams/transform.js", include_str!("transform.js"))
-    .globals(&["TransformStream", "TransformStreamDefaultController"]);
-static CODECS: Library = Library::new("streams/codecs.js", include_str!("codecs.js"))
+static PIPE: Library = library!("streams/pipe.js");
+static TRANSFORM: Library =
+    library!("streams/transform.js").globals(&["TransformStream", "TransformStreamDefaultController"]);
+static CODECS: Library = library!("streams/codecs.js")
     .globals(&["CompressionStream", "DecompressionStream", "TextDecoderStream", "TextEncoderStream"])
     .natives(compression::NATIVES);

@@ -19,7 +19,7 @@ pub static MODULE: Module = Module::new()
         }
     });
 
-static ATTRIBUTES: Library = Library::new("svg/attributes.js", include_str!("attributes.js"))
+static ATTRIBUTES: Library = library!("svg/attributes.js")
     .globals(&[
         "SVGAnimatedString",
         "SVGAnimatedLength",
@@ -30,8 +30,8 @@ static ATTRIBUTES: Library = Library::new("svg/attributes.js", include_str!("att
         "SVGTransformList",
     ])
     .exposed(Exposure::Window);
-static PATH: Library = Library::new("svg/path.js", include_str!("path.js"));
-static SHAPES: Library = Library::new("svg/shapes.js", include_str!("shapes.js"));
+static PATH: Library = library!("svg/path.js");
+static SHAPES: Library = library!("svg/shapes.js");
 
 /// An attribute that is reflected as an object of the class `class`.
 const fn animated(name: &'static str, class: &'static str) -> Member {

@@ -3,7 +3,7 @@
 use super::engine_gaps::epoch_ms;
 use crate::bindings::*;
 
-pub static TIMELINE: Library = Library::new("window/timeline.js", include_str!("timeline.js"))
+pub static TIMELINE: Library = library!("window/timeline.js")
     .globals(&[
         "PerformanceEntry",
         "PerformanceMark",

@@ -16,11 +16,10 @@ pub static MODULE: Module = Module::new()
     .interfaces(&[&scope::WORKER_SCOPE, &DEDICATED_SCOPE, &scope::WORKER_LOCATION, &scope::WORKER_NAVIGATOR])
     .libraries(&[&WORKER]);
 
-static WORKER: Library =
-    Library::new("worker/worker.js", include_str!("worker.js")).globals(&["Worker"]).natives(&[
-        method("spawn", 2, spawn),
-        method("close", 1, |c| c.ret(from_handle::<Rc<Realm>>(&c.value(0))?.close())),
-    ]);
+static WORKER: Library = library!("worker/worker.js").globals(&["Worker"]).natives(&[
+    method("spawn", 2, spawn),
+    method("close", 1, |c| c.ret(from_handle::<Rc<Realm>>(&c.value(0))?.close())),
+]);
 
 /// `spawn({ url, name, isModule }, link)`, where `link` is what the worker's side of worker.js gets.
 fn spawn(c: &Call) -> Result {

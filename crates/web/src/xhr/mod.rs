@@ -4,8 +4,5 @@ use crate::bindings::*;
 
 pub static MODULE: Module = Module::new().libraries(&[&XHR]);
 
-static XHR: Library = Library::new("xhr/xhr.js", include_str!("xhr.js")).globals(&[
-    "XMLHttpRequest",
-    "XMLHttpRequestEventTarget",
-    "XMLHttpRequestUpload",
-]);
+static XHR: Library =
+    library!("xhr/xhr.js").globals(&["XMLHttpRequest", "XMLHttpRequestEventTarget", "XMLHttpRequestUpload"]);
