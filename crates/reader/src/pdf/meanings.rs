@@ -7,6 +7,7 @@ use std::char::REPLACEMENT_CHARACTER;
 use encoding_rs::{MACINTOSH, UTF_16BE, WINDOWS_1252};
 use hayro_cmap::{BfString, CMap};
 use lopdf::{Dictionary, Document, Object};
+use memchr::memmem;
 use read_fonts::ps::PredefinedEncoding;
 use read_fonts::ps::agl::name_to_chars;
 
@@ -99,7 +100,8 @@ fn byte_table(document: &Document, font: &Dictionary) -> Vec<Option<String>> {
         Some(custom) => name_at(document, custom, b"BaseEncoding"),
         None => name_at(document, font, b"Encoding"),
     };
-    let mut table: Vec<_> = (0..=u8::MAX).map(|code| base_text(base, code)).collect();
+    let built_in = base.is_empty().then(|| built_in_table(document, font)).flatten();
+    let mut table = built_in.unwrap_or_else(|| (0..=u8::MAX).map(|code| base_text(base, code)).collect());
     let differences =
         custom.and_then(|custom| custom.get_deref(b"Differences", document).ok()?.as_array().ok());
     let (mut code, mut any_known, mut any_unknown) = (0, false, false);
@@ -111,9 +113,9 @@ fn byte_table(document: &Document, font: &Dictionary) -> Vec<Option<String>> {
                 // Bitmap fonts name a glyph for its code, as in `a65`.
                 if name.trim_start_matches(char::is_alphabetic).parse() != Ok(code) {
                     table[code] = glyph_text(&name);
+                    any_unknown |= table[code].is_none() && name != ".notdef";
                 }
                 any_known |= table[code].is_some();
-                any_unknown |= table[code].is_none() && name != ".notdef";
                 code += 1;
             }
             _ => {}
@@ -123,6 +125,23 @@ fn byte_table(document: &Document, font: &Dictionary) -> Vec<Option<String>> {
         table.fill(None);
     }
     table
+}
+
+/// The encoding in an embedded Type 1 program, whose clear text lists it as `dup 15 /bullet put`.
+fn built_in_table(document: &Document, font: &Dictionary) -> Option<Vec<Option<String>>> {
+    let descriptor = font.get_deref(b"FontDescriptor", document).ok()?.as_dict().ok()?;
+    let stream = descriptor.get_deref(b"FontFile", document).ok()?.as_stream().ok()?;
+    let program = stream.get_plain_content_with_limit(MAX_STREAM_BYTES).ok()?;
+    let clear_text = String::from_utf8_lossy(&program[..memmem::find(&program, b"eexec")?]);
+    let mut table = vec![None; 256];
+    for entry in clear_text.split_once("/Encoding")?.1.split("dup ") {
+        if let Some((code, rest)) = entry.split_once('/')
+            && let Ok(code) = code.trim().parse::<u8>()
+        {
+            table[usize::from(code)] = rest.split_whitespace().next().and_then(glyph_text);
+        }
+    }
+    table.iter().any(Option::is_some).then_some(table)
 }
 
 fn base_text(base: &[u8], code: u8) -> Option<String> {

@@ -16,6 +16,11 @@ fn file_in(mut font: Dictionary, to_unicode: Option<&str>, contents: &[&str]) ->
     if let Some(map) = to_unicode {
         font.set("ToUnicode", document.add_object(Stream::new(dictionary! {}, map.into())));
     }
+    if let Ok(Object::Dictionary(descriptor)) = font.get_mut(b"FontDescriptor")
+        && let Some(program) = descriptor.remove(b"FontFile")
+    {
+        descriptor.set("FontFile", document.add_object(program));
+    }
     let resources = dictionary! { "Font" => dictionary! { "F" => document.add_object(font) } };
     let page = |content: &&str| {
         let content = document.add_object(Stream::new(dictionary! {}, content.as_bytes().to_vec()));
@@ -74,6 +79,14 @@ fn an_unknown_glyph_name_spoils_only_its_own_code() {
     assert_eq!(shown(font, None, "(ACDEFz)").unwrap(), "éffiЖ\u{fffd}az");
     assert_eq!(shown(naming(65, &["a65", "a66"]), None, "(AB)").unwrap(), "AB");
     assert_eq!(shown(naming(65, &["g1", "g2"]), None, "(AB)"), Err(PdfError::UnknownGlyphs));
+}
+
+#[test]
+fn a_font_that_names_no_encoding_has_that_of_its_program() {
+    let program =
+        "/Encoding 256 array\ndup 15 /bullet put\ndup 102/braceleft put\nreadonly def currentfile eexec";
+    let descriptor = dictionary! { "FontFile" => Stream::new(dictionary! {}, program.into()) };
+    assert_eq!(shown(dictionary! { "FontDescriptor" => descriptor }, None, "<0F66>").unwrap(), "•{");
 }
 
 #[test]
