@@ -166,3 +166,24 @@ impl Iterator for Walk<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_remembered_survey_follows_the_tree_and_its_sheets() {
+        let (mut dom, styles, memo) = (Dom::new(Default::default()), Styles::new(), Memo::default());
+        let document = dom.document();
+        let source = "<link rel=stylesheet href=http://site.test/a.css><p>one</p><b>two</b><p>three";
+        dom.parse_html(document, source, Default::default());
+        let text = |dom: &Dom| Page::new(dom, &styles, document).remembering(&memo).text(document);
+        assert_eq!(text(&dom), "one two three");
+
+        let first = dom.descendants(document).find(|&node| dom.tag(node) == "p").unwrap();
+        dom.set_attr(first, "hidden", "");
+        assert_eq!(text(&dom), "two three");
+        styles.provide(styles.missing_sheets(&dom).remove(0), Some("b { display: none }"));
+        assert_eq!(text(&dom), "three");
+    }
+}

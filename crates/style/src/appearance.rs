@@ -76,7 +76,7 @@ fn needs_whole_style(declaration: &Declaration) -> bool {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Appearance {
     pub display: Display,
     pub concealment: Concealment,

@@ -11,12 +11,14 @@ pub struct PlainReader<'a> {
     source: &'a StrTendril,
     text: &'a str,
     pub at: usize,
+    /// Reused, so that each tag gets a list of just its size.
+    attrs: Vec<Attribute>,
 }
 
 impl<'a> PlainReader<'a> {
     /// `source` must hold no NUL.
     pub fn new(source: &'a StrTendril) -> Self {
-        Self { source, text: source, at: 0 }
+        Self { source, text: source, at: 0, attrs: Vec::new() }
     }
 
     pub fn token(&mut self) -> Option<Token> {
@@ -48,18 +50,20 @@ impl<'a> PlainReader<'a> {
     fn tag(&mut self) -> Option<Tag> {
         let kind = if self.eat(b'/') { TagKind::EndTag } else { TagKind::StartTag };
         let name = self.name().filter(|name| !may_steer_tokenizer(name))?;
-        let mut attrs = Vec::<Attribute>::new();
+        self.attrs.clear();
         while !self.take_while(|byte| matches!(byte, b' ' | b'\n' | b'\t' | b'\r')).is_empty()
             && let Some(name) = self.name()
         {
             let name = QualName::new(None, ns!(), LocalName::from(name));
-            if attrs.iter().any(|earlier| earlier.name == name) {
+            if self.attrs.iter().any(|earlier| earlier.name == name) {
                 return None;
             }
             let value = if self.eat(b'=') { self.quoted()? } else { StrTendril::new() };
-            attrs.push(Attribute { name, value });
+            self.attrs.push(Attribute { name, value });
         }
         let self_closing = self.eat(b'/');
+        let mut attrs = Vec::with_capacity(self.attrs.len());
+        attrs.append(&mut self.attrs);
         self.eat(b'>').then(|| Tag {
             kind,
             name: name.into(),

@@ -54,7 +54,11 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn of(page: &Page, root: NodeId) -> Self {
-        let mut builder = Builder::default();
+        // Room that is never used costs no memory, where a list that grows leaves its old copies behind.
+        let most = page.dom.capacity();
+        let (blocks, regions, leaves) =
+            (Vec::with_capacity(most), Vec::with_capacity(most), Vec::with_capacity(most));
+        let mut builder = Builder { blocks, regions, leaves, ..Builder::default() };
         let mut walk = page.walk(root);
         while let Some(edge) = walk.next() {
             match edge {

@@ -127,10 +127,24 @@ impl Cascade {
         let inherited = style_parent(dom, element)
             .map(|parent| self.entries[parent.index()].appearance)
             .unwrap_or_default();
+        self.entries[element.index()].appearance = self.find_appearance(dom, element, inherited);
+    }
+
+    fn find_appearance(&mut self, dom: &Dom, element: NodeId, inherited: Appearance) -> Appearance {
+        let Entry { path, host, .. } = self.entries[element.index()];
+        let has_only_path_rules = host.or(dom.shadow_root(element)).or(dom.assigned_slot(element)).is_none()
+            && !dom.has_attr(element, "style");
+        if has_only_path_rules && let Some(known) = self.shared.paths.known_appearance(path, inherited) {
+            return known;
+        }
         let matched = self.matched(dom, element, Need::Appearance);
-        let appearance = Appearance::from_rules(&matched, inherited)
-            .unwrap_or_else(|| Appearance::from_style(dom, element, &self.style(dom, element), inherited));
-        self.entries[element.index()].appearance = appearance;
+        let Some(appearance) = Appearance::from_rules(&matched, inherited) else {
+            return Appearance::from_style(dom, element, &self.style(dom, element), inherited);
+        };
+        if has_only_path_rules {
+            self.shared.paths.offer_appearance(path, inherited, appearance);
+        }
+        appearance
     }
 
     fn tree(&mut self, dom: &Dom, root: NodeId) -> PathId {

@@ -15,6 +15,7 @@ use super::index::{Candidate, Index};
 use super::keys::{Filter, Key, Kind};
 use super::precedence::Matched;
 use super::sources::Sources;
+use crate::appearance::Appearance;
 use crate::css::sheet::Sheet;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -36,6 +37,8 @@ struct Path {
     contexts: Option<Rc<Context>>,
     /// For each `Need`, the rules that match every element of the path, and those that may match some.
     candidates: [OnceCell<Box<[Rc<Candidate>]>>; 2],
+    /// If names alone decide it: an inherited appearance, and what the path's rules make of it.
+    appearance: Option<[Appearance; 2]>,
 }
 
 /// A list that shares its tail with the parent's.
@@ -112,6 +115,7 @@ impl Paths {
                 filter: Filter::default(),
                 contexts: None,
                 candidates: Default::default(),
+                appearance: None,
             });
             id
         })
@@ -131,9 +135,30 @@ impl Paths {
                 }
                 filter.insert(key);
             }
-            self.paths.push(Path { index, parent, filter, contexts, candidates: Default::default() });
+            self.paths.push(Path {
+                index,
+                parent,
+                filter,
+                contexts,
+                candidates: Default::default(),
+                appearance: None,
+            });
             PathId(self.paths.len() as u32 - 1)
         })
+    }
+
+    pub fn known_appearance(&self, path: PathId, inherited: Appearance) -> Option<Appearance> {
+        let [known_for, appearance] = self.paths[path.0 as usize].appearance?;
+        (known_for == inherited).then_some(appearance)
+    }
+
+    /// Keeps what the collected rules gave, if they are the same for every element of the path.
+    pub fn offer_appearance(&mut self, path: PathId, inherited: Appearance, appearance: Appearance) {
+        let path = &mut self.paths[path.0 as usize];
+        let candidates = path.candidates[Need::Appearance as usize].get();
+        if candidates.is_some_and(|all| all.iter().all(|candidate| candidate.is_decided_by_names)) {
+            path.appearance = Some([inherited, appearance]);
+        }
     }
 
     /// Adds the rules of the element's own tree, and of the user agent, that match it.

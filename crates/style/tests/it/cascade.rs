@@ -124,3 +124,18 @@ fn runaway_sheets_are_bounded() {
         assert_eq!(Page::new(&format!("<style>{sheet}</style><p id=a>")).concealment("a"), Shown);
     }
 }
+
+#[test]
+fn elements_with_the_same_names_may_still_differ() {
+    let page = Page::new(
+        "<style>b:nth-child(2) { display: none }</style>\
+        <div style=''><p id=a></p></div><div style='visibility: hidden'><p id=b></p></div>\
+        <p><b id=c></b><b id=d></b></p><i id=e style=''></i><i id=f style='display: none'></i>\
+        <span id=g></span>\
+        <span id=h><template shadowrootmode=open><style>:host { display: none }</style></template></span>",
+    );
+    for (shown, hidden) in [("a", "b"), ("c", "d"), ("e", "f"), ("g", "h")] {
+        assert_eq!(page.concealment(shown), Shown, "{shown}");
+        assert_ne!(page.concealment(hidden), Shown, "{hidden}");
+    }
+}
