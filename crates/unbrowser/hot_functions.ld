@@ -919,9 +919,12 @@ SECTIONS { .text.hot : {
 .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17h66f252d39ee147b1E*
 .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17h83516a6d81425135E*
 .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17h902a178a64ce99ddE*
+.text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17h9222e135c2836cedE*
 .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17h9504c9182b0ab2cbE*
 .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17hc46ef644ecae8247E*
+.text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17hd43e1f089c15381dE*
 .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17heaec9a35ec918ae8E*
+.text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17hfd1e2c50b17ebac0E*
 .text._ZN4core3ops8function6FnOnce9call_once17h0f9e9db08adc3d08E*
 .text._ZN4core3ops8function6FnOnce9call_once17h31620e9c642a5018E*
 .text._ZN4core3ops8function6FnOnce9call_once17h3a7b0c32b2209cc2E*
@@ -1375,7 +1378,7 @@ SECTIONS { .text.hot : {
 .text._ZN4core3ptr80drop_in_place$LT$core..option..Option$LT$unbrowser_reader..data..Extract$GT$$GT$17h*
 .text._ZN4core3ptr80drop_in_place$LT$core..option..Option$LT$unbrowser_session..page..Source$GT$$GT$17h*
 .text._ZN4core3ptr80drop_in_place$LT$core..option..Option$LT$unbrowser_web..scripts..Scripts$GT$$GT$17h*
-.text._ZN4core3ptr81drop_in_place$LT$alloc..vec..Vec$LT$unbrowser_style..cascade..paths..Path$GT$$GT$17h258b410d6d408f39E*
+.text._ZN4core3ptr81drop_in_place$LT$alloc..vec..Vec$LT$unbrowser_style..cascade..paths..Path$GT$$GT$17he0601308f264920cE*
 .text._ZN4core3ptr81drop_in_place$LT$alloc..vec..Vec$LT$unbrowser_web..journal..RequestRecord$GT$$GT$17h*
 .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$http..header..value..HeaderValue$GT$$GT$17h*
 .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$mio..net..tcp..stream..TcpStream$GT$$GT$17h*
@@ -1509,7 +1512,7 @@ SECTIONS { .text.hot : {
 .text._ZN4core4cell4lazy21LazyCell$LT$T$C$F$GT$11really_init17h87e2e85971413c44E*
 .text._ZN4core4cell4once17OnceCell$LT$T$GT$8try_init17h041806fdd9cb3ebdE*
 .text._ZN4core4cell4once17OnceCell$LT$T$GT$8try_init17h40e86301d69d5f3aE*
-.text._ZN4core4cell4once17OnceCell$LT$T$GT$8try_init17h95e960ec647adf79E*
+.text._ZN4core4cell4once17OnceCell$LT$T$GT$8try_init17h65e2ce2602295f73E*
 .text._ZN4core4cell4once17OnceCell$LT$T$GT$8try_init17hb1cfb9abbe855675E*
 .text._ZN4core4hash11BuildHasher8hash_one17h0b2fcb5982c6dd3bE*
 .text._ZN4core4hash11BuildHasher8hash_one17h167004aa5304e7e3E*
@@ -1806,14 +1809,13 @@ SECTIONS { .text.hot : {
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h1ec58caeaa307758E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h210df600a6d81c72E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h24f9bc1f039a1c43E*
-.text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h2a38811d4d91d05eE*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h2a610e10709a5aa9E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h2aa8f519b93bfc40E*
-.text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h2d12cda670654468E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h2eb6b40663398a36E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h30d47b5d41c08b52E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h3e2ece4238ca2644E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h454627d33a9f8a48E*
+.text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h4ddcd103fd757174E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h53b9058799d747d5E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h57f48241063fff35E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h5805cc0ae0e3e571E*
@@ -1828,12 +1830,9 @@ SECTIONS { .text.hot : {
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h85a6cc6297b2f12cE*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h8ef1f18354b62f45E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h93a79552b7f11c02E*
-.text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hb513aebf69c52d34E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hb517b91832095237E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hbd8f0fc518191053E*
 .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hbf333fb99b8a870bE*
-.text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hd057b99e50eb6c4dE*
-.text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hdfcca42e8d8965c6E*
 .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$10deallocate17h1d719e0c81b4dd3cE*
 .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$10deallocate17h567394a5c0e0d051E*
 .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$10deallocate17h7f45d6fa792c2192E*
@@ -2191,7 +2190,6 @@ SECTIONS { .text.hot : {
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h4c988ff3b6c5d9f2E*
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h5ca817326d9942a7E*
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h631405d5e9010388E*
-.text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h6a6b77d887570f3aE*
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h73a1b7f3d5700f38E*
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h758d4a51e892e337E*
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h75a2256fc25b46f4E*
@@ -2210,6 +2208,7 @@ SECTIONS { .text.hot : {
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17he8f31dec1b308c10E*
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17head2e227815510f8E*
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17heb1837569be52040E*
+.text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hec2abe783549d36cE*
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17heec752dc2d5c4317E*
 .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hf000ba63bdc8669cE*
 .text._ZN70_$LT$clap_builder..builder..arg..Arg$u20$as$u20$core..clone..Clone$GT$5clone17h*
@@ -2306,6 +2305,7 @@ SECTIONS { .text.hot : {
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h31d2198f9fbe406cE*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h33fca427725a4d30E*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h398641801e9025d0E*
+.text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h3bab353b46ee4780E*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h3e099469aad467c4E*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h3f50e976633fcecdE*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h433fe59487ff3f29E*
@@ -2317,7 +2317,6 @@ SECTIONS { .text.hot : {
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h8705891e91c892abE*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h94d94159ca18bfb0E*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h988a22fc2e5f3fc4E*
-.text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hb76b5bb642c2a9f3E*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hc1c2a70b6a98eea9E*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hc7b60d81075b8149E*
 .text._ZN77_$LT$alloc..raw_vec..RawVec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hc90f3d94da26a8b5E*
