@@ -80,6 +80,7 @@ def measure(binary: str, env: dict[str, str], url: str, tool: str) -> tuple[floa
     """Milliseconds in the tool, and the peak megabytes of a process that opened the page and called it."""
     with Stdio([binary], env, timeout_s=60) as rpc:
         for method, params in {"navigate": {"url": url}, tool: CALLS.get(tool, {"url": url})}.items():
+            rpc("cookies_get")  # waits until the last reply is freed, which is not this tool's cost
             start = time.perf_counter()
             rpc.write(json.dumps({"id": 1, "method": method, "params": params}))
             reply = rpc.lines.get(timeout=60)
