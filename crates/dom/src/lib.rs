@@ -15,7 +15,6 @@ mod parse;
 mod range;
 pub mod select;
 mod serialize;
-mod sorting;
 mod tree;
 pub mod xpath;
 
@@ -37,7 +36,6 @@ pub use parse::decode::{decode_html, decode_text, decode_xml};
 pub use parse::{Cutoff, DocumentParser, FragmentOptions, ParseLimits, Parsed, ParserHooks};
 pub use select::*;
 pub use serialize::html::ShadowRoots;
-pub use sorting::Order;
 pub use tree::Dom;
 pub use tree::document::DocumentInfo;
 pub use tree::node::{AttrNode, Doctype, Element, Flags, Instruction, NodeData, NodeId};

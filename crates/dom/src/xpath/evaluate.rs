@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::{Expr, Step};
 use super::{Item, Value};
-use crate::{Dom, DomError, NodeId, Order};
+use crate::{Dom, DomError, NodeId};
 
 /// Nested paths multiply, and native code cannot be interrupted, so one evaluation may visit only so many nodes.
 const MAX_VISITS: usize = 50_000_000;
@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
             let order = self
                 .order
                 .get_or_init(|| self.dom.inclusive_descendants(self.dom.root(first.node)).zip(0..).collect());
-            items.order_by_key(|item| (order.get(&item.node), item.attribute));
+            items.sort_by_key(|item| (order.get(&item.node), item.attribute));
             items.dedup();
         }
         items

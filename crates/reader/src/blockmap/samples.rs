@@ -1,6 +1,6 @@
 //! The headings, links and buttons that best show what a page is and where it leads.
 
-use dom::{NodeId, Order, Ref};
+use dom::{NodeId, Ref};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -85,7 +85,7 @@ fn labelled<'a>(
 pub(super) fn headings(page: &Page, names: &Names, all: &[Placed]) -> Vec<Heading> {
     let level = |node| heading_level(page.dom, node).unwrap_or(1);
     let mut ranked: Vec<usize> = (0..all.len()).collect();
-    ranked.order_by_key(|&position| (all[position].zone.is_chrome(), level(all[position].node)));
+    ranked.sort_by_key(|&position| (all[position].zone.is_chrome(), level(all[position].node)));
     let mut seen = FxHashSet::default();
     let mut chosen: Vec<_> = ranked
         .into_iter()
@@ -93,7 +93,7 @@ pub(super) fn headings(page: &Page, names: &Names, all: &[Placed]) -> Vec<Headin
         .filter(|(_, (_, text))| all.len() <= MAX_HEADINGS || seen.insert(text.clone()))
         .take(MAX_HEADINGS)
         .collect();
-    chosen.order_by_key(|&(position, _)| position);
+    chosen.sort_by_key(|&(position, _)| position);
     let heading = |(_, (placed, text)): (usize, (&Placed, String))| Heading {
         level: level(placed.node),
         text,
@@ -109,9 +109,8 @@ pub(super) fn links(page: &Page, names: &Names, all: &[Placed]) -> Vec<LinkSampl
     let href = |link: &Placed| filled_attr(page.dom, link.node, "href");
     let leading_on = || all.iter().filter(|link| href(link).is_some_and(leaves_page));
     let mut content: Vec<_> = leading_on().filter(|link| !link.zone.is_chrome()).collect();
-    content.order_by_key(|link| {
-        (!link.in_heading, link.text_chars < HEADLINE_CHARS, link.zone != Zone::Content)
-    });
+    content
+        .sort_by_key(|link| (!link.in_heading, link.text_chars < HEADLINE_CHARS, link.zone != Zone::Content));
     let mut content = labelled(page, names, content.into_iter());
     let mut chrome = labelled(page, names, leading_on().filter(|link| link.zone.is_chrome()));
     // Links that stay in the page come last: in an app they may be all there is.
@@ -140,7 +139,7 @@ pub(super) fn links(page: &Page, names: &Names, all: &[Placed]) -> Vec<LinkSampl
 
 pub(super) fn buttons(page: &Page, names: &Names, all: &[Placed]) -> Vec<ButtonSample> {
     let mut ranked: Vec<_> = all.iter().collect();
-    ranked.order_by_key(|button| (button.zone.is_chrome(), button.zone != Zone::Content));
+    ranked.sort_by_key(|button| (button.zone.is_chrome(), button.zone != Zone::Content));
     let mut samples = Vec::<ButtonSample>::new();
     for (button, text) in labelled(page, names, ranked.into_iter()) {
         if let Some(same) = samples.iter_mut().find(|sample| sample.text == text) {

@@ -1,6 +1,5 @@
 //! Finds cards: elements with a title and somewhere to go or a price, of which the page has several alike.
 
-use dom::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::parts::{Inventory, TitleKind};
@@ -71,7 +70,7 @@ pub fn rank(inventory: &Inventory, listings: Vec<Vec<Found>>) -> Vec<Found> {
     let weight = |cards: &[Found]| mean(cards) * (1.0 + length(cards).min(FULL_LISTING) as f64).ln();
     let mut weighed: Vec<_> =
         listings.into_iter().map(|cards| (weight(&cards), mean(&cards), cards)).collect();
-    weighed.order_by(|a, b| b.0.total_cmp(&a.0));
+    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (best_weight, best_mean) = weighed.first().map_or((0.0, 0.0), |best| (best.0, best.1));
     weighed.retain(|(weight, mean, _)| {
         *mean >= best_mean * MIN_SHARE_OF_BEST || *weight >= best_weight * MIN_SHARE_OF_BEST

@@ -6,7 +6,7 @@ mod offer;
 mod parts;
 pub(crate) mod price;
 
-use dom::{NodeId, Order, Ref, Selector};
+use dom::{NodeId, Ref, Selector};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -92,7 +92,7 @@ fn detected(inventory: &Inventory, kind: Option<&str>) -> Vec<Found> {
 fn selected(page: &Page, inventory: &Inventory, selector: &Selector) -> Vec<Found> {
     let (tree, positions) = (inventory.tree, inventory.tree.positions());
     let mut cards: Vec<Found> = detect::listings(inventory, |_| true).into_iter().flatten().collect();
-    cards.order_by_key(|card| card.entry);
+    cards.sort_by_key(|card| card.entry);
     let (mut found, mut covered) = (Vec::new(), 0);
     for &entry in page.dom.select(page.document, selector).iter().filter_map(|node| positions.get(node)) {
         let from = |entry| cards.partition_point(|card| card.entry < entry);

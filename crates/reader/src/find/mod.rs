@@ -5,7 +5,7 @@ mod target;
 
 use std::ops::Range;
 
-use dom::{NodeId, Order, Ref, Selector};
+use dom::{NodeId, Ref, Selector};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -114,7 +114,7 @@ fn hits(page: &Page, tree: &TextTree, search: Search) -> Vec<Hit> {
         .filter(|hit| in_scope.as_ref().is_none_or(|in_scope| in_scope[hit.holder]))
         .filter(|hit| !search.exact || tree.entries[hit.holder].span == hit.range)
         .collect();
-    hits.order_by_key(|hit| tree.entries[hit.holder].zone.is_chrome());
+    hits.sort_by_key(|hit| tree.entries[hit.holder].zone.is_chrome());
     hits
 }
 

@@ -1,6 +1,6 @@
 //! The element that `activate` clicks when it is given only text.
 
-use dom::{NodeId, Order};
+use dom::NodeId;
 use serde::Serialize;
 
 use super::{Search, hits};
@@ -44,7 +44,7 @@ pub fn target_by_text(page: &Page, text: &str) -> Option<Target> {
         .map(|control| (fold(&control.name), control))
         .filter(|(name, _)| has_words(name, &wanted))
         .collect();
-    named.order_by_key(|(name, control)| {
+    named.sort_by_key(|(name, control)| {
         (*name != wanted, control.is_disabled, control.is_collapsed, control.takes_text, name.len())
     });
     let node = match named.first() {

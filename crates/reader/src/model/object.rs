@@ -1,6 +1,6 @@
 //! The objects that `page_model` and `network_extract` return.
 
-use dom::{Order, Ref};
+use dom::Ref;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
@@ -170,7 +170,7 @@ pub(crate) fn best_objects(mut objects: Vec<Object>, types: &[String], limit: us
         object.kind.is(name) || (name == "network_object" && object.is_from_network())
     };
     objects.retain(|object| types.is_empty() || types.iter().any(|name| is(object, name)));
-    objects.order_by(|a, b| b.score.total_cmp(&a.score));
+    objects.sort_by(|a, b| b.score.total_cmp(&a.score));
     objects.truncate(limit);
     for (number, object) in (1..).zip(&mut objects) {
         object.id = format!("{}_{number}", if object.is_from_network() { "net" } else { "obj" });

@@ -1,7 +1,5 @@
 //! Forms, cards, tables, passages and links, each turned into objects.
 
-use dom::Order;
-
 use super::{Action, Fields, Object, ObjectKind};
 use crate::Page;
 use crate::blockmap::entries;
@@ -157,7 +155,7 @@ pub fn passages(page: &Page, tree: &TextTree, goal: &Goal, is_taken: &[bool]) ->
             )));
         }
     }
-    found.order_by_key(|(.., matched_terms)| std::cmp::Reverse(matched_terms.len()));
+    found.sort_by_key(|(.., matched_terms)| std::cmp::Reverse(matched_terms.len()));
     found.truncate(if goal.is_empty() { OPENING_PASSAGES } else { MATCHING_PASSAGES });
     let passage = |(holder, line, heading, matched_terms): (usize, &str, &str, _)| {
         let provenance = Provenance::of_element(page.dom, tree.entries[holder].node);

@@ -3,7 +3,6 @@
 mod capture;
 mod objects;
 
-use dom::Order;
 use serde::Serialize;
 
 pub use self::capture::{Capture, CaptureKind, CaptureSummary, Exchange};
@@ -34,7 +33,7 @@ pub fn overview(captures: &[&Capture]) -> Overview {
 /// The captures most likely to hold the page's content, best first.
 pub fn ranked<'a>(captures: &[&'a Capture], limit: usize) -> Vec<&'a Capture> {
     let mut ranked = captures.to_vec();
-    ranked.order_by(|a, b| b.summary.score.total_cmp(&a.summary.score));
+    ranked.sort_by(|a, b| b.summary.score.total_cmp(&a.summary.score));
     ranked.truncate(limit);
     ranked
 }

@@ -1,6 +1,5 @@
 //! A font, as far as text needs it: what its codes mean and how wide they are (ISO 32000-1, 9.6 and 9.7).
 
-use dom::Order;
 use lopdf::{Dictionary, Document, Object};
 
 use super::PdfError;
@@ -97,6 +96,6 @@ fn composite_widths(document: &Document, mut items: &[&Object]) -> Vec<(u32, u32
             _ => break,
         };
     }
-    widths.order_by_key(|&(first, ..)| first);
+    widths.sort_by_key(|&(first, ..)| first);
     widths
 }

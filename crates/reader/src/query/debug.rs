@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use dom::{Order, Selector};
+use dom::Selector;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -135,7 +135,7 @@ fn commonest<'a>(values: impl Iterator<Item = &'a str>) -> Vec<Frequency> {
     let mut counts = FxHashMap::<&str, usize>::default();
     values.for_each(|value| *counts.entry(value).or_default() += 1);
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.order_by_key(|&(value, count)| (Reverse(count), value));
+    counts.sort_by_key(|&(value, count)| (Reverse(count), value));
     counts
         .into_iter()
         .take(TOP_VALUES)

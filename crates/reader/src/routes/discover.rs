@@ -1,6 +1,5 @@
 //! Routes from the document, its forms and its captured traffic, merged into one list.
 
-use dom::Order;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -137,7 +136,7 @@ fn merge(found: impl Iterator<Item = (RouteSource, Route)>, limit: usize) -> Vec
             }
         }
     }
-    routes.order_by(|a, b| b.route.score.total_cmp(&a.route.score));
+    routes.sort_by(|a, b| b.route.score.total_cmp(&a.route.score));
     routes.truncate(limit);
     routes
 }

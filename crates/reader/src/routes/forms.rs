@@ -1,6 +1,6 @@
 //! A page's forms as routes, and the URL that a search form would give for the goal.
 
-use dom::{Dom, NodeId, Order, Ref};
+use dom::{Dom, NodeId, Ref};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use url::Url;
@@ -92,7 +92,7 @@ pub(crate) fn form_routes(page: &Page, goal: Option<&str>) -> Vec<FormRoute> {
             inferred,
         });
     }
-    routes.order_by(|a, b| b.score.total_cmp(&a.score));
+    routes.sort_by(|a, b| b.score.total_cmp(&a.score));
     let fields = |route: &FormRoute| {
         entries(&route.controls).into_iter().map(|field| (field.name, field.value)).collect::<Vec<_>>()
     };

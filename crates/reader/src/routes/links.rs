@@ -1,6 +1,6 @@
 //! A page's links as routes.
 
-use dom::{NodeId, Order};
+use dom::NodeId;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 use url::{Position, Url};
@@ -71,7 +71,7 @@ pub(crate) fn link_routes(page: &Page, tree: &TextTree, goal: &Goal, limit: usiz
             }
         }
     }
-    links.order_by(|a, b| b.score.total_cmp(&a.score));
+    links.sort_by(|a, b| b.score.total_cmp(&a.score));
     links.into_iter().take(limit).map(|link| route(page, link)).collect()
 }
 

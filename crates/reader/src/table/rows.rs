@@ -1,6 +1,6 @@
 //! The rows and cells of a native or ARIA table, as the markup has them.
 
-use dom::{Dom, Edge, NodeId, Order};
+use dom::{Dom, Edge, NodeId};
 use style::Display;
 
 use crate::shared::element::{has_role, unstyled_text};
@@ -77,7 +77,7 @@ pub fn rows_of(page: &Page, table: NodeId) -> (Vec<Row>, usize) {
     for row in rows.iter_mut().filter(|row| row.section == Section::Head && Some(row.group) != head) {
         row.section = Section::Body;
     }
-    rows.order_by_key(|row| row.section);
+    rows.sort_by_key(|row| row.section);
     (rows, hidden)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use dom::{Edge, NodeId, Order, Ref};
+use dom::{Edge, NodeId, Ref};
 use reader::Presence;
 use serde::Serialize;
 use url::Url;
@@ -230,7 +230,7 @@ fn is_notice(dom: &dom::Dom, node: NodeId) -> bool {
 fn notices_first<'a>(mut lines: Vec<&'a String>, view: &View) -> Vec<&'a String> {
     let notices: std::collections::HashSet<_> =
         view.notices.iter().map(|&index| &view.lines[index]).collect();
-    lines.order_by_key(|line| !notices.contains(line));
+    lines.sort_by_key(|line| !notices.contains(line));
     lines
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use dom::Order;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -175,7 +174,7 @@ impl Call for Help {
 /// The tool of that name, then the group of that name.
 fn about(topic: &str) -> Result<Vec<&'static Tool>> {
     let mut found: Vec<_> = TOOLS.iter().filter(|tool| tool.name == topic || tool.group == topic).collect();
-    found.order_by_key(|tool| tool.name != topic);
+    found.sort_by_key(|tool| tool.name != topic);
     if found.is_empty() {
         let way_out = did_you_mean(topic, TOOLS.iter().flat_map(|tool| [tool.name, tool.group]));
         let way_out = way_out.unwrap_or_else(|| "help without a topic lists them".into());

@@ -1,6 +1,5 @@
 //! Which tools are worth calling next on a page, and which are not.
 
-use dom::Order;
 use serde_json::{Value, json};
 
 use super::{Avoid, Content, Facts, NextTool, Reason};
@@ -32,7 +31,7 @@ impl Step {
 /// Best first.
 pub(super) fn worthwhile(facts: &Facts, reason: Option<Reason>) -> Vec<Step> {
     let mut steps = reason.map_or_else(|| for_content(facts), |reason| for_escalation(facts, reason));
-    steps.order_by(|a, b| b.next.confidence.total_cmp(&a.next.confidence));
+    steps.sort_by(|a, b| b.next.confidence.total_cmp(&a.next.confidence));
     steps.truncate(MAX_STEPS);
     steps
 }

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use dom::{Edge, NodeId, Order};
+use dom::{Edge, NodeId};
 
 use super::box_style::Position;
 use super::boxes::Frame;
@@ -227,7 +227,7 @@ impl Layout<'_> {
                 hits.push(((levels.iter().find_map(|level| *level).unwrap_or(0), !levels.is_empty()), node));
             }
         }
-        hits.order_by_key(|(level, _)| *level);
+        hits.sort_by_key(|(level, _)| *level);
         let root = dom.document_element(document);
         hits.into_iter().rev().map(|(_, node)| node).filter(|&node| Some(node) != root).chain(root).collect()
     }

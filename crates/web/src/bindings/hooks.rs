@@ -160,7 +160,7 @@ impl js::Hooks for Realm {
 
     fn load_module(&self, name: &str, kind: Option<&str>) -> Result<ModuleSource> {
         match name.strip_prefix(SCHEME) {
-            Some(path) => Ok(self.page.host.code_cache.module(name, library::find(path)?.0.source().into())),
+            Some(path) => Ok(self.page.host.code_cache.module(name, library::find(path)?.0.source.into())),
             None => modules::load(self, name, kind),
         }
     }

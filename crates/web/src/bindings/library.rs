@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-use flate2::bufread::DeflateDecoder;
 use rustc_hash::FxHashMap;
 
 use super::{Exposure, Flags, Member, Realm, Result, Value, registry, type_error};
@@ -13,7 +12,7 @@ pub(super) const SCHEME: &str = "internal:/";
 /// The [`Library`] at a path under `src`.
 macro_rules! library {
     ($path:literal) => {
-        Library::new($path, include_bytes!(concat!(env!("OUT_DIR"), "/", $path)))
+        Library::new($path, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/", $path)))
     };
 }
 pub(crate) use library;
@@ -28,15 +27,15 @@ pub(crate) use library;
 /// (`const { decode } = import.meta;`), and may extend native interfaces. It must not `await` at the top level.
 pub struct Library {
     pub(super) path: &'static str,
-    deflated: &'static [u8],
+    pub(super) source: &'static str,
     pub(super) globals: &'static [&'static str],
     pub(super) natives: &'static [Member],
     pub(super) exposure: Exposure,
 }
 
 impl Library {
-    pub const fn new(path: &'static str, deflated: &'static [u8]) -> Self {
-        Self { path, deflated, globals: &[], natives: &[], exposure: Exposure::Everywhere }
+    pub const fn new(path: &'static str, source: &'static str) -> Self {
+        Self { path, source, globals: &[], natives: &[], exposure: Exposure::Everywhere }
     }
 
     /// The exports that are globals. A class gets enumerable members and a string tag, as an interface has.
@@ -50,10 +49,6 @@ impl Library {
 
     pub const fn exposed(self, exposure: Exposure) -> Self {
         Self { exposure, ..self }
-    }
-
-    pub(super) fn source(&self) -> String {
-        std::io::read_to_string(DeflateDecoder::new(self.deflated)).expect("the build script deflated it")
     }
 }
 

@@ -11,8 +11,6 @@ use std::rc::Rc;
 
 pub(crate) use self::loading::{document_loaded, navigate, stop_navigation};
 
-use dom::Order;
-
 use crate::bindings::*;
 use crate::window::Name;
 
@@ -57,7 +55,7 @@ fn content(cx: &Realm, frame: NodeId) -> Option<Rc<Realm>> {
 fn children(window: &Realm) -> Vec<NodeId> {
     let (dom, mut frames) = (window.dom(), loading::frames_in(window));
     frames.retain(|&frame| dom.containing_shadow_root(frame).is_none());
-    frames.order_by(|&a, &b| dom.tree_order(a, b).unwrap_or(a.cmp(&b)));
+    frames.sort_by(|&a, &b| dom.tree_order(a, b).unwrap_or(a.cmp(&b)));
     frames
 }
 

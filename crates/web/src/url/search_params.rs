@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use ::url::form_urlencoded;
-use dom::Order;
 
 use super::SharedUrl;
 use crate::bindings::*;
@@ -44,7 +43,7 @@ pub(super) static SEARCH_PARAMS: Interface =
         }),
         method("set", 2, set),
         method("sort", 0, |c| {
-            change(c, |pairs| pairs.order_by(|a, b| a.0.encode_utf16().cmp(b.0.encode_utf16())))
+            change(c, |pairs| pairs.sort_by(|a, b| a.0.encode_utf16().cmp(b.0.encode_utf16())))
         }),
         method("toString", 0, |c| read(c, |pairs| c.ret(serialize(pairs)))),
         pair_iterable(|c, index| {
