@@ -4,6 +4,8 @@
 import { decodeUtf8, encodeUtf8 } from "../encoding/text.js";
 import { concatBytes, deferred, isObject, load, tagOf, viewOf } from "../idl/idl.js";
 
+const sourceOf = (stream) => load("streams/readable.js").sources.of(stream);
+
 export class Body {
   /** Arrived, and not yet read. */
   #chunks = [];
@@ -53,7 +55,7 @@ export class Body {
   }
 
   get used() {
-    return this.#used || (this.#stream !== null && load("streams/readable.js").isDisturbed(this.#stream));
+    return this.#used || (this.#stream !== null && sourceOf(this.#stream).disturbed);
   }
 
   get unusable() {
@@ -62,15 +64,15 @@ export class Body {
 
   get stream() {
     if (this.#stream) return this.#stream;
-    const { ReadableStream } = load("streams/readable.js");
-    const pull = async (controller) => {
+    const source = new (load("streams/bytes.js").ByteSource)();
+    const pull = async () => {
       while (this.#chunks.length === 0 && !this.#ended) await this.#more();
-      if (this.#chunks.length > 0) controller.enqueue(this.#chunks.shift());
-      else if (this.#failure) controller.error(this.#failure.error);
-      else controller.close();
+      if (this.#chunks.length > 0) source.enqueue(this.#chunks.shift());
+      else if (this.#failure) source.error(this.#failure.error);
+      else source.closeAndRespond();
     };
     const cancel = () => this.#followers.length === 0 && this.#cancel?.();
-    this.#stream = new ReadableStream({ type: "bytes", pull, cancel });
+    this.#stream = load("streams/readable.js").streamOf(source.begin({ start: undefined, pull, cancel }));
     if (this.#used) this.#stream.getReader();
     return this.#stream;
   }
@@ -79,7 +81,8 @@ export class Body {
     if (this.unusable) throw new TypeError("The body has already been used.");
     const copy = new Body();
     if (this.#stream) {
-      [this.#stream, copy.#stream] = this.#stream.tee();
+      const branches = load("streams/tee.js").tee(sourceOf(this.#stream));
+      [this.#stream, copy.#stream] = branches.map(load("streams/readable.js").streamOf);
       return copy;
     }
     for (const chunk of this.#chunks) copy.push(chunk.slice());
@@ -124,9 +127,10 @@ export class Body {
 }
 
 async function readStream(stream) {
-  const reader = stream.getReader();
+  const { read } = load("streams/readable.js");
+  const reader = new (load("streams/source.js").Reader)(sourceOf(stream));
   const chunks = [];
-  for (let step; !(step = await reader.read()).done;) {
+  for (let step; !(step = await read(reader)).done;) {
     if (tagOf(step.value) !== "Uint8Array") throw new TypeError("A body's stream must yield Uint8Arrays.");
     chunks.push(step.value);
   }

@@ -12,6 +12,7 @@ const BLANK = { type: "default", url: "", redirected: false, status: 0, statusTe
 
 /** A response whose `headers`, given as pairs, cannot be changed. */
 export let createResponse;
+export let responseStateOf;
 
 export class Response {
   #state;
@@ -91,7 +92,8 @@ export class Response {
       response.#state = { ...BLANK, ...state, headers: createHeaders(state.headers, "immutable") };
       return response;
     };
-    includeBodyMixin(this, (response) => response.#state);
+    responseStateOf = (response) => response.#state;
+    includeBodyMixin(this, responseStateOf);
   }
 }
 defineInterface(Response);

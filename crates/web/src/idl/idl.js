@@ -3,7 +3,7 @@
 import { asInterface } from "../bindings/interfaces.js";
 import { defineHandlers, fire as dispatch } from "../events/helpers.js";
 
-export const { builtin, origin, sharedByOrigin, sharedByPage } = import.meta;
+export const { builtin, isActive, isWorker, origin, sharedByOrigin, sharedByPage } = import.meta;
 
 const loaded = { __proto__: null };
 
@@ -11,6 +11,7 @@ const loaded = { __proto__: null };
 export const load = (path) => (loaded[path] ??= import.meta.importNow(path));
 
 const { DOMException } = globalThis;
+const { apply } = Reflect;
 // The page may have replaced the global by now.
 const Promise = (async () => {})().constructor;
 
@@ -19,6 +20,48 @@ export const INTERNAL = Symbol("internal");
 
 export function checkInternal(token) {
   if (token !== INTERNAL) throw new TypeError("Illegal constructor");
+}
+
+function createStamp() {
+  const Existing = function (object) {
+    return object;
+  };
+  return class extends Existing {
+    #state;
+
+    constructor(object, state) {
+      super(object);
+      this.#state = state;
+    }
+
+    static read = (value) => (isObject(value) && #state in value ? value.#state : undefined);
+  };
+}
+
+/** The hidden state of an interface's instances. Unlike a private field, it is known in all the origin's frames. */
+export class Brand {
+  #name;
+  #Stamp;
+
+  constructor(name) {
+    this.#name = name;
+    this.#Stamp = sharedByOrigin()[`brand of ${name}`] ??= createStamp();
+  }
+
+  set(instance, state) {
+    new this.#Stamp(instance, state);
+  }
+
+  /** `undefined` for anything but an instance. */
+  get(value) {
+    return this.#Stamp.read(value);
+  }
+
+  of(value) {
+    const state = this.#Stamp.read(value);
+    if (state === undefined) throw new TypeError(`The value is not of type '${this.#name}'.`);
+    return state;
+  }
 }
 
 /** Gives a class the looks of an interface, with `on*` attributes for its `events`. */
@@ -100,10 +143,30 @@ export function toDictionary(value) {
   return value ?? {};
 }
 
+/** An unsigned integer with `[EnforceRange]`. */
+export function enforceRange(value, max = 2 ** 32 - 1) {
+  const integer = Math.trunc(+value) + 0;
+  if (!(integer >= 0 && integer <= max)) throw new TypeError(`The value is not an integer from 0 to ${max}.`);
+  return integer;
+}
+
+/** An optional callback, bound to its receiver. */
+export function toCallback(method, receiver, name) {
+  if (method === undefined) return undefined;
+  if (typeof method !== "function") throw new TypeError(`'${name}' is not a function.`);
+  return (...args) => apply(method, receiver, args);
+}
+
+export function toAbortSignal(value) {
+  if (!import.meta.isInstance(value, "AbortSignal")) throw new TypeError("The value is not of type 'AbortSignal'.");
+  return value;
+}
+
 /** A view of the bytes of an `ArrayBuffer` or of one of its views; `null` for any other value. */
 export function viewOf(value) {
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  return isObject(value) && tagOf(value) === "ArrayBuffer" ? new Uint8Array(value) : null;
+  const buffer = ArrayBuffer.isView(value) ? value.buffer : import.meta.isArrayBuffer(value) ? value : null;
+  if (!buffer) return null;
+  return buffer.detached ? new Uint8Array() : new Uint8Array(buffer, value.byteOffset, value.byteLength);
 }
 
 /** A new `Uint8Array` with the bytes of all the `chunks`. */
@@ -121,7 +184,12 @@ export const deferred = () => Promise.withResolvers();
 
 export const domException = (name, message) => new DOMException(message, name);
 
-/** Fires a trusted event of a built-in interface. False if a listener cancelled it. */
+/** An event of a built-in interface. */
+export function createEvent(type, init = undefined, eventInterface = "Event") {
+  return new (builtin(eventInterface))(type, init);
+}
+
+/** Fires it as a trusted event. False if a listener cancelled it. */
 export function fire(target, type, init = undefined, eventInterface = "Event") {
-  return dispatch(target, new (builtin(eventInterface))(type, init));
+  return dispatch(target, createEvent(type, init, eventInterface));
 }

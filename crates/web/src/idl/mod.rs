@@ -15,6 +15,12 @@ pub static MODULE: Module = Module::new().libraries(&[&IDL]);
 static IDL: Library = library!("idl/idl.js").natives(&[
     method("builtin", 1, builtin),
     method("importNow", 1, import_now),
+    method("isActive", 0, |c| c.ret(c.is_active())),
+    method("isArrayBuffer", 1, |c| c.ret(c.value(0).is_array_buffer())),
+    method("isInstance", 2, |c| {
+        c.ret(registry().interface(&c.text(1)?).is_some_and(|interface| c.value(0).implements(interface)))
+    }),
+    method("isWorker", 0, |c| c.ret(c.is_worker())),
     method("origin", 0, |c| c.ret(c.origin().ascii_serialization())),
     method("sharedByOrigin", 0, |c| shared(c, Some(c.origin()))),
     method("sharedByPage", 0, |c| shared(c, None)),

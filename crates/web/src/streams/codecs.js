@@ -11,8 +11,8 @@ const { createCodec, feedCodec, readCodec } = import.meta;
 function converter(convert, finish) {
   const emit = (controller, output) => output.length > 0 && controller.enqueue(output);
   return new Junction({
-    transform: (chunk, controller) => emit(controller, convert(chunk)),
-    flush: (controller) => emit(controller, finish()),
+    transform: async (chunk, controller) => emit(controller, convert(chunk)),
+    flush: async (controller) => emit(controller, finish()),
   });
 }
 
@@ -73,8 +73,8 @@ function codec(format, compresses) {
     for (let piece; (piece = readCodec(state)).length > 0;) controller.enqueue(piece);
   };
   return new Junction({
-    transform: (chunk, controller) => run(controller, chunk, false),
-    flush: (controller) => run(controller, null, true),
+    transform: async (chunk, controller) => run(controller, chunk, false),
+    flush: async (controller) => run(controller, null, true),
   });
 }
 

@@ -1,109 +1,73 @@
 // Queues with sizes, and the strategies that measure them: https://streams.spec.whatwg.org/#qs
 
-import { deferred, defineInterface, toDictionary } from "../idl/idl.js";
+import { defineInterface, toCallback, toDictionary } from "../idl/idl.js";
 
-export class SizedQueue {
-  #items = [];
-  #total = 0;
-  #highWaterMark;
-  #measure;
+/** First in, first out, in constant time. */
+export class Queue {
+  #first = null;
+  #last = null;
+  length = 0;
+  totalSize = 0;
 
-  constructor(strategy, defaultHighWaterMark) {
-    const { highWaterMark = defaultHighWaterMark, size } = toDictionary(strategy);
-    this.#measure = toCallback(size, undefined, "size");
-    this.#highWaterMark = Number(highWaterMark);
-    if (!(this.#highWaterMark >= 0)) throw new RangeError("Invalid highWaterMark");
-  }
-
-  get length() {
-    return this.#items.length;
-  }
-
-  get desiredSize() {
-    return this.#highWaterMark - this.#total;
-  }
-
-  push(value) {
-    const size = this.#measure ? Number(this.#measure(value)) : 1;
-    if (!(size >= 0 && size < Infinity))
-      throw new RangeError("A chunk's size must be finite and not negative.");
-    this.#items.push({ value, size });
-    this.#total += size;
+  push(value, size = 0) {
+    if (!(size >= 0 && size < Infinity)) throw new RangeError("A chunk's size must be finite and not negative.");
+    const link = { value, size, next: null };
+    if (this.#last) this.#last.next = link;
+    else this.#first = link;
+    this.#last = link;
+    this.length++;
+    this.totalSize += size;
   }
 
   peek() {
-    return this.#items[0].value;
+    return this.#first?.value;
   }
 
   shift() {
-    const { value, size } = this.#items.shift();
-    this.#total = this.#items.length > 0 ? this.#total - size : 0;
+    const { value, size, next } = this.#first;
+    this.#first = next;
+    if (!next) this.#last = null;
+    this.length--;
+    this.totalSize = Math.max(this.totalSize - size, 0);
     return value;
   }
 
-  /** Leaves only `rest` of the first chunk of bytes. */
-  shorten(rest) {
-    this.#total -= this.#items[0].size - rest.length;
-    this.#items[0] = { value: rest, size: rest.length };
-  }
-
-  clear() {
-    this.#items = [];
-    this.#total = 0;
+  /** Empties it, and then visits what it held. */
+  drain(visit = null) {
+    let link = this.#first;
+    this.#first = this.#last = null;
+    this.length = this.totalSize = 0;
+    for (; link && visit; link = link.next) visit(link.value);
   }
 }
 
-export function toCallback(method, receiver, name) {
-  if (method === undefined) return undefined;
-  if (typeof method !== "function") throw new TypeError(`'${name}' is not a function.`);
-  return method.bind(receiver);
+/** Reads a `QueuingStrategy` dictionary. */
+export function toStrategy(value) {
+  const strategy = toDictionary(value);
+  const mark = strategy.highWaterMark;
+  const highWaterMark = mark === undefined ? mark : +mark;
+  return { highWaterMark, size: toCallback(strategy.size, undefined, "size") };
 }
 
-/** A method of an underlying source or sink, as a function that always gives a promise. */
-export function toAlgorithm(object, name) {
-  const method = toCallback(object[name], object, name);
-  return async (...args) => await method?.(...args);
+/** A strategy with its defaults filled in. */
+export function completeStrategy({ highWaterMark, size }, defaultHighWaterMark) {
+  highWaterMark ??= defaultHighWaterMark;
+  if (!(highWaterMark >= 0)) throw new RangeError("Invalid highWaterMark");
+  return { highWaterMark, size: size ? (chunk) => +size(chunk) : () => 1 };
 }
 
-/** A promise of a stream's state, whose rejection nobody need handle. */
-export class Signal {
-  #deferred;
-  pending;
+export const oneByOne = completeStrategy({ highWaterMark: 1, size: null });
+export const onDemand = completeStrategy({ highWaterMark: 0, size: null });
 
-  constructor() {
-    this.reset();
-  }
-
-  get promise() {
-    return this.#deferred.promise;
-  }
-
-  reset() {
-    this.#deferred = deferred();
-    this.#deferred.promise.catch(() => {});
-    this.pending = true;
-  }
-
-  resolve() {
-    this.pending = false;
-    this.#deferred.resolve();
-  }
-
-  /** If it has settled, a rejected promise takes its place. */
-  reject(error) {
-    if (!this.pending) this.reset();
-    this.pending = false;
-    this.#deferred.reject(error);
-  }
-}
-
-function toHighWaterMark({ highWaterMark }) {
+function toHighWaterMark(init) {
+  const { highWaterMark } = toDictionary(init);
   if (highWaterMark === undefined) throw new TypeError("Required member highWaterMark is undefined.");
-  return Number(highWaterMark);
+  return +highWaterMark;
 }
 
-const countChunk = () => 1;
-export const countBytes = (chunk) => chunk.byteLength;
+// Both functions must be named "size".
+const { size: countChunk } = { size: () => 1 };
+const { size: countBytes } = { size: (chunk) => chunk.byteLength };
 
 export class CountQueuingStrategy {
   #highWaterMark;

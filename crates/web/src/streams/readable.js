@@ -1,28 +1,64 @@
 // https://streams.spec.whatwg.org/#rs-class, and its readers.
 
-import { deferred, defineInterface, isObject, load, toDictionary, toEnum } from "../idl/idl.js";
-import { Signal } from "./queue.js";
-import { Source } from "./source.js";
+import {
+  Brand,
+  INTERNAL,
+  deferred,
+  defineInterface,
+  enforceRange,
+  isObject,
+  load,
+  toCallback,
+  toDictionary,
+  toEnum,
+} from "../idl/idl.js";
+import { markHandled, promising, toAlgorithm } from "./promises.js";
+import { completeStrategy, toStrategy } from "./queue.js";
+import { DefaultSource, Reader } from "./source.js";
 
-const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}.prototype));
+/** The `Source` of each `ReadableStream`. */
+export const sources = new Brand("ReadableStream");
 
-export let sourceOf;
+/** The `ReadableStream` for a `Source` of the platform's own. */
+export const streamOf = (source) => new ReadableStream(INTERNAL, source);
+
+function createSource(underlying, strategy) {
+  const chunkSize = underlying.autoAllocateChunkSize;
+  const autoAllocateSize = chunkSize === undefined ? null : enforceRange(chunkSize, Number.MAX_SAFE_INTEGER);
+  const algorithms = {
+    cancel: toAlgorithm(underlying, "cancel"),
+    pull: toAlgorithm(underlying, "pull"),
+    start: toCallback(underlying.start, underlying, "start"),
+  };
+  const { type } = underlying;
+  if (type === undefined) return new DefaultSource(completeStrategy(strategy, 1)).begin(algorithms);
+  toEnum(type, ["bytes"], "ReadableStreamType");
+  if (strategy.size) throw new RangeError("The strategy of a byte stream cannot have a size function.");
+  const { highWaterMark } = completeStrategy(strategy, 0);
+  if (autoAllocateSize === 0) throw new TypeError("autoAllocateChunkSize cannot be 0.");
+  return new (load("streams/bytes.js").ByteSource)(highWaterMark, autoAllocateSize).begin(algorithms);
+}
 
 export class ReadableStream {
-  #source;
-
-  constructor(underlying = {}, strategy = undefined) {
+  constructor(underlying = { __proto__: null }, strategy = undefined) {
+    if (underlying === INTERNAL) return void sources.set(this, strategy);
     if (!isObject(underlying)) throw new TypeError("The underlying source must be an object.");
-    this.#source = new Source(underlying, strategy);
+    sources.set(this, createSource(underlying, toStrategy(strategy)));
+  }
+
+  static from(iterable) {
+    return streamOf(load("streams/iteration.js").sourceOfIterable(iterable));
   }
 
   get locked() {
-    return this.#source.readerClosed !== null;
+    return sources.of(this).reader !== null;
   }
 
-  async cancel(reason = undefined) {
-    if (this.#source.readerClosed) throw new TypeError("Cannot cancel a locked stream");
-    await this.#source.cancel(reason);
+  cancel(reason = undefined) {
+    return promising(() => {
+      if (sources.of(this).reader) throw new TypeError("Cannot cancel a locked stream");
+      return sources.of(this).cancel(reason);
+    });
   }
 
   getReader(options = undefined) {
@@ -32,176 +68,94 @@ export class ReadableStream {
     return new ReadableStreamBYOBReader(this);
   }
 
-  async pipeTo(destination, options = undefined) {
-    await load("streams/pipe.js").pipe(this, destination, toDictionary(options));
-  }
-
-  pipeThrough({ readable, writable }, options = undefined) {
-    sourceOf(readable);
-    load("streams/pipe.js")
-      .pipe(this, writable, toDictionary(options))
-      .catch(() => {});
+  pipeThrough(transform, options = undefined) {
+    const source = sources.of(this);
+    const { readable } = toDictionary(transform);
+    sources.of(readable);
+    markHandled(load("streams/pipe.js").pipeTo(source, transform.writable, options));
     return readable;
   }
 
+  pipeTo(destination, options = undefined) {
+    return promising(() => load("streams/pipe.js").pipeTo(sources.of(this), destination, options));
+  }
+
   tee() {
-    return tee(new ReadableStreamDefaultReader(this), this.#source.isBytes);
+    return load("streams/tee.js").tee(sources.of(this)).map(streamOf);
   }
 
   values(options = undefined) {
-    return iterate(new ReadableStreamDefaultReader(this), Boolean(toDictionary(options).preventCancel));
-  }
-
-  static {
-    sourceOf = (stream) => {
-      if (!isObject(stream) || !(#source in stream))
-        throw new TypeError("The value is not a ReadableStream.");
-      return stream.#source;
-    };
+    const [source, { preventCancel }] = [sources.of(this), toDictionary(options)];
+    return load("streams/iteration.js").iterate(new Reader(source), Boolean(preventCancel));
   }
 }
 defineInterface(ReadableStream);
-ReadableStream.prototype[Symbol.asyncIterator] = ReadableStream.prototype.values;
+Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
+  value: ReadableStream.prototype.values,
+  writable: true,
+  configurable: true,
+});
 
-/** A reader's hold on a stream. */
-class Lock {
-  closed = new Signal();
-  #source;
+function held(reader) {
+  if (!reader.source) throw new TypeError("The reader has been released.");
+  return reader;
+}
 
-  constructor(source) {
-    if (source.readerClosed) throw new TypeError("The ReadableStream is already locked to a reader.");
-    this.#source = source;
-    source.readerClosed = this.closed;
-    if (source.state === "closed") this.closed.resolve();
-    if (source.state === "errored") this.closed.reject(source.storedError);
-  }
-
-  /** The promise of `action(source)`, or a rejected one once released. */
-  use(action) {
-    if (this.#source) return action(this.#source);
-    const { promise, reject } = deferred();
-    reject(new TypeError("The reader has been released."));
-    return promise;
-  }
-
-  release() {
-    if (!this.#source) return;
-    this.#source.failReads(new TypeError("The reader has been released."));
-    this.#source.readerClosed = null;
-    this.#source = null;
-  }
+/** The promise of the next `{ value, done }`. */
+export function read(reader, view = null, min = 1) {
+  const { promise, resolve, reject } = deferred();
+  const chunk = (value) => resolve({ done: false, value });
+  const close = (value) => resolve({ done: true, value });
+  held(reader).read({ chunk, close, error: reject }, view, min);
+  return promise;
 }
 
 /** https://streams.spec.whatwg.org/#generic-reader-mixin */
-function defineReader(constructor, lockOf) {
+function defineReader(constructor, readers) {
   const members = {
     get closed() {
-      return lockOf(this).closed.promise;
+      return promising(() => readers.of(this).closed.promise);
     },
     cancel(reason = undefined) {
-      return lockOf(this).use((source) => source.cancel(reason));
+      return promising(() => held(readers.of(this)).source.cancel(reason));
     },
     releaseLock() {
-      lockOf(this).release();
+      readers.of(this).release();
     },
   };
   Object.defineProperties(constructor.prototype, Object.getOwnPropertyDescriptors(members));
   defineInterface(constructor);
 }
 
-export class ReadableStreamDefaultReader {
-  #lock;
+const defaultReaders = new Brand("ReadableStreamDefaultReader");
 
+export class ReadableStreamDefaultReader {
   constructor(stream) {
-    this.#lock = new Lock(sourceOf(stream));
+    defaultReaders.set(this, new Reader(sources.of(stream)));
   }
 
   read() {
-    return this.#lock.use((source) => source.read());
-  }
-
-  static {
-    defineReader(this, (reader) => reader.#lock);
+    return promising(() => read(defaultReaders.of(this)));
   }
 }
+defineReader(ReadableStreamDefaultReader, defaultReaders);
+
+const byobReaders = new Brand("ReadableStreamBYOBReader");
 
 export class ReadableStreamBYOBReader {
-  #lock;
-
   constructor(stream) {
-    if (!sourceOf(stream).isBytes) throw new TypeError("Cannot use a BYOB reader with a non-byte stream");
-    this.#lock = new Lock(sourceOf(stream));
+    byobReaders.set(this, new Reader(sources.of(stream), true));
   }
 
-  async read(view) {
-    if (!ArrayBuffer.isView(view) || view.byteLength === 0)
-      throw new TypeError("The view must have room for bytes.");
-    return await this.#lock.use((source) => source.read(view));
-  }
-
-  static {
-    defineReader(this, (reader) => reader.#lock);
-  }
-}
-
-function iterate(reader, preventCancel) {
-  let finished = false;
-  const finish = (value) => {
-    finished = true;
-    reader.releaseLock();
-    return { value, done: true };
-  };
-  return {
-    __proto__: AsyncIteratorPrototype,
-    async next() {
-      if (finished) return finish();
-      try {
-        const step = await reader.read();
-        return step.done ? finish() : step;
-      } catch (error) {
-        finish();
-        throw error;
-      }
-    },
-    async return(value) {
-      const cancelled = finished || preventCancel || reader.cancel(value);
-      const last = finish(value);
-      await cancelled;
-      return last;
-    },
-  };
-}
-
-/** https://streams.spec.whatwg.org/#readable-stream-tee */
-function tee(reader, isBytes) {
-  const reasons = new Map();
-  const cancelled = deferred();
-  let reading = null;
-  const readOnce = async () => {
-    const { value, done } = await reader.read();
-    reading = null;
-    for (const source of branches.map(sourceOf).filter((source) => source.isOpen)) {
-      if (done) source.close();
-      else source.enqueue(isBytes ? value.slice() : value);
-    }
-    if (done) cancelled.resolve();
-  };
-  const branch = (index) =>
-    new ReadableStream({
-      type: isBytes ? "bytes" : undefined,
-      pull: () => (reading ??= readOnce()),
-      cancel(reason) {
-        reasons.set(index, reason);
-        if (reasons.size === 2) cancelled.resolve(reader.cancel([reasons.get(0), reasons.get(1)]));
-        return cancelled.promise;
-      },
+  read(view, options = undefined) {
+    return promising(() => {
+      const [reader, { min: given = 1 }] = [byobReaders.of(this), toDictionary(options)];
+      const min = enforceRange(given, Number.MAX_SAFE_INTEGER);
+      load("streams/bytes.js").checkView(view);
+      if (min === 0) throw new TypeError("The minimum cannot be 0.");
+      if (min > (view.length ?? view.byteLength)) throw new RangeError("The minimum is more than the view holds.");
+      return read(reader, view, min);
     });
-  const branches = [branch(0), branch(1)];
-  reader.closed.catch((error) => {
-    for (const stream of branches) sourceOf(stream).error(error);
-    cancelled.resolve();
-  });
-  return [...branches];
+  }
 }
-
-export const isDisturbed = (stream) => sourceOf(stream).disturbed;
+defineReader(ReadableStreamBYOBReader, byobReaders);

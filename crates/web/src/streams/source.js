@@ -1,238 +1,217 @@
-// The state behind a `ReadableStream`, and the controllers that feed it: https://streams.spec.whatwg.org/#rs
-// Unlike the standard's, a byte stream's reader fills the view it is given without detaching its buffer.
+// The state behind a `ReadableStream`, its controller and its reader: https://streams.spec.whatwg.org/#rs
+//
+// A read request is `{ chunk(value), close(value), error(reason) }`; one of them is called.
 
-import { INTERNAL, checkInternal, deferred, defineInterface, toEnum, viewOf } from "../idl/idl.js";
-import { SizedQueue, countBytes, toAlgorithm, toCallback } from "./queue.js";
+import { Brand, INTERNAL, checkInternal, defineInterface } from "../idl/idl.js";
+import { Signal, ignore, rejected, resolved, upon } from "./promises.js";
+import { Queue } from "./queue.js";
 
+/** What default and byte streams share. Subclasses have `desiredSize`, `serve(request)` and `reset()`. */
 export class Source {
   /** "readable", "closed" or "errored". */
   state = "readable";
   storedError;
   disturbed = false;
-  /** While the stream is locked, its reader's `closed`. */
-  readerClosed = null;
-  /** Reads that wait for a chunk: `{ resolve, reject, view }`. */
-  reads = [];
-  isBytes;
-  autoAllocateSize;
-  #queue;
-  #controller;
-  #pull;
-  #cancel;
-  #closeRequested = false;
+  closeRequested = false;
+  isBytes = false;
+  /** The `Reader` that it is locked to. */
+  reader = null;
+  /** What the underlying source is given. */
+  controller;
+  #algorithms;
   /** True until `start` has finished, and while `pull` runs. */
   #busy = true;
-  #pullAgain = false;
+  #pullAgain = true;
 
-  constructor(underlying, strategy) {
-    const { type, start, autoAllocateChunkSize } = underlying;
-    this.isBytes = type !== undefined && Boolean(toEnum(type, ["bytes"], "ReadableStreamType"));
-    this.autoAllocateSize = autoAllocateChunkSize;
-    const byteStrategy = { highWaterMark: strategy?.highWaterMark, size: countBytes };
-    this.#queue = this.isBytes ? new SizedQueue(byteStrategy, 0) : new SizedQueue(strategy, 1);
-    this.#pull = toAlgorithm(underlying, "pull");
-    this.#cancel = toAlgorithm(underlying, "cancel");
-    const Controller = this.isBytes ? ReadableByteStreamController : ReadableStreamDefaultController;
-    this.#controller = new Controller(INTERNAL, this);
-    this.#pullAgain = true;
-    this.#await(toCallback(start, underlying, "start")?.(this.#controller));
-  }
-
-  get desiredSize() {
-    return { readable: this.#queue.desiredSize, closed: 0, errored: null }[this.state];
+  /** `algorithms` has `start`, `pull` and `cancel`, each of which may be undefined. */
+  begin(algorithms) {
+    this.#algorithms = algorithms;
+    this.#await(resolved(algorithms.start?.(this.controller)));
+    return this;
   }
 
   get isOpen() {
-    return this.state === "readable" && !this.#closeRequested;
+    return this.state === "readable" && !this.closeRequested;
+  }
+
+  get waitingReads() {
+    return this.reader?.requests.length ?? 0;
   }
 
   get wantsMore() {
-    return this.isOpen && (this.reads.length > 0 || this.#queue.desiredSize > 0);
+    return this.isOpen && (this.waitingReads > 0 || this.desiredSize > 0);
+  }
+
+  checkOpen(action) {
+    if (!this.isOpen) throw new TypeError(`Cannot ${action} a stream that is closed or errored.`);
+  }
+
+  pullIfNeeded() {
+    if (!this.wantsMore) return;
+    if (this.#busy) this.#pullAgain = true;
+    else {
+      this.#busy = true;
+      this.#await(this.#algorithms.pull?.(this.controller));
+    }
+  }
+
+  cancel(reason) {
+    this.disturbed = true;
+    if (this.state === "closed") return resolved();
+    if (this.state === "errored") return rejected(this.storedError);
+    const { cancel } = this.#algorithms;
+    this.finish();
+    this.reader?.requests.drain((request) => request.close());
+    this.reset();
+    return upon(cancel?.(reason), ignore);
+  }
+
+  /** Enters the closed state. Reads into a view wait for the source to give the view back. */
+  finish() {
+    this.state = "closed";
+    this.#algorithms = null;
+    this.reader?.closed.resolve();
+    if (this.reader?.isByob === false) this.reader.requests.drain((request) => request.close());
+  }
+
+  error(error) {
+    if (this.state !== "readable") return;
+    this.reset();
+    this.state = "errored";
+    this.storedError = error;
+    this.#algorithms = null;
+    this.reader?.fail(error);
+  }
+
+  readerReleased() {}
+
+  #await(work) {
+    const proceed = () => {
+      const again = this.#pullAgain;
+      this.#busy = this.#pullAgain = false;
+      if (again) this.pullIfNeeded();
+    };
+    upon(work, proceed, (error) => this.error(error));
+  }
+}
+
+export class DefaultSource extends Source {
+  controller = new ReadableStreamDefaultController(INTERNAL, this);
+  #queue = new Queue();
+  #strategy;
+
+  constructor(strategy) {
+    super();
+    this.#strategy = strategy;
+  }
+
+  get desiredSize() {
+    if (this.state === "readable") return this.#strategy.highWaterMark - this.#queue.totalSize;
+    return this.state === "closed" ? 0 : null;
   }
 
   enqueue(chunk) {
-    if (!this.isOpen) throw new TypeError("Cannot enqueue a chunk into a stream that is closed or errored.");
-    if (this.reads.length > 0 && !this.isBytes) this.reads.shift().resolve({ value: chunk, done: false });
+    if (!this.isOpen) return;
+    if (this.waitingReads > 0) this.reader.requests.shift().chunk(chunk);
     else {
       try {
-        this.#queue.push(chunk);
+        this.#queue.push(chunk, this.#strategy.size(chunk));
       } catch (error) {
         this.error(error);
         throw error;
       }
     }
-    this.advance();
+    this.pullIfNeeded();
   }
 
   close() {
-    if (!this.isOpen) throw new TypeError("Cannot close a stream that is closed or errored.");
-    this.#closeRequested = true;
-    this.advance();
+    if (!this.isOpen) return;
+    this.closeRequested = true;
+    if (this.#queue.length === 0) this.finish();
   }
 
-  error(error) {
-    if (this.state !== "readable") return;
-    [this.state, this.storedError] = ["errored", error];
-    this.#queue.clear();
-    this.failReads(error);
-  }
-
-  failReads(error) {
-    this.readerClosed?.reject(error);
-    for (const read of this.reads.splice(0)) read.reject(error);
-  }
-
-  read(view = undefined) {
-    const read = { ...deferred(), view };
-    this.disturbed = true;
-    if (this.state === "errored") read.reject(this.storedError);
-    else if (this.state === "closed") finishRead(read);
-    else {
-      this.reads.push(read);
-      this.advance();
+  serve(request) {
+    if (this.#queue.length === 0) {
+      this.reader.requests.push(request);
+      return this.pullIfNeeded();
     }
-    return read.promise;
+    const chunk = this.#queue.shift();
+    if (this.closeRequested && this.#queue.length === 0) this.finish();
+    else this.pullIfNeeded();
+    request.chunk(chunk);
   }
 
-  async cancel(reason) {
-    this.disturbed = true;
-    if (this.state === "errored") throw this.storedError;
-    if (this.state === "closed") return;
-    this.#queue.clear();
-    this.#finish();
-    await this.#cancel(reason);
-  }
-
-  /** Gives queued chunks to waiting reads, then closes or asks for more. */
-  advance() {
-    while (this.reads.length > 0 && this.#queue.length > 0) {
-      const { resolve, view } = this.reads.shift();
-      resolve({ value: view ? this.#fill(view) : this.#queue.shift(), done: false });
-    }
-    if (this.#closeRequested && this.#queue.length === 0 && this.state === "readable") this.#finish();
-    if (!this.wantsMore) return;
-    if (this.#busy) this.#pullAgain = true;
-    else {
-      this.#busy = true;
-      this.#await(this.#pull(this.#controller));
-    }
-  }
-
-  #fill(view) {
-    const [chunk, room] = [this.#queue.peek(), viewOf(view)];
-    const size = Math.min(chunk.length, room.length);
-    room.set(chunk.subarray(0, size));
-    if (size < chunk.length) this.#queue.shorten(chunk.subarray(size));
-    else this.#queue.shift();
-    return startOf(view, size);
-  }
-
-  async #await(work) {
-    try {
-      await work;
-    } catch (error) {
-      return this.error(error);
-    }
-    const again = this.#pullAgain;
-    this.#busy = this.#pullAgain = false;
-    if (again) this.advance();
-  }
-
-  #finish() {
-    this.state = "closed";
-    this.readerClosed?.resolve();
-    this.reads.splice(0).forEach(finishRead);
+  reset() {
+    this.#queue.drain();
   }
 }
 
-const startOf = (view, bytes) =>
-  new view.constructor(view.buffer, view.byteOffset, bytes / (view.BYTES_PER_ELEMENT ?? 1));
+/** A hold on a source. */
+export class Reader {
+  closed = new Signal();
+  requests = new Queue();
+  /** Null once released. */
+  source;
+  isByob;
 
-const finishRead = ({ resolve, view }) => resolve({ value: view && startOf(view, 0), done: true });
+  constructor(source, isByob = false) {
+    if (source.reader) throw new TypeError("The ReadableStream is already locked to a reader.");
+    if (isByob && !source.isBytes) throw new TypeError("Cannot use a BYOB reader with a non-byte stream.");
+    this.source = source;
+    this.isByob = isByob;
+    source.reader = this;
+    if (source.state === "closed") this.closed.resolve();
+    if (source.state === "errored") this.closed.reject(source.storedError);
+  }
+
+  /** A BYOB reader also gives the `view` to fill with at least `min` elements. */
+  read(request, view = null, min = 1) {
+    const { source } = this;
+    source.disturbed = true;
+    if (source.state === "errored") request.error(source.storedError);
+    else if (view) source.serveInto(request, view, min);
+    else if (source.state === "closed") request.close();
+    else source.serve(request);
+  }
+
+  fail(error) {
+    this.closed.reject(error);
+    this.requests.drain((request) => request.error(error));
+  }
+
+  release() {
+    const { source } = this;
+    if (!source) return;
+    source.readerReleased();
+    source.reader = this.source = null;
+    this.fail(new TypeError("The reader has been released."));
+  }
+}
+
+const controllers = new Brand("ReadableStreamDefaultController");
 
 export class ReadableStreamDefaultController {
-  #source;
-
   constructor(token = undefined, source = null) {
     checkInternal(token);
-    this.#source = source;
+    controllers.set(this, source);
   }
 
   get desiredSize() {
-    return this.#source.desiredSize;
+    return controllers.of(this).desiredSize;
+  }
+
+  close() {
+    controllers.of(this).checkOpen("close");
+    controllers.of(this).close();
   }
 
   enqueue(chunk = undefined) {
-    this.#source.enqueue(chunk);
-  }
-
-  close() {
-    this.#source.close();
+    controllers.of(this).checkOpen("enqueue a chunk into");
+    controllers.of(this).enqueue(chunk);
   }
 
   error(error = undefined) {
-    this.#source.error(error);
+    controllers.of(this).error(error);
   }
 }
 defineInterface(ReadableStreamDefaultController);
-
-export class ReadableByteStreamController {
-  #source;
-
-  constructor(token = undefined, source = null) {
-    checkInternal(token);
-    this.#source = source;
-  }
-
-  get desiredSize() {
-    return this.#source.desiredSize;
-  }
-
-  get byobRequest() {
-    const [source, [read]] = [this.#source, this.#source.reads];
-    const size = read?.view?.byteLength ?? source.autoAllocateSize;
-    return read && size ? (read.request ??= new ReadableStreamBYOBRequest(INTERNAL, source, size)) : null;
-  }
-
-  enqueue(chunk) {
-    if (!ArrayBuffer.isView(chunk) || chunk.byteLength === 0)
-      throw new TypeError("The chunk must be a view with bytes in it.");
-    this.#source.enqueue(viewOf(chunk));
-  }
-
-  close() {
-    this.#source.close();
-  }
-
-  error(error = undefined) {
-    this.#source.error(error);
-  }
-}
-defineInterface(ReadableByteStreamController);
-
-export class ReadableStreamBYOBRequest {
-  #source;
-  #view;
-
-  constructor(token = undefined, source = null, size = 0) {
-    checkInternal(token);
-    this.#source = source;
-    this.#view = new Uint8Array(size);
-  }
-
-  get view() {
-    return this.#view;
-  }
-
-  respond(bytesWritten) {
-    if (bytesWritten > this.#view.length)
-      throw new RangeError("More bytes were written than the view holds.");
-    this.respondWithNewView(this.#view.subarray(0, bytesWritten));
-  }
-
-  respondWithNewView(view) {
-    this.#view = null;
-    if (view.byteLength > 0) this.#source.enqueue(viewOf(view));
-  }
-}
-defineInterface(ReadableStreamBYOBRequest);

@@ -1,75 +1,130 @@
 // https://streams.spec.whatwg.org/#ts
 
-import { INTERNAL, checkInternal, deferred, defineInterface, toDictionary } from "../idl/idl.js";
-import { toAlgorithm, toCallback } from "./queue.js";
-import { ReadableStream, sourceOf } from "./readable.js";
-import { WritableStream, sinkOf } from "./writable.js";
+import { Brand, INTERNAL, checkInternal, deferred, defineInterface, isObject, toCallback } from "../idl/idl.js";
+import { toAlgorithm, upon } from "./promises.js";
+import { completeStrategy, onDemand, oneByOne, toStrategy } from "./queue.js";
+import { streamOf } from "./readable.js";
+import { Sink } from "./sink.js";
+import { DefaultSource } from "./source.js";
+import { writableOf } from "./writable.js";
 
 /** Joins the two sides. */
 export class Junction {
-  /** While the readable side wants nothing, what its next pull resolves. */
-  #demand = deferred();
+  readable;
+  writable;
+  source;
+  #sink;
+  #controller = new TransformStreamDefaultController(INTERNAL, this);
+  #algorithms;
+  #backpressure = true;
+  #backpressureChange = deferred();
+  /** Of whichever came first: closing, aborting or cancelling. */
+  #finished = null;
 
-  constructor(transformer, writableStrategy, readableStrategy) {
-    const controller = new TransformStreamDefaultController(INTERNAL, this);
-    const [flush, cancel] = [toAlgorithm(transformer, "flush"), toAlgorithm(transformer, "cancel")];
-    const transform =
-      toCallback(transformer.transform, transformer, "transform") ?? ((chunk) => this.enqueue(chunk));
+  /** `algorithms` has `start`, `transform`, `flush` and `cancel`, each of which may be undefined. The last three give promises. */
+  constructor(algorithms, writableStrategy = oneByOne, readableStrategy = onDemand) {
     const started = deferred();
     const start = () => started.promise;
-    const write = async (chunk) => {
-      await this.#demand?.promise;
-      if (this.sink.state === "erroring") throw this.sink.storedError;
-      await this.#guard(() => transform(chunk, controller));
-    };
-    const close = async () => {
-      await this.#guard(() => flush(controller));
-      if (this.source.state === "errored") throw this.source.storedError;
-      if (this.source.isOpen) this.source.close();
-    };
-    const stop = async (reason) => {
-      await this.#guard(() => cancel(reason));
-      this.error(reason);
-    };
-    const { highWaterMark = 0, size } = toDictionary(readableStrategy);
-    this.writable = new WritableStream({ start, write, close, abort: stop }, writableStrategy);
-    this.readable = new ReadableStream(
-      { start, pull: () => this.#unblock(), cancel: stop },
-      { highWaterMark, size },
-    );
-    [this.sink, this.source] = [sinkOf(this.writable), sourceOf(this.readable)];
-    started.resolve(toCallback(transformer.start, transformer, "start")?.(controller));
+    this.#algorithms = algorithms;
+    this.#sink = new Sink(writableStrategy).begin({
+      start,
+      write: (chunk) => this.#write(chunk),
+      close: () => this.#close(),
+      abort: (reason) => this.#abort(reason),
+    });
+    this.source = new DefaultSource(readableStrategy).begin({
+      start,
+      pull: () => this.#setBackpressure(false),
+      cancel: (reason) => this.#cancel(reason),
+    });
+    this.readable = streamOf(this.source);
+    this.writable = writableOf(this.#sink);
+    started.resolve(algorithms.start?.(this.#controller));
   }
 
   enqueue(chunk) {
-    this.source.enqueue(chunk);
-    if (!this.source.wantsMore) this.#demand ??= deferred();
+    this.source.checkOpen("enqueue a chunk into");
+    try {
+      this.source.enqueue(chunk);
+    } catch (error) {
+      this.#errorSink(error);
+      throw this.source.storedError;
+    }
+    if (!this.source.wantsMore && !this.#backpressure) this.#setBackpressure(true);
   }
 
   error(error) {
     this.source.error(error);
-    this.sink.error(error);
-    this.#unblock();
+    this.#errorSink(error);
   }
 
   terminate() {
-    if (this.source.isOpen) this.source.close();
-    this.sink.error(new TypeError("The transform stream has been terminated"));
-    this.#unblock();
+    this.source.close();
+    this.#errorSink(new TypeError("The transform stream has been terminated"));
   }
 
-  #unblock() {
-    this.#demand?.resolve();
-    this.#demand = null;
+  #errorSink(error) {
+    this.#algorithms = { __proto__: null };
+    this.#sink.error(error);
+    if (this.#backpressure) this.#setBackpressure(false);
   }
 
-  async #guard(step) {
+  /** Gives the promise of the next change. */
+  #setBackpressure(backpressure) {
+    this.#backpressureChange.resolve();
+    this.#backpressureChange = deferred();
+    this.#backpressure = backpressure;
+    return this.#backpressureChange.promise;
+  }
+
+  #write(chunk) {
+    if (!this.#backpressure) return this.#transform(chunk);
+    return upon(this.#backpressureChange.promise, () => {
+      if (this.#sink.state === "erroring") throw this.#sink.storedError;
+      return this.#transform(chunk);
+    });
+  }
+
+  async #transform(chunk) {
+    const { transform = async () => this.enqueue(chunk) } = this.#algorithms;
     try {
-      await step();
+      await transform(chunk, this.#controller);
     } catch (error) {
       this.error(error);
       throw error;
     }
+  }
+
+  #close() {
+    const fail = (error) => this.source.error(error);
+    return this.#finish("flush", this.#controller, this.source, () => this.source.close(), fail);
+  }
+
+  #abort(reason) {
+    const fail = (error) => this.source.error(error);
+    return this.#finish("cancel", reason, this.source, () => fail(reason), fail);
+  }
+
+  #cancel(reason) {
+    const fail = (error) => this.#errorSink(error);
+    return this.#finish("cancel", reason, this.#sink, () => fail(reason), fail);
+  }
+
+  /** Runs the transformer's last algorithm, then ends the `other` side. */
+  #finish(name, argument, other, succeed, fail) {
+    if (this.#finished) return this.#finished.promise;
+    const { promise, resolve, reject } = (this.#finished = deferred());
+    const work = this.#algorithms[name]?.(argument);
+    const onFulfilled = () => {
+      if (other.state === "errored") return reject(other.storedError);
+      succeed();
+      resolve();
+    };
+    upon(work, onFulfilled, (error) => {
+      fail(error);
+      reject(error);
+    });
+    return promise;
   }
 }
 
@@ -101,23 +156,38 @@ defineInterface(TransformStreamDefaultController);
 
 /** Makes an interface of a class with a `readable` and a `writable` side. */
 export function defineTransform(constructor, junctionOf) {
-  for (const side of ["readable", "writable"]) {
-    const get = function () {
-      return junctionOf(this)[side];
-    };
-    Object.defineProperty(constructor.prototype, side, { get, configurable: true });
-  }
+  const members = {
+    get readable() {
+      return junctionOf(this).readable;
+    },
+    get writable() {
+      return junctionOf(this).writable;
+    },
+  };
+  Object.defineProperties(constructor.prototype, Object.getOwnPropertyDescriptors(members));
   defineInterface(constructor);
 }
 
+/** The `{ readable, writable }` of each `TransformStream`. */
+export const pairs = new Brand("TransformStream");
+
+function createJunction(transformer, writableStrategy, readableStrategy) {
+  const cancel = toAlgorithm(transformer, "cancel");
+  const flush = toAlgorithm(transformer, "flush");
+  const { readableType } = transformer;
+  const start = toCallback(transformer.start, transformer, "start");
+  const transform = toAlgorithm(transformer, "transform");
+  if (readableType !== undefined || transformer.writableType !== undefined)
+    throw new RangeError("Invalid type is specified");
+  const reading = completeStrategy(readableStrategy, 0);
+  return new Junction({ start, transform, flush, cancel }, completeStrategy(writableStrategy, 1), reading);
+}
+
 export class TransformStream {
-  #junction;
-
-  constructor(transformer = undefined, writableStrategy = undefined, readableStrategy = undefined) {
-    this.#junction = new Junction(toDictionary(transformer), writableStrategy, readableStrategy);
-  }
-
-  static {
-    defineTransform(this, (stream) => stream.#junction);
+  constructor(transformer = { __proto__: null }, writableStrategy = undefined, readableStrategy = undefined) {
+    if (transformer === INTERNAL) return void pairs.set(this, writableStrategy);
+    if (!isObject(transformer)) throw new TypeError("The transformer must be an object.");
+    pairs.set(this, createJunction(transformer, toStrategy(writableStrategy), toStrategy(readableStrategy)));
   }
 }
+defineTransform(TransformStream, (stream) => pairs.of(stream));
