@@ -251,11 +251,12 @@ impl Dispatch<'_> {
         let window_event = cx.state::<CurrentEvent>();
         let outer = (!in_shadow_tree).then(|| window_event.0.replace(self.event.clone()));
         self.data.in_passive_listener.set(listener.passive);
-        cx.run_guarded(&mut || match listener.role {
+        let outcome = cx.run_guarded(&mut || match listener.role {
             Role::Handler => handlers::run(cx, current, self.event, self.data),
             Role::Listener if cx.is_function(&callback) => cx.call(&callback, current, args),
             Role::Listener => cx.call_method(&callback, "handleEvent", args),
         });
+        self.data.listener_threw.update(|threw| threw || outcome.is_none());
         self.data.in_passive_listener.set(false);
         outer.map(|outer| window_event.0.replace(outer));
     }

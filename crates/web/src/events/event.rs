@@ -20,6 +20,7 @@ pub struct EventData {
     pub(super) blank: Cell<bool>,
     pub(super) dispatching: Cell<bool>,
     pub(super) in_passive_listener: Cell<bool>,
+    pub(super) listener_threw: Cell<bool>,
     pub(super) stopped: Cell<bool>,
     pub(super) stopped_immediately: Cell<bool>,
     pub(super) phase: Cell<u32>,

@@ -106,8 +106,28 @@ static HELPERS: Library = library!("events/helpers.js").natives(&[
         });
         c.ret(())
     }),
+    method("queueFiring", 1, |c| {
+        let steps = c.value(0);
+        c.ret(c.queue_task(move |cx| fire_each(cx, &steps)))
+    }),
     method("reportError", 1, report_error),
 ]);
+
+fn fire_each(cx: &Realm, steps: &Value) -> Result<()> {
+    let mut outcome = Value::UNDEFINED;
+    loop {
+        let pair = cx.get(&cx.call_method(steps, "next", &[outcome])?, "value")?;
+        if !pair.is_array() {
+            return Ok(());
+        }
+        let event = cx.get(&pair, 1)?;
+        let data = event.data::<EventData>().ok_or_else(|| type_error("The value is not an Event."))?;
+        data.trusted.set(true);
+        let cancelled = !dispatch(cx, &event, cx.get(&pair, 0)?)?;
+        outcome =
+            cx.record(&[("cancelled", cancelled.into()), ("threw", data.listener_threw.get().into())])?;
+    }
+}
 
 pub(crate) fn report_error(c: &Call) -> Result {
     c.report_exception(Error::Thrown(c.value(0)));

@@ -1,10 +1,17 @@
 // https://w3c.github.io/IndexedDB/#cursor-interface
 
-import { toStored } from "../clone/clone.js";
-import { INTERNAL, checkInternal, defineInterface, domException, toEnum } from "../idl/idl.js";
-import { LAST, dataError, decodeKey, encodeKey, toBounds } from "./keys.js";
+import {
+  INTERNAL,
+  checkInternal,
+  defineInterface,
+  domException,
+  enforceRange,
+  requireArguments,
+  toEnum,
+} from "../idl/idl.js";
+import { boundsOfKey, dataError, decodeKey, encodeKey, toBounds } from "./keys.js";
+import { LAST } from "./map.js";
 import { Request, invalidState } from "./request.js";
-import { keyOfRecord } from "./store.js";
 
 const DIRECTIONS = ["next", "nextunique", "prev", "prevunique"];
 
@@ -25,20 +32,34 @@ class Cursor {
     this.request = new Request(source.facade, source.transaction.facade);
   }
 
+  checkSource() {
+    this.source.transaction.checkActive();
+    this.source.checkExists();
+  }
+
   /** Gives the cursor, if it stands on a record. */
   check() {
-    this.source.check();
+    this.checkSource();
     if (this.moving || !this.record)
       throw invalidState("The cursor is being iterated or has iterated past its end.");
     return this;
   }
 
+  checkWritable() {
+    this.source.transaction.checkWritable();
+    if (!this.hasValue) throw invalidState("The cursor is a key cursor.");
+    return this.check();
+  }
+
+  /** Whether it visits records that have the same key. */
+  get hasDuplicates() {
+    return this.source.table !== this.source.store && !this.direction.endsWith("unique");
+  }
+
   /** The record's place in its table. */
   get place() {
     const { key, primaryKey } = this.record;
-    return this.source.table === this.source.store || this.direction.endsWith("unique")
-      ? key
-      : key + primaryKey;
+    return this.hasDuplicates ? key + primaryKey : key;
   }
 
   /** Skips whatever comes before `place`. */
@@ -74,16 +95,6 @@ class Cursor {
     if (this.direction === "prevunique") this.record = find([this.record.key, LAST], false);
     if (this.backwards) this.#bounds[1] = this.place;
     else this.#bounds[0] = this.place + LAST;
-  }
-
-  /** A request for `operation(tables, store, primaryKey)` on the current record. */
-  write(operation) {
-    const { source, record } = this.check();
-    source.transaction.checkWritable();
-    if (!this.hasValue) throw invalidState("The cursor is a key cursor.");
-    return source.transaction.request(this.facade, (tables) =>
-      operation(tables, source.store, record.primaryKey),
-    );
   }
 }
 
@@ -125,8 +136,9 @@ export class IDBCursor {
   }
 
   advance(count) {
-    if (!(count >= 1)) throw new TypeError("The count must be at least 1.");
-    this.#cursor.check().move(Math.trunc(count));
+    count = enforceRange(count);
+    if (count === 0) throw new TypeError("The count must be at least 1.");
+    this.#cursor.check().move(count);
   }
 
   continue(key = undefined) {
@@ -140,24 +152,26 @@ export class IDBCursor {
   }
 
   continuePrimaryKey(key, primaryKey) {
-    const cursor = this.#cursor.check();
-    if (cursor.place === cursor.record.key)
-      throw domException("InvalidAccessError", "The cursor has no duplicate keys.");
-    cursor.skipTo(encodeKey(key) + encodeKey(primaryKey));
+    requireArguments(arguments, 2, "continuePrimaryKey");
+    const cursor = this.#cursor;
+    cursor.checkSource();
+    if (!cursor.hasDuplicates) throw domException("InvalidAccessError", "The cursor has no duplicate keys.");
+    cursor.check().skipTo(encodeKey(key) + encodeKey(primaryKey));
     cursor.move(1);
   }
 
   update(value) {
-    const { source, record } = this.#cursor.check();
-    const stored = toStored(value);
-    if (source.store.keyPath !== null && keyOfRecord(source.store, stored) !== record.primaryKey) {
-      throw dataError("The value's key differs from the cursor's.");
-    }
-    return this.#cursor.write((tables, store, key) => decodeKey(tables.put(store, key, stored, true)));
+    requireArguments(arguments, 1, "update");
+    const { source, record } = this.#cursor.checkWritable();
+    const given = source.store.keyPath === null ? decodeKey(record.primaryKey) : undefined;
+    const [stored, key] = source.toRecord(value, given);
+    if (key !== record.primaryKey) throw dataError("The value's key differs from the cursor's.");
+    return source.write((tables, store) => decodeKey(tables.put(store, key, stored, true)), this);
   }
 
   delete() {
-    return this.#cursor.write((tables, store, key) => tables.delete(store, [key, key + LAST]));
+    const { source, record } = this.#cursor.checkWritable();
+    return source.write((tables, store) => tables.delete(store, boundsOfKey(record.primaryKey)), this);
   }
 
   static {

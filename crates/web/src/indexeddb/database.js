@@ -1,35 +1,86 @@
 // https://w3c.github.io/IndexedDB/#database-interface
 
+import { queueFiring } from "../events/helpers.js";
 import {
   INTERNAL,
   builtin,
   checkInternal,
   defineInterface,
   domException,
+  isActive,
   isObject,
   toDictionary,
   toEnum,
 } from "../idl/idl.js";
 import { toKeyPath } from "./keys.js";
-import { DOMStringList, fireVersionChange, invalidState } from "./request.js";
+import { invalidState, versionChange } from "./request.js";
 import { unusedName } from "./store.js";
+import { namesOf } from "./string_list.js";
 import { Transaction, findTable } from "./transaction.js";
+
+/** What the connections of all the origin's frames and workers to one database have in common. */
+export class Database {
+  connections = new Set();
+  /** The unfinished ones, oldest first. */
+  transactions = [];
+  /** The requests to open or delete it, as `{ start, isAlive }`. The first is being served. */
+  #turns = [];
+  /** What the first of them does once it is alone. */
+  onAllClosed = null;
+
+  takeTurn(turn) {
+    this.forgetDead();
+    if (this.#turns.push(turn) === 1) turn.start();
+  }
+
+  endTurn() {
+    this.#turns.shift();
+    this.onAllClosed = null;
+    while (this.#turns[0]?.isAlive() === false) this.#turns.shift();
+    this.#turns[0]?.start();
+  }
+
+  remove(transaction) {
+    this.transactions.splice(this.transactions.indexOf(transaction), 1);
+    for (const next of this.transactions) {
+      next.startIfFree();
+      // Nothing can overtake a writer of every store.
+      if (next.mode !== "readonly" && next.stores.length === next.connection.schema.stores.length) break;
+    }
+  }
+
+  /** A removed frame or an ended worker runs no more tasks, so others must not wait for it. */
+  forgetDead() {
+    for (const connection of [...this.connections].filter((connection) => !connection.isAlive())) {
+      for (const transaction of this.transactions.filter((other) => other.connection === connection)) {
+        transaction.tables.rollBack();
+        this.remove(transaction);
+      }
+      connection.close();
+    }
+    if (this.#turns[0]?.isAlive() === false) this.endTurn();
+  }
+}
 
 /** The state behind `facade`, the `IDBDatabase` that scripts see. */
 export class Connection {
   closing = false;
   /** The version change transaction, while there is one. */
   upgrade = null;
+  isAlive = isActive;
 
-  /** `shared` is what all the page's connections to this database have in common; see factory.js. */
-  constructor(name, schema, shared) {
-    Object.assign(this, { name, schema, shared });
+  constructor(name, schema, database) {
+    Object.assign(this, { name, schema, database });
     this.facade = new IDBDatabase(INTERNAL, this);
-    shared.connections.add(this);
+    database.connections.add(this);
   }
 
   askToClose(newVersion) {
-    if (!this.closing) fireVersionChange(this.facade, "versionchange", this.schema.version, newVersion);
+    queueFiring(this.#announce(newVersion));
+  }
+
+  *#announce(newVersion) {
+    if (!this.closing) yield [this.facade, versionChange("versionchange", this.schema.version, newVersion)];
   }
 
   close() {
@@ -38,9 +89,9 @@ export class Connection {
   }
 
   closeIfIdle() {
-    const { transactions, connections } = this.shared;
+    const { transactions, connections } = this.database;
     if (!this.closing || transactions.some(({ connection }) => connection === this)) return;
-    if (connections.delete(this) && connections.size === 0) this.shared.onAllClosed?.();
+    if (connections.delete(this) && connections.size === 0) this.database.onAllClosed?.();
   }
 }
 
@@ -62,18 +113,21 @@ export class IDBDatabase extends builtin("EventTarget") {
   }
 
   get objectStoreNames() {
-    return new DOMStringList(this.#connection.schema.stores);
+    return namesOf(this.#connection.schema.stores);
   }
 
-  transaction(storeNames, mode = "readonly") {
+  transaction(storeNames, mode = "readonly", options = undefined) {
     const connection = this.#connection;
-    mode = toEnum(mode, ["readonly", "readwrite"], "IDBTransactionMode");
+    const { durability = "default" } = toDictionary(options);
+    toEnum(durability, ["default", "strict", "relaxed"], "IDBTransactionDurability");
     if (connection.upgrade) throw invalidState("A version change transaction is running.");
     if (connection.closing) throw invalidState("The database connection is closing.");
     const names = isObject(storeNames) && storeNames[Symbol.iterator] ? storeNames : [storeNames];
     const stores = new Set(Array.from(names, (name) => findTable(connection.schema.stores, name)));
     if (stores.size === 0) throw domException("InvalidAccessError", "The storeNames parameter was empty.");
-    return new Transaction(connection, [...stores], mode).facade;
+    mode = toEnum(mode, ["readonly", "readwrite"], "IDBTransactionMode");
+    connection.database.forgetDead();
+    return new Transaction(connection, [...stores], mode, `${durability}`).facade;
   }
 
   close() {
@@ -101,7 +155,9 @@ export class IDBDatabase extends builtin("EventTarget") {
   deleteObjectStore(name) {
     const { upgrade, schema } = this.#upgrading();
     const [store] = schema.stores.splice(schema.stores.indexOf(findTable(schema.stores, name)), 1);
-    upgrade.enqueue((tables) => tables.clear(store));
+    const contents = { ...store };
+    store.indexes = [];
+    upgrade.enqueue((tables) => tables.clear(contents));
   }
 
   #upgrading() {

@@ -8,12 +8,13 @@ import {
   defineInterface,
   domException,
   isObject,
+  requireArguments,
   tagOf,
   viewOf,
 } from "../idl/idl.js";
+import { LAST } from "./map.js";
 
-/** Sorts after the start of any key, so `key + LAST` follows everything that begins with `key`. */
-export const LAST = "\uffff";
+const { isArray } = import.meta;
 const [END, NUMBER, DATE, STRING, BINARY, ARRAY] = "\0abcde";
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$\u200c\u200d]*$/u;
 const float = new DataView(new ArrayBuffer(8));
@@ -42,14 +43,20 @@ const decodeText = (text) => text.replace(/\x01[\x01\x02]/g, (pair) => (pair[1] 
 export function tryEncodeKey(value, ancestors = []) {
   if (typeof value === "string") return STRING + encodeText(value);
   if (typeof value === "number") return Number.isNaN(value) ? null : NUMBER + encodeNumber(value);
-  if (Array.isArray(value)) {
+  if (isArray(value)) {
     if (ancestors.includes(value)) return null;
-    const items = Array.from(value, (item) => tryEncodeKey(item, [...ancestors, value]));
-    return items.includes(null) ? null : ARRAY + items.join("") + END;
+    const [{ length }, path] = [value, [...ancestors, value]];
+    let text = ARRAY;
+    for (let index = 0; index < length; index++) {
+      const item = Object.hasOwn(value, index) ? tryEncodeKey(value[index], path) : null;
+      if (item === null) return null;
+      text += item;
+    }
+    return text + END;
   }
   if (tagOf(value) === "Date") return Number.isNaN(+value) ? null : DATE + encodeNumber(+value);
   const bytes = viewOf(value);
-  return bytes && BINARY + bytes.toHex() + END;
+  return bytes && !(value.buffer ?? value).detached ? BINARY + bytes.toHex() + END : null;
 }
 
 export function encodeKey(value) {
@@ -67,34 +74,51 @@ export function decodeKey(text) {
     if (type === DATE) return new Date(decodeNumber(take(position + 4)));
     if (type === STRING) return decodeText(take(text.indexOf(END, position), 1));
     if (type === BINARY) return Uint8Array.fromHex(take(text.indexOf(END, position), 1)).buffer;
-    const items = [];
-    while (text[position] !== END) items.push(next());
-    position++;
-    return items;
+    return [...items()];
   };
+  function* items() {
+    while (text[position] !== END) yield next();
+    position++;
+  }
   return next();
 }
 
 export function toKeyPath(value) {
-  const path = isObject(value) && value[Symbol.iterator] ? Array.from(value, String) : `${value}`;
+  const path = isObject(value) && value[Symbol.iterator] ? Array.from(value, (part) => `${part}`) : `${value}`;
   const isValid = (text) => text === "" || text.split(".").every((name) => IDENTIFIER.test(name));
   if (Array.isArray(path) ? path.length > 0 && path.every(isValid) : isValid(path)) return path;
   throw domException("SyntaxError", "The keyPath is not a valid key path.");
 }
 
+/** The attributes that a key path can read though they are no own properties. */
+const ATTRIBUTES = { __proto__: null, Blob: ["size", "type"], File: ["size", "type", "name", "lastModified"] };
+
+function propertyOf(value, name) {
+  const isThere = isObject(value)
+    ? Object.hasOwn(value, name) || ATTRIBUTES[tagOf(value)]?.includes(name)
+    : typeof value === "string" && name === "length";
+  return isThere ? value[name] : undefined;
+}
+
 /** `undefined` when the value has nothing at that path. */
 export function evaluateKeyPath(value, path) {
-  if (Array.isArray(path)) return path.map((part) => evaluateKeyPath(value, part));
-  return path === "" ? value : path.split(".").reduce((parent, name) => parent?.[name], value);
+  if (!Array.isArray(path)) return path === "" ? value : path.split(".").reduce(propertyOf, value);
+  const parts = path.map((part) => evaluateKeyPath(value, part));
+  return parts.includes(undefined) ? undefined : parts;
 }
 
 export function injectKey(value, path, key) {
   const names = path.split(".");
-  const last = names.pop();
-  const parent = names.reduce((parent, name) => (isObject(parent) ? (parent[name] ??= {}) : null), value);
-  if (!isObject(parent)) throw dataError("A generated key could not be inserted into the value.");
-  parent[last] = key;
+  names.reduce((parent, name, index) => {
+    if (!isObject(parent)) throw dataError("A generated key could not be inserted into the value.");
+    const isLast = index === names.length - 1;
+    if (isLast || !Object.hasOwn(parent, name))
+      Object.defineProperty(parent, name, { value: isLast ? key : {}, writable: true, enumerable: true });
+    return parent[name];
+  }, value);
 }
+
+export const boundsOfKey = (key) => [key, key + LAST];
 
 /** The `[from, before]` of encoded keys that a key, a range or nothing at all selects. */
 export let toBounds;
@@ -111,18 +135,23 @@ export class IDBKeyRange {
   }
 
   static only(value) {
-    return IDBKeyRange.bound(value, value);
+    requireArguments(arguments, 1, "only");
+    const key = encodeKey(value);
+    return new IDBKeyRange(INTERNAL, key, key);
   }
 
   static lowerBound(lower, open = false) {
+    requireArguments(arguments, 1, "lowerBound");
     return new IDBKeyRange(INTERNAL, encodeKey(lower), null, open, true);
   }
 
   static upperBound(upper, open = false) {
+    requireArguments(arguments, 1, "upperBound");
     return new IDBKeyRange(INTERNAL, null, encodeKey(upper), true, open);
   }
 
   static bound(lower, upper, lowerOpen = false, upperOpen = false) {
+    requireArguments(arguments, 2, "bound");
     [lower, upper] = [encodeKey(lower), encodeKey(upper)];
     if (lower > upper || (lower === upper && (lowerOpen || upperOpen)))
       throw dataError("The range is empty.");
@@ -146,6 +175,7 @@ export class IDBKeyRange {
   }
 
   includes(value) {
+    requireArguments(arguments, 1, "includes");
     const [key, [from, before]] = [encodeKey(value), toBounds(this)];
     return from <= key && key < before;
   }
@@ -153,7 +183,7 @@ export class IDBKeyRange {
   static {
     toBounds = (query) => {
       if (query == null) return ["", LAST];
-      if (!(isObject(query) && #lower in query)) query = IDBKeyRange.only(query);
+      if (!(isObject(query) && #lower in query)) return boundsOfKey(encodeKey(query));
       const from = query.#lower === null ? "" : query.#lower + (query.#lowerOpen ? LAST : "");
       return [from, query.#upper === null ? LAST : query.#upper + (query.#upperOpen ? "" : LAST)];
     };

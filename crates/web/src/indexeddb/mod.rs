@@ -9,13 +9,29 @@ use crate::idl::{from_handle, to_handle};
 use crate::storage::{Area, Kind, Units, area_of, write_within_quota};
 
 pub static MODULE: Module = Module::new()
-    .libraries(&[&KEYS, &TABLES, &REQUEST, &TRANSACTION, &STORE, &CURSOR, &DATABASE, &FACTORY])
+    .libraries(&[
+        &KEYS,
+        &MAP,
+        &TABLES,
+        &STRING_LIST,
+        &REQUEST,
+        &TRANSACTION,
+        &STORE,
+        &CURSOR,
+        &DATABASE,
+        &FACTORY,
+    ])
     .partials(&[("WindowOrWorkerGlobalScope", GLOBAL)]);
 
 static GLOBAL: &[Member] = &[getter("indexedDB", |c| c.library_export(&FACTORY, "indexedDB"))];
 
-static KEYS: Library = library!("indexeddb/keys.js").globals(&["IDBKeyRange"]);
-static TABLES: Library = library!("indexeddb/tables.js").natives(MAP);
+static KEYS: Library = library!("indexeddb/keys.js").globals(&["IDBKeyRange"]).natives(&[
+    // Unlike `Array.isArray`, false for a proxy.
+    method("isArray", 1, |c| c.ret(c.value(0).is_array())),
+]);
+static MAP: Library = library!("indexeddb/map.js").natives(MAP_FUNCTIONS);
+static TABLES: Library = library!("indexeddb/tables.js");
+static STRING_LIST: Library = library!("indexeddb/string_list.js").globals(&["DOMStringList"]);
 static REQUEST: Library =
     library!("indexeddb/request.js").globals(&["IDBRequest", "IDBOpenDBRequest", "IDBVersionChangeEvent"]);
 static TRANSACTION: Library = library!("indexeddb/transaction.js").globals(&["IDBTransaction"]);
@@ -25,7 +41,7 @@ static DATABASE: Library = library!("indexeddb/database.js").globals(&["IDBDatab
 static FACTORY: Library = library!("indexeddb/factory.js").globals(&["IDBFactory"]);
 
 /// Each takes a journal first.
-static MAP: &[Member] = &[
+static MAP_FUNCTIONS: &[Member] = &[
     method("createJournal", 0, |c| {
         Ok(to_handle(c, Journal { area: area_of(c, Kind::IndexedDb)?, undo: RefCell::default() }))
     }),

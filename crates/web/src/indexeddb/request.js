@@ -1,13 +1,13 @@
 // https://w3c.github.io/IndexedDB/#request-api
 
-import { fire as dispatch, setParent } from "../events/helpers.js";
+import { setParent } from "../events/helpers.js";
 import {
   INTERNAL,
   builtin,
   checkInternal,
+  createEvent,
   defineInterface,
   domException,
-  fire,
   toDictionary,
 } from "../idl/idl.js";
 
@@ -35,15 +35,15 @@ export class Request {
     [this.done, this.result, this.error] = [true, result, error];
   }
 
+  /** Settles it, and gives the event to fire. */
   succeed(result) {
     this.settle(result);
-    fire(this.facade, "success");
+    return [this.facade, createEvent("success")];
   }
 
-  /** False if a listener has handled the error. */
   fail(error) {
     this.settle(undefined, error);
-    return fire(this.facade, "error", { bubbles: true, cancelable: true });
+    return [this.facade, createEvent("error", { bubbles: true, cancelable: true })];
   }
 }
 
@@ -105,30 +105,5 @@ export class IDBVersionChangeEvent extends builtin("Event") {
 }
 defineInterface(IDBVersionChangeEvent);
 
-export function fireVersionChange(target, type, oldVersion, newVersion) {
-  dispatch(target, new IDBVersionChangeEvent(type, { oldVersion, newVersion }));
-}
-
-/** The sorted names of stores or indexes. */
-export class DOMStringList {
-  #names;
-
-  constructor(tables) {
-    this.#names = tables.map(({ name }) => name).sort();
-    Object.assign(this, this.#names);
-  }
-
-  get length() {
-    return this.#names.length;
-  }
-
-  item(index) {
-    return this.#names[index] ?? null;
-  }
-
-  contains(name) {
-    return this.#names.includes(`${name}`);
-  }
-}
-DOMStringList.prototype[Symbol.iterator] = Array.prototype.values;
-defineInterface(DOMStringList);
+export const versionChange = (type, oldVersion, newVersion) =>
+  new IDBVersionChangeEvent(type, { oldVersion, newVersion });

@@ -1,17 +1,30 @@
 // https://w3c.github.io/IndexedDB/#object-store-interface and https://w3c.github.io/IndexedDB/#index-interface
 
 import { fromStored, toStored } from "../clone/clone.js";
-import { INTERNAL, checkInternal, defineInterface, domException, toDictionary } from "../idl/idl.js";
+import {
+  Brand,
+  INTERNAL,
+  checkInternal,
+  defineInterface,
+  domException,
+  enforceRange,
+  requireArguments,
+  toDictionary,
+} from "../idl/idl.js";
 import { openCursor } from "./cursor.js";
-import { dataError, decodeKey, encodeKey, evaluateKeyPath, toBounds, toKeyPath } from "./keys.js";
-import { DOMStringList, invalidState } from "./request.js";
+import { dataError, decodeKey, encodeKey, evaluateKeyPath, injectKey, toBounds, toKeyPath } from "./keys.js";
+import { invalidState } from "./request.js";
+import { namesOf } from "./string_list.js";
 import { constraintError } from "./tables.js";
 import { findTable } from "./transaction.js";
 
 /** A store or an index (`table`), as one transaction sees it. */
 class Source {
+  /** The handle of each index that has been asked for. */
+  handles = new Map();
+
   constructor(facade, transaction, store, table) {
-    Object.assign(this, { facade, transaction, store, table });
+    Object.assign(this, { facade, transaction, store, table, keyPath: table.keyPath?.slice() ?? null });
   }
 
   /** The list that the table is in, until it is deleted. */
@@ -19,37 +32,60 @@ class Source {
     return this.table === this.store ? this.transaction.connection.schema.stores : this.store.indexes;
   }
 
-  /** Gives the transaction. */
-  check() {
+  checkExists() {
     if (!this.siblings.includes(this.table))
       throw invalidState("The object store or index has been deleted.");
+  }
+
+  /** Gives the transaction. */
+  check() {
+    this.checkExists();
     this.transaction.checkActive();
     return this.transaction;
   }
 
-  request(operation) {
-    return this.check().request(this.facade, operation);
-  }
-
-  write(operation) {
-    this.check().checkWritable();
-    return this.request(operation);
+  /** A request for `operation(tables, store)`. An index that is made or deleted later does not affect it. */
+  write(operation, facade = this.facade) {
+    const store = { ...this.store };
+    return this.transaction.request(facade, (tables) => operation(tables, store));
   }
 
   /** A request for `finish` of the records that match, each taken through `pick`. */
   read(query, limit, pick, finish = (all) => all) {
-    this.check();
-    const bounds = toBounds(query);
-    return this.request((tables) => {
+    const [transaction, bounds] = [this.check(), toBounds(query)];
+    return transaction.request(this.facade, (tables) => {
       const records = tables.find(this.table, bounds, { limit: limit || Infinity });
       return finish(records.map((record) => pick(record, tables, this.store)));
     });
+  }
+
+  readOne(query, pick) {
+    this.check();
+    return this.read(required(query), 1, pick, (all) => all[0]);
+  }
+
+  /** The value as it is stored, and its encoded key, which is `null` if it is to be generated. */
+  toRecord(value, given) {
+    const { keyPath, autoIncrement } = this.store;
+    if (keyPath !== null && given !== undefined) throw dataError("The object store uses in-line keys.");
+    const noKey = () => dataError("The record has no key, and the object store has no key generator.");
+    if (keyPath === null && given === undefined && !autoIncrement) throw noKey();
+    const ownKey = given === undefined ? null : encodeKey(given);
+    const stored = this.transaction.whileInactive(() => toStored(value));
+    this.transaction.checkActive();
+    if (keyPath === null) return [stored, ownKey];
+    const copy = fromStored(stored);
+    const key = evaluateKeyPath(copy, keyPath);
+    if (key !== undefined) return [stored, encodeKey(key)];
+    if (!autoIncrement) throw noKey();
+    // It throws if there is no place for the key.
+    injectKey(copy, keyPath, 0);
+    return [stored, null];
   }
 }
 
 const pickValue = (record, tables, store) => tables.valueOf(store, record);
 const pickKey = (record) => decodeKey(record.primaryKey);
-const first = (all) => all[0];
 
 function required(query) {
   if (query == null) throw dataError("No key or key range specified.");
@@ -57,39 +93,45 @@ function required(query) {
 }
 
 /** What stores and indexes have in common. */
-function defineSource(constructor, sourceOf) {
+function defineSource(constructor, sources) {
   const members = {
     get name() {
-      return sourceOf(this).table.name;
+      return sources.of(this).table.name;
     },
     set name(name) {
-      const source = sourceOf(this);
-      source.check().checkUpgrading();
-      if (source.table.name !== `${name}`) source.table.name = unusedName(source.siblings, name);
+      const source = sources.of(this);
+      name = `${name}`;
+      if (source.table === source.store) source.checkExists();
+      source.transaction.checkUpgrading();
+      source.transaction.checkActive();
+      source.checkExists();
+      if (source.table.name !== name) source.table.name = unusedName(source.siblings, name);
     },
     get keyPath() {
-      return sourceOf(this).table.keyPath?.slice() ?? null;
+      return sources.of(this).keyPath;
     },
     get(query) {
-      return sourceOf(this).read(required(query), 1, pickValue, first);
+      requireArguments(arguments, 1, "get");
+      return sources.of(this).readOne(query, pickValue);
     },
     getKey(query) {
-      return sourceOf(this).read(required(query), 1, pickKey, first);
+      requireArguments(arguments, 1, "getKey");
+      return sources.of(this).readOne(query, pickKey);
     },
     getAll(query = null, count = 0) {
-      return sourceOf(this).read(query, count, pickValue);
+      return sources.of(this).read(query, enforceRange(count), pickValue);
     },
     getAllKeys(query = null, count = 0) {
-      return sourceOf(this).read(query, count, pickKey);
+      return sources.of(this).read(query, enforceRange(count), pickKey);
     },
     count(query = null) {
-      return sourceOf(this).read(query, 0, Boolean, (all) => all.length);
+      return sources.of(this).read(query, 0, Boolean, (all) => all.length);
     },
     openCursor(query = null, direction = "next") {
-      return openCursor(sourceOf(this), query, direction, true);
+      return openCursor(sources.of(this), query, direction, true);
     },
     openKeyCursor(query = null, direction = "next") {
-      return openCursor(sourceOf(this), query, direction, false);
+      return openCursor(sources.of(this), query, direction, false);
     },
   };
   Object.defineProperties(constructor.prototype, Object.getOwnPropertyDescriptors(members));
@@ -102,66 +144,79 @@ export function unusedName(tables, name) {
   return `${name}`;
 }
 
-/** The encoded key of a new record; `null` if it is to be generated. */
-export function keyOfRecord({ keyPath, autoIncrement }, stored, given) {
-  if (keyPath !== null && given !== undefined) throw dataError("The object store uses in-line keys.");
-  const key = keyPath === null ? given : evaluateKeyPath(fromStored(stored), keyPath);
-  if (key !== undefined) return encodeKey(key);
-  if (!autoIncrement) throw dataError("The record has no key, and the object store has no key generator.");
-  return null;
+const stores = new Brand("IDBObjectStore");
+
+function writable(objectStore) {
+  const source = stores.of(objectStore);
+  source.check().checkWritable();
+  return source;
+}
+
+function upgrading(objectStore) {
+  const source = stores.of(objectStore);
+  source.transaction.checkUpgrading();
+  source.check();
+  return source;
+}
+
+function put(source, value, given, overwrite) {
+  const [stored, key] = source.toRecord(value, given);
+  return source.write((tables, store) => decodeKey(tables.put(store, key, stored, overwrite)));
+}
+
+function handleOf(source, index) {
+  if (!source.handles.has(index)) source.handles.set(index, new IDBIndex(INTERNAL, source, index));
+  return source.handles.get(index);
 }
 
 export class IDBObjectStore {
-  #source;
-  /** The `IDBIndex` of each index that has been asked for. */
-  #handles = new Map();
-
   constructor(token = undefined, transaction = null, store = null) {
     checkInternal(token);
-    this.#source = new Source(this, transaction, store, store);
+    stores.set(this, new Source(this, transaction, store, store));
   }
 
   get indexNames() {
-    return new DOMStringList(this.#source.store.indexes);
+    return namesOf(stores.of(this).store.indexes);
   }
 
   get transaction() {
-    return this.#source.transaction.facade;
+    return stores.of(this).transaction.facade;
   }
 
   get autoIncrement() {
-    return this.#source.store.autoIncrement;
+    return stores.of(this).store.autoIncrement;
   }
 
   put(value, key = undefined) {
-    return this.#put(value, key, true);
+    return put(writable(this), value, key, true);
   }
 
   add(value, key = undefined) {
-    return this.#put(value, key, false);
+    return put(writable(this), value, key, false);
   }
 
   delete(query) {
-    const bounds = toBounds(required(query));
-    return this.#source.write((tables) => tables.delete(this.#source.store, bounds));
+    requireArguments(arguments, 1, "delete");
+    const [source, bounds] = [writable(this), toBounds(required(query))];
+    return source.write((tables, store) => tables.delete(store, bounds));
   }
 
   clear() {
-    return this.#source.write((tables) => tables.clear(this.#source.store));
+    return writable(this).write((tables, store) => tables.clear(store));
   }
 
   index(name) {
-    const { transaction, store } = this.#source;
-    if (transaction.state === "finished") throw invalidState("The transaction has finished.");
-    const index = findTable(store.indexes, name);
-    if (!this.#handles.has(index))
-      this.#handles.set(index, new IDBIndex(INTERNAL, this, this.#source, index));
-    return this.#handles.get(index);
+    const source = stores.of(this);
+    source.checkExists();
+    if (source.transaction.state === "finished") throw invalidState("The transaction has finished.");
+    return handleOf(source, findTable(source.store.indexes, name));
   }
 
+  // A store's list of indexes is replaced rather than changed, so that queued requests keep theirs.
   createIndex(name, keyPath, options = undefined) {
-    const { transaction, store } = this.#source;
-    transaction.checkUpgrading();
+    requireArguments(arguments, 2, "createIndex");
+    const source = upgrading(this);
+    const { transaction, store } = source;
     const { unique, multiEntry } = toDictionary(options);
     const index = {
       name: unusedName(store.indexes, name),
@@ -173,54 +228,39 @@ export class IDBObjectStore {
       throw domException("InvalidAccessError", "A multiEntry index cannot have several key paths.");
     }
     index.id = ++transaction.connection.schema.lastId;
-    store.indexes.push(index);
+    store.indexes = [...store.indexes, index];
     transaction.enqueue((tables) => tables.buildIndex(store, index));
-    return this.index(name);
+    return handleOf(source, index);
   }
 
   deleteIndex(name) {
-    const { transaction, store } = this.#source;
-    transaction.checkUpgrading();
-    const [index] = store.indexes.splice(store.indexes.indexOf(findTable(store.indexes, name)), 1);
+    const { transaction, store } = upgrading(this);
+    const index = findTable(store.indexes, name);
+    store.indexes = store.indexes.filter((other) => other !== index);
     transaction.enqueue((tables) => tables.clear(index));
   }
-
-  #put(value, given, overwrite) {
-    const { store } = this.#source;
-    this.#source.check().checkWritable();
-    const stored = toStored(value);
-    const key = keyOfRecord(store, stored, given);
-    return this.#source.request((tables) => decodeKey(tables.put(store, key, stored, overwrite)));
-  }
-
-  static {
-    defineSource(this, (store) => store.#source);
-  }
 }
+defineSource(IDBObjectStore, stores);
+
+const indexes = new Brand("IDBIndex");
 
 export class IDBIndex {
-  #source;
-  #objectStore;
-
-  constructor(token = undefined, objectStore = null, { transaction, store } = {}, index = null) {
+  constructor(token = undefined, owner = null, index = null) {
     checkInternal(token);
-    this.#objectStore = objectStore;
-    this.#source = new Source(this, transaction, store, index);
+    const source = new Source(this, owner.transaction, owner.store, index);
+    indexes.set(this, Object.assign(source, { objectStore: owner.facade }));
   }
 
   get objectStore() {
-    return this.#objectStore;
+    return indexes.of(this).objectStore;
   }
 
   get multiEntry() {
-    return this.#source.table.multiEntry;
+    return indexes.of(this).table.multiEntry;
   }
 
   get unique() {
-    return this.#source.table.unique;
-  }
-
-  static {
-    defineSource(this, (index) => index.#source);
+    return indexes.of(this).table.unique;
   }
 }
+defineSource(IDBIndex, indexes);

@@ -10,17 +10,16 @@
 
 import { fromStored, toStored } from "../clone/clone.js";
 import { domException } from "../idl/idl.js";
-import { LAST, decodeKey, encodeKey, evaluateKeyPath, injectKey, tryEncodeKey } from "./keys.js";
+import { decodeKey, encodeKey, evaluateKeyPath, injectKey, tryEncodeKey } from "./keys.js";
+import { DATA, LAST, SCHEMAS, commit, createJournal, erase, read, rollBack, scan, startingWith, write } from "./map.js";
 
-const { commit, createJournal, read, rollBack, scan, write } = import.meta;
-const [SCHEMAS, DATA] = "sd";
+const MAX_GENERATED_KEY = 2 ** 53;
 const EVERYTHING = ["", LAST];
 
 export const constraintError = (message) => domException("ConstraintError", message);
 
 export function listDatabases() {
-  const schemas = scan(createJournal(), SCHEMAS, SCHEMAS + LAST, false, Infinity);
-  return schemas.map(([key, schema]) => ({
+  return startingWith(createJournal(), SCHEMAS).map(([key, schema]) => ({
     name: decodeKey(key.slice(1)),
     version: JSON.parse(schema).version,
   }));
@@ -53,7 +52,7 @@ export class Tables {
 
   dropDatabase() {
     write(this.#journal, SCHEMAS + this.#name, null);
-    this.#erase(DATA + this.#name);
+    erase(this.#journal, DATA + this.#name);
   }
 
   /** The `{ key, primaryKey, value }` of a store or an index within `bounds`. An index gives no values. */
@@ -78,7 +77,7 @@ export class Tables {
     const next = store.autoIncrement ? Number(read(this.#journal, counter) ?? 1) : Infinity;
     const value = store.indexes.length > 0 || key === null ? fromStored(stored) : null;
     if (key === null) {
-      if (next > Number.MAX_SAFE_INTEGER) throw constraintError("The key generator has run out.");
+      if (next > MAX_GENERATED_KEY) throw constraintError("The key generator has run out.");
       key = encodeKey(next);
       if (store.keyPath !== null) {
         injectKey(value, store.keyPath, next);
@@ -94,7 +93,7 @@ export class Tables {
     for (const index of store.indexes) this.#writeEntries(index, key, value, key);
     const number = store.autoIncrement && decodeKey(key);
     if (typeof number === "number" && number >= next)
-      write(this.#journal, counter, `${Math.floor(number) + 1}`);
+      write(this.#journal, counter, `${number < MAX_GENERATED_KEY ? Math.floor(number) + 1 : Infinity}`);
     return key;
   }
 
@@ -108,7 +107,7 @@ export class Tables {
 
   /** Empties an index, or a store and its indexes. */
   clear(table) {
-    for (const { id } of [table, ...(table.indexes ?? [])]) this.#erase(this.#prefix(id));
+    for (const { id } of [table, ...(table.indexes ?? [])]) erase(this.#journal, this.#prefix(id));
   }
 
   buildIndex(store, index) {
@@ -121,11 +120,6 @@ export class Tables {
 
   #prefix(id) {
     return DATA + this.#name + encodeKey(id);
-  }
-
-  #erase(prefix) {
-    for (const [place] of scan(this.#journal, prefix, prefix + LAST, false, Infinity))
-      write(this.#journal, place, null);
   }
 
   #checkUnique(index, primaryKey, value) {

@@ -1,42 +1,52 @@
 // https://w3c.github.io/IndexedDB/#transaction-construct
 //
-// A database runs one transaction at a time, a request per task, and commits it when a task finds no request
-// left. Unlike the standard's, a transaction accepts requests from any task until then.
+// A transaction serves one request per task, once the earlier ones that it conflicts with have finished.
+// Unlike the standard's, a new one stays active for the tasks that were already queued.
 
-import { queueTask, setParent } from "../events/helpers.js";
-import { INTERNAL, builtin, checkInternal, defineInterface, domException, fire } from "../idl/idl.js";
-import { DOMStringList, Request, invalidState } from "./request.js";
+import { queueFiring, queueTask, setParent } from "../events/helpers.js";
+import { INTERNAL, builtin, checkInternal, createEvent, defineInterface, domException } from "../idl/idl.js";
+import { Request, invalidState } from "./request.js";
 import { IDBObjectStore } from "./store.js";
+import { namesOf } from "./string_list.js";
 import { Tables } from "./tables.js";
+
+const abortError = () => domException("AbortError", "The transaction was aborted.");
 
 /** The state behind `facade`, the `IDBTransaction` that scripts see. */
 export class Transaction {
-  /** "active", "committing" or "finished". */
+  /** "active", "inactive", "committing" or "finished". */
   state = "active";
   error = null;
-  /** Called with whether it committed, just before and just after the final event. */
-  onFinishing = null;
+  /** An upgrade's part: called at once on an abort, and with whether it committed after the final event. */
+  onAbort = null;
   onFinished = null;
   /** `{ operation, request }`, in order. */
   #jobs = [];
   #nextJob = 0;
+  #started = false;
 
   /** `stores` is its scope; an upgrade's is the schema's own, live list. */
-  constructor(connection, stores, mode) {
-    Object.assign(this, { connection, stores, mode });
+  constructor(connection, stores, mode, durability = "default") {
+    Object.assign(this, { connection, stores, mode, durability });
     this.tables = new Tables(connection.name);
     this.facade = new IDBTransaction(INTERNAL, this);
     setParent(this.facade, connection.facade);
-    if (connection.shared.transactions.push(this) === 1) this.resume();
+    connection.database.transactions.push(this);
+    this.startIfFree();
+    if (!this.#started) queueTask(() => this.#deactivate());
   }
 
-  resume() {
-    queueTask(() => this.#step());
+  startIfFree() {
+    if (this.#started) return;
+    const { transactions } = this.connection.database;
+    if (transactions.find((other) => other === this || this.#conflictsWith(other)) !== this) return;
+    this.#started = true;
+    queueFiring(this.#step());
   }
 
   checkActive() {
     if (this.state !== "active")
-      throw domException("TransactionInactiveError", "The transaction has finished.");
+      throw domException("TransactionInactiveError", "The transaction is not active.");
   }
 
   checkWritable() {
@@ -47,7 +57,16 @@ export class Transaction {
   checkUpgrading() {
     if (this.mode !== "versionchange")
       throw invalidState("The database is not running a version change transaction.");
-    this.checkActive();
+  }
+
+  /** Runs a page's getters, which must not use the transaction. */
+  whileInactive(steps) {
+    this.state = "inactive";
+    try {
+      return steps();
+    } finally {
+      if (this.state === "inactive") this.state = "active";
+    }
   }
 
   /** Queues `operation(tables)`, whose outcome goes to `request`. With none, a failure aborts. */
@@ -62,32 +81,58 @@ export class Transaction {
     return request.facade;
   }
 
+  /** Fires an event whose listeners may make requests. Tells whether one of them cancelled it. */
+  *fireWhileActive(targetAndEvent) {
+    if (this.state === "inactive") this.state = "active";
+    const { cancelled, threw } = yield targetAndEvent;
+    if (threw && this.state === "active") this.abort(abortError());
+    this.#deactivate();
+    return cancelled;
+  }
+
   abort(error) {
     if (this.state === "finished") return;
     [this.state, this.error] = ["finished", error];
     this.tables.rollBack();
-    for (const { request } of this.#jobs.splice(this.#nextJob)) {
-      queueTask(() => request?.fail(domException("AbortError", "The transaction was aborted.")));
-    }
-    queueTask(() => this.#finish(false));
+    this.onAbort?.();
+    queueFiring(this.#finish(false));
   }
 
-  #step() {
+  #conflictsWith(other) {
+    if (other.mode === "versionchange") return true;
+    if (this.mode === "readonly" && other.mode === "readonly") return false;
+    return this.stores.some(({ id }) => other.stores.some((store) => store.id === id));
+  }
+
+  #deactivate() {
+    if (this.state === "active") this.state = "inactive";
+  }
+
+  *#step() {
+    this.#deactivate();
     if (this.state === "finished") return;
-    if (this.#nextJob === this.#jobs.length) return this.#commit();
+    if (this.#nextJob === this.#jobs.length) return yield* this.#commit();
     const { operation, request } = this.#jobs[this.#nextJob];
     this.#jobs[this.#nextJob++] = null;
+    let result;
     try {
-      const result = operation(this.tables);
-      request?.succeed(result);
+      result = operation(this.tables);
     } catch (error) {
+      const isHandled = request && (yield* this.fireWhileActive(request.fail(error)));
       // A write that met the quota may be half done, so no listener can save the transaction.
-      if (!request || request.fail(error) || error.name === "QuotaExceededError") this.abort(error);
+      if (!isHandled || error.name === "QuotaExceededError") this.abort(error);
+      return this.#proceed();
     }
-    this.resume();
+    if (request) yield* this.fireWhileActive(request.succeed(result));
+    this.#proceed();
   }
 
-  #commit() {
+  #proceed() {
+    if (this.state === "inactive" && this.#nextJob === this.#jobs.length) this.state = "committing";
+    queueFiring(this.#step());
+  }
+
+  *#commit() {
     try {
       if (this.mode === "versionchange") this.tables.writeSchema(this.connection.schema);
     } catch (error) {
@@ -95,17 +140,15 @@ export class Transaction {
     }
     this.tables.commit();
     this.state = "finished";
-    this.#finish(true);
+    yield* this.#finish(true);
   }
 
-  #finish(committed) {
-    const { transactions } = this.connection.shared;
-    const position = transactions.indexOf(this);
-    transactions.splice(position, 1);
-    if (position === 0) transactions[0]?.resume();
-    this.onFinishing?.(committed);
-    fire(this.facade, committed ? "complete" : "abort", { bubbles: !committed });
+  *#finish(committed) {
+    for (const { request } of this.#jobs.splice(this.#nextJob)) if (request) yield request.fail(abortError());
+    if (this.mode === "versionchange") this.connection.upgrade = null;
+    yield [this.facade, createEvent(committed ? "complete" : "abort", { bubbles: !committed })];
     this.onFinished?.(committed);
+    this.connection.database.remove(this);
     this.connection.closeIfIdle();
   }
 }
@@ -122,7 +165,7 @@ export class IDBTransaction extends builtin("EventTarget") {
   }
 
   get objectStoreNames() {
-    return new DOMStringList(this.#transaction.stores);
+    return namesOf(this.#transaction.stores);
   }
 
   get mode() {
@@ -130,7 +173,7 @@ export class IDBTransaction extends builtin("EventTarget") {
   }
 
   get durability() {
-    return "default";
+    return this.#transaction.durability;
   }
 
   get db() {
@@ -150,16 +193,13 @@ export class IDBTransaction extends builtin("EventTarget") {
   }
 
   commit() {
-    this.#active().state = "committing";
+    if (this.#transaction.state !== "active") throw invalidState("The transaction is not active.");
+    this.#transaction.state = "committing";
   }
 
   abort() {
-    this.#active().abort(null);
-  }
-
-  #active() {
-    if (this.#transaction.state !== "active") throw invalidState("The transaction has finished.");
-    return this.#transaction;
+    if (!this.#transaction.state.endsWith("active")) throw invalidState("The transaction has finished.");
+    this.#transaction.abort(null);
   }
 }
 defineInterface(IDBTransaction, { events: ["abort", "complete", "error"] });
