@@ -2,92 +2,111 @@
 
 import { decodeUtf8, encodeUtf8 } from "../encoding/text.js";
 import {
+  Brand,
   concatBytes,
   defineInterface,
   isObject,
   load,
   requireArguments,
   toDictionary,
+  toEnum,
   toUsvString,
   viewOf,
 } from "../idl/idl.js";
 
-const toType = (type) => (/^[ -~]*$/.test(`${type}`) ? `${type}`.toLowerCase() : "");
+/** `{ bytes, type }`, and for a file its `name` and `lastModified`. */
+const blobs = new Brand("Blob");
 
-export let isBlob;
+const toType = (text) => (/^[ -~]*$/.test(text) ? text.toLowerCase() : "");
+
+export const isBlob = (value) => blobs.get(value) !== undefined;
+
 /** The blob's own bytes, which must not be changed. */
-export let bytesOf;
+export const bytesOf = (blob) => blobs.of(blob).bytes;
+
 /** A blob that takes over `bytes`. */
-export let createBlob;
+export function createBlob(bytes, type) {
+  const blob = new Blob();
+  Object.assign(blobs.of(blob), { bytes, type: toType(type) });
+  return blob;
+}
+
+/** Each part as bytes or as text. */
+function toParts(parts) {
+  if (!isObject(parts)) throw new TypeError("The provided value cannot be converted to a sequence.");
+  const converted = [];
+  for (const part of parts) converted.push(blobs.get(part)?.bytes ?? viewOf(part) ?? `${part}`);
+  return converted;
+}
+
+function toContents(parts, options) {
+  const { endings = "transparent" } = options;
+  const keepsEndings = toEnum(endings, ["transparent", "native"], "EndingType") === "transparent";
+  const { type = "" } = options;
+  const encode = (text) => encodeUtf8(keepsEndings ? text : text.replace(/\r\n?|\n/g, import.meta.lineEnding()));
+  return {
+    type: toType(`${type}`),
+    bytes: concatBytes(parts.map((part) => (typeof part === "string" ? encode(part) : part))),
+  };
+}
+
+/** A `long long` with `[Clamp]`, which rounds a half to the even neighbour. */
+function toOffset(value) {
+  const [number, rounded] = [+value, Math.round(value)];
+  return rounded - number === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+}
 
 export class Blob {
-  #bytes;
-  #type;
-
   constructor(parts = [], options = undefined) {
-    if (!isObject(parts)) throw new TypeError("The provided value cannot be converted to a sequence.");
-    const toBytes = (part) => (isBlob(part) ? part.#bytes : (viewOf(part) ?? encodeUtf8(part)));
-    this.#bytes = concatBytes([...parts].map(toBytes));
-    this.#type = toType(toDictionary(options).type ?? "");
+    blobs.set(this, toContents(toParts(parts), toDictionary(options)));
   }
 
   get size() {
-    return this.#bytes.length;
+    return bytesOf(this).length;
   }
 
   get type() {
-    return this.#type;
+    return blobs.of(this).type;
   }
 
-  slice(start = 0, end = undefined, type = "") {
-    return createBlob(this.#bytes.subarray(start, end), type);
+  slice(start = 0, end = Infinity, type = "") {
+    return createBlob(bytesOf(this).subarray(toOffset(start), toOffset(end)), `${type}`);
   }
 
   async text() {
-    return decodeUtf8(this.#bytes);
+    return decodeUtf8(bytesOf(this));
   }
 
   async bytes() {
-    return this.#bytes.slice();
+    return new Uint8Array(bytesOf(this));
   }
 
   async arrayBuffer() {
-    return this.#bytes.slice().buffer;
+    return new Uint8Array(bytesOf(this)).buffer;
   }
 
   stream() {
-    return load("fetch/body.js").Body.ofBytes(this.#bytes.slice()).stream;
-  }
-
-  static {
-    isBlob = (value) => isObject(value) && #bytes in value;
-    bytesOf = (blob) => blob.#bytes;
-    createBlob = (bytes, type) => {
-      const blob = new Blob([], { type });
-      blob.#bytes = bytes;
-      return blob;
-    };
+    return load("fetch/body.js").Body.ofBytes(bytesOf(this).slice()).stream;
   }
 }
 defineInterface(Blob);
 
 export class File extends Blob {
-  #name;
-  #lastModified;
-
   constructor(parts, name, options = undefined) {
     requireArguments(arguments, 2, "File");
-    super(parts, options);
-    this.#name = toUsvString(name);
-    this.#lastModified = Math.trunc(Number(options?.lastModified ?? Date.now())) || 0;
+    [parts, name, options] = [toParts(parts), toUsvString(name), toDictionary(options)];
+    super();
+    const contents = toContents(parts, options);
+    const { lastModified = Date.now() } = options;
+    Object.assign(blobs.of(this), contents, { name, lastModified: Math.trunc(+lastModified) || 0 });
   }
 
   get name() {
-    return this.#name;
+    return blobs.of(this).name;
   }
 
   get lastModified() {
-    return this.#lastModified;
+    return blobs.of(this).lastModified;
   }
 
   get webkitRelativePath() {
@@ -99,5 +118,4 @@ defineInterface(File);
 export const createFile = (bytes, name, type) => new File([bytes], name, { type });
 
 /** `null` for anything but a blob. */
-export const describeBlob = (value) =>
-  isBlob(value) ? { bytes: bytesOf(value), type: value.type, name: value.name ?? "blob" } : null;
+export const describeBlob = (value) => (isBlob(value) ? { name: "blob", ...blobs.of(value) } : null);

@@ -1,6 +1,7 @@
 // https://xhr.spec.whatwg.org/#interface-formdata
 
 import {
+  Brand,
   defineInterface,
   definePairIterators,
   isObject,
@@ -25,57 +26,55 @@ function createEntry(args, method) {
   return [toUsvString(name), new File([value], fileName ?? "blob", value)];
 }
 
+/** `{ entries }`. */
+const lists = new Brand("FormData");
+
 /** The live list of `[name, string or File]`; `null` for anything but a `FormData`. */
-export let entriesOf;
-export let createFormData;
+export const entriesOf = (value) => lists.get(value)?.entries ?? null;
+
+export function createFormData(entries) {
+  const formData = new FormData();
+  lists.of(formData).entries = entries;
+  return formData;
+}
+
+function valuesNamed(formData, name) {
+  name = toUsvString(name);
+  return lists.of(formData).entries.flatMap(([key, value]) => (key === name ? [value] : []));
+}
 
 export class FormData {
-  #entries = [];
-
   constructor(form = undefined, submitter = null) {
-    if (form !== undefined) this.#entries = formEntries(form, submitter);
+    lists.set(this, { entries: form === undefined ? [] : formEntries(form, submitter) });
   }
 
   append(name, value) {
-    this.#entries.push(createEntry(arguments, "append"));
+    lists.of(this).entries.push(createEntry(arguments, "append"));
   }
 
   set(name, value) {
-    const entry = createEntry(arguments, "set");
-    const first = this.#entries.findIndex(([key]) => key === entry[0]);
-    this.#entries = this.#entries.filter(([key]) => key !== entry[0]);
-    this.#entries.splice(first < 0 ? this.#entries.length : first, 0, entry);
+    const [list, entry] = [lists.of(this), createEntry(arguments, "set")];
+    const first = list.entries.findIndex(([key]) => key === entry[0]);
+    list.entries = list.entries.filter(([key]) => key !== entry[0]);
+    list.entries.splice(first < 0 ? list.entries.length : first, 0, entry);
   }
 
   delete(name) {
+    const list = lists.of(this);
     name = toUsvString(name);
-    this.#entries = this.#entries.filter(([key]) => key !== name);
+    list.entries = list.entries.filter(([key]) => key !== name);
   }
 
   get(name) {
-    return this.#named(name)[0] ?? null;
+    return valuesNamed(this, name)[0] ?? null;
   }
 
   getAll(name) {
-    return this.#named(name);
+    return valuesNamed(this, name);
   }
 
   has(name) {
-    return this.#named(name).length > 0;
-  }
-
-  #named(name) {
-    name = toUsvString(name);
-    return this.#entries.filter(([key]) => key === name).map(([, value]) => value);
-  }
-
-  static {
-    entriesOf = (value) => (isObject(value) && #entries in value ? value.#entries : null);
-    createFormData = (entries) => {
-      const formData = new FormData();
-      formData.#entries = entries;
-      return formData;
-    };
+    return valuesNamed(this, name).length > 0;
   }
 }
 defineInterface(FormData);

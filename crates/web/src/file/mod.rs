@@ -6,11 +6,17 @@ use ::dom::{Enctype, Entry, EntryValue, UploadFile};
 
 use crate::bindings::*;
 
-pub static MODULE: Module =
-    Module::new().libraries(&[&BLOB, &READER, &FORM_DATA, &MULTIPART]).partials(&[("URL", object_url::URL)]);
+pub static MODULE: Module = Module::new()
+    .libraries(&[&BLOB, &READER, &READER_SYNC, &FORM_DATA, &MULTIPART])
+    .partials(&[("URL", object_url::URL)]);
 
-static BLOB: Library = library!("file/blob.js").globals(&["Blob", "File"]);
+static BLOB: Library =
+    library!("file/blob.js")
+        .globals(&["Blob", "File"])
+        .natives(&[method("lineEnding", 0, |c| c.ret(if cfg!(windows) { "\r\n" } else { "\n" }))]);
 static READER: Library = library!("file/reader.js").globals(&["FileReader"]);
+static READER_SYNC: Library =
+    library!("file/reader_sync.js").globals(&["FileReaderSync"]).exposed(Exposure::Worker);
 static FORM_DATA: Library =
     library!("file/form_data.js").globals(&["FormData"]).natives(&[method("formEntries", 2, form_entries)]);
 static MULTIPART: Library =

@@ -1,11 +1,20 @@
 // https://w3c.github.io/FileAPI/#APIASynch
 
 import { decodeText } from "../encoding/text.js";
-import { queueTask } from "../events/helpers.js";
-import { builtin, defineInterface, domException, fire } from "../idl/idl.js";
-import { bytesOf, isBlob } from "./blob.js";
+import { fire, queueFiring } from "../events/helpers.js";
+import { builtin, createEvent, defineInterface, domException } from "../idl/idl.js";
+import { bytesOf } from "./blob.js";
 
 const [EMPTY, LOADING, DONE] = [0, 1, 2];
+
+export const asArrayBuffer = (blob) => new Uint8Array(bytesOf(blob)).buffer;
+export const asBinaryString = (blob) => Array.from(bytesOf(blob), (byte) => String.fromCharCode(byte)).join("");
+export const asText = (blob, encoding) =>
+  decodeText(bytesOf(blob), encoding ?? /charset=([^;]*)/.exec(blob.type)?.[1] ?? "");
+export const asDataUrl = (blob) =>
+  `data:${blob.type || "application/octet-stream"};base64,${bytesOf(blob).toBase64()}`;
+
+const progress = (type, loaded, total) => createEvent(type, { loaded, total, lengthComputable: true }, "ProgressEvent");
 
 export class FileReader extends builtin("EventTarget") {
   #state = EMPTY;
@@ -27,51 +36,48 @@ export class FileReader extends builtin("EventTarget") {
   }
 
   readAsArrayBuffer(blob) {
-    this.#read(blob, (bytes) => bytes.slice().buffer);
+    this.#read(blob, asArrayBuffer);
   }
 
   readAsBinaryString(blob) {
-    this.#read(blob, (bytes) => Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    this.#read(blob, asBinaryString);
   }
 
   readAsText(blob, encoding = undefined) {
-    this.#read(blob, (bytes) => decodeText(bytes, encoding ?? /charset=([^;]*)/.exec(blob.type)?.[1] ?? ""));
+    this.#read(blob, () => asText(blob, encoding));
   }
 
   readAsDataURL(blob) {
-    this.#read(blob, (bytes) => `data:${blob.type || "application/octet-stream"};base64,${bytes.toBase64()}`);
+    this.#read(blob, asDataUrl);
   }
 
   abort() {
     this.#result = null;
     if (this.#state !== LOADING) return;
     this.#error = domException("AbortError", "The read was aborted.");
-    this.#end("abort", 0);
+    for (const [target, event] of this.#end("abort", 0)) fire(target, event);
   }
 
   #read(blob, convert) {
-    if (!isBlob(blob)) throw new TypeError("parameter 1 is not of type 'Blob'.");
+    const size = bytesOf(blob).length;
     if (this.#state === LOADING)
       throw domException("InvalidStateError", "The object is already busy reading.");
-    const [reading, bytes] = [{}, bytesOf(blob)];
-    [this.#state, this.#result, this.#error, this.#reading] = [LOADING, null, null, reading];
-    const later = (step) => queueTask(() => this.#reading === reading && step());
-    later(() => this.#fire("loadstart", 0, bytes.length));
-    later(() => this.#fire("progress", bytes.length, bytes.length));
-    later(() => {
-      this.#result = convert(bytes);
-      this.#end("load", bytes.length);
-    });
+    [this.#state, this.#result, this.#error, this.#reading] = [LOADING, null, null, {}];
+    queueFiring(this.#load(this.#reading, size, () => convert(blob)));
   }
 
-  #end(type, size) {
+  *#load(reading, size, convert) {
+    if (this.#reading === reading) yield [this, progress("loadstart", 0, size)];
+    if (this.#reading === reading && size > 0) yield [this, progress("progress", size, size)];
+    if (this.#reading !== reading) return;
+    this.#result = convert();
+    yield* this.#end("load", size);
+  }
+
+  *#end(type, size) {
     [this.#state, this.#reading] = [DONE, null];
-    this.#fire(type, size, size);
-    if (this.#state !== LOADING) this.#fire("loadend", size, size);
-  }
-
-  #fire(type, loaded, total) {
-    fire(this, type, { loaded, total, lengthComputable: true }, "ProgressEvent");
+    yield [this, progress(type, size, size)];
+    if (this.#state !== LOADING) yield [this, progress("loadend", size, size)];
   }
 }
 defineInterface(FileReader, {

@@ -3,19 +3,19 @@
 use crate::bindings::*;
 
 pub static MODULE: Module = Module::new()
-    .partials(&[(
-        "Navigator",
-        &[service("clipboard", &CLIPBOARD), service("locks", &LOCKS), service("permissions", &PERMISSIONS)],
-    )])
+    .partials(&[
+        ("Navigator", &[service("clipboard", &CLIPBOARD), include(SHARED)]),
+        ("WorkerNavigator", SHARED),
+    ])
     .libraries(&[&CLIPBOARD, &LOCKS, &PERMISSIONS]);
+
+static SHARED: &[Member] = &[service("locks", &LOCKS), service("permissions", &PERMISSIONS)];
 
 static CLIPBOARD: Library =
     library!("services/clipboard.js").globals(&["Clipboard"]).exposed(Exposure::Window);
-static LOCKS: Library =
-    library!("services/locks.js").globals(&["Lock", "LockManager"]).exposed(Exposure::Window);
-static PERMISSIONS: Library = library!("services/permissions.js")
-    .globals(&["Permissions", "PermissionStatus"])
-    .exposed(Exposure::Window);
+static LOCKS: Library = library!("services/locks.js").globals(&["Lock", "LockManager"]);
+static PERMISSIONS: Library =
+    library!("services/permissions.js").globals(&["Permissions", "PermissionStatus"]);
 
 /// The library's export of the same name.
 const fn service(name: &'static str, library: &'static Library) -> Member {

@@ -12,6 +12,7 @@ import {
   defineInterface,
   domException,
   fire,
+  isWorker,
   load,
   requireArguments,
   tagOf,
@@ -143,6 +144,7 @@ export class XMLHttpRequest extends XMLHttpRequestEventTarget {
   set responseType(value) {
     if (this.#state >= LOADING)
       throw invalidState("The response type cannot be set once the body is loading.");
+    if (isWorker() && `${value}` === "document") return;
     if (RESPONSE_TYPES.includes(`${value}`)) this.#responseType = `${value}`;
   }
 
@@ -305,6 +307,7 @@ defineInterface(XMLHttpRequest, {
   constants: { UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE },
   events: ["readystatechange"],
 });
+if (isWorker()) delete XMLHttpRequest.prototype.responseXML;
 
 function encodeDocument(document) {
   const isHtml = document.contentType === "text/html";
@@ -315,7 +318,6 @@ function encodeDocument(document) {
 
 function parseDocument(text, mimeType, acceptsHtml) {
   const Parser = builtin("DOMParser");
-  if (!Parser) return null;
   if (mimeType === "text/html") return acceptsHtml ? new Parser().parseFromString(text, mimeType) : null;
   if (!/[/+]xml$/.test(mimeType)) return null;
   const document = new Parser().parseFromString(text, "application/xml");
