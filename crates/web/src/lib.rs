@@ -24,6 +24,7 @@ mod transient;
 mod type_map;
 mod window;
 
+pub mod caches;
 pub mod clone;
 pub mod crypto;
 pub mod cssom;
@@ -82,6 +83,7 @@ static MODULES: &[&bindings::Module] = &[
     &crypto::MODULE,
     &storage::MODULE,
     &indexeddb::MODULE,
+    &caches::MODULE,
     &intl::MODULE,
     &messaging::MODULE,
     &worker::MODULE,

@@ -1,6 +1,8 @@
-//! `URL` and `URLSearchParams`, and the parts of a URL for links and locations. <https://url.spec.whatwg.org/#api>
+//! `URL`, `URLSearchParams` and `URLPattern`, and the parts of a URL for links and locations.
+//! <https://url.spec.whatwg.org/#api>
 
 mod components;
+mod pattern;
 mod search_params;
 
 use std::cell::RefCell;
@@ -12,7 +14,7 @@ pub use self::components::{COMPONENTS, component, origin_of, parse, set_componen
 use self::search_params::{SEARCH_PARAMS, SearchParams};
 use crate::bindings::*;
 
-pub static MODULE: Module = Module::new().interfaces(&[&URL, &SEARCH_PARAMS]);
+pub static MODULE: Module = Module::new().interfaces(&[&URL, &SEARCH_PARAMS]).libraries(&[&pattern::PATTERN]);
 
 type SharedUrl = RefCell<Url>;
 
