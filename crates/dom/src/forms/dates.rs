@@ -34,7 +34,10 @@ pub(super) fn format(kind: InputType, number: f64) -> Option<String> {
     let (year, rest) = match kind {
         InputType::Time => return Some(format_time(time)),
         InputType::Date => (year, format!("{month:02}-{day:02}")),
-        InputType::DateTimeLocal => (year, format!("{month:02}-{day:02}T{}", format_time(time))),
+        InputType::DateTimeLocal => {
+            let text = format!("{month:02}-{day:02}T{}", format_time(time));
+            (year, if time % 1000 == 0 { text } else { text.trim_end_matches('0').to_owned() })
+        }
         InputType::Month => {
             let months = number as i64;
             (1970 + months.div_euclid(12), format!("{:02}", months.rem_euclid(12) + 1))

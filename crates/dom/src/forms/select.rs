@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::parse_non_negative;
 use super::state::Choice;
-use crate::{Dom, Edge, NodeId};
+use crate::{Dom, Edge, NodeId, ns};
 
 impl Dom {
     /// The options of a `select` or `datalist`, in tree order.
@@ -36,10 +36,14 @@ impl Dom {
     /// An option's text without scripts, white space collapsed.
     pub fn option_text(&self, option: NodeId) -> String {
         let mut text = String::new();
+        let is_script = |node| {
+            self.local_name(node) == "script"
+                && self.element(node).is_some_and(|script| [ns!(html), ns!(svg)].contains(&script.name.ns))
+        };
         let mut walk = self.traverse(option);
         while let Some(edge) = walk.next() {
             match edge {
-                Edge::Open(node) if self.local_name(node) == "script" => walk.skip_children(),
+                Edge::Open(node) if is_script(node) => walk.skip_children(),
                 Edge::Open(node) => text.push_str(self.text(node).unwrap_or("")),
                 Edge::Close(_) => {}
             }

@@ -3,11 +3,17 @@
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 
-use ::dom::{Boundary, LiveRange, Range};
+use ::dom::{Boundary, InputType, LiveRange, Range};
 
+use super::caret;
 use super::range::{RANGE, STATIC_RANGE, point};
 use crate::bindings::*;
 use crate::events::Event;
+use crate::html::inner_text::selected_text;
+use crate::input::focus;
+
+/// Set on the wrapper of a document or text control while its `selectionchange` event is queued.
+const EVENT_QUEUED: &str = "selectionchange queued";
 
 #[derive(Default)]
 struct Selected {
@@ -15,7 +21,6 @@ struct Selected {
     /// The script's `Range` for it, once there is one.
     wrapper: RefCell<Option<Value>>,
     is_backward: Cell<bool>,
-    is_event_queued: Cell<bool>,
 }
 
 pub const WINDOW: &[Member] = &[method("getSelection", 0, |c| object(c))];
@@ -58,12 +63,9 @@ pub static SELECTION: Interface = Interface::new("Selection").members(&[
     method("setPosition", 1, collapse),
     method("collapseToStart", 0, |c| existing(c).and_then(|range| select(c, range.start, range.start))),
     method("collapseToEnd", 0, |c| existing(c).and_then(|range| select(c, range.end, range.end))),
-    method("extend", 1, |c| {
-        let focus = point(c, 0)?;
-        existing(c)?;
-        select(c, ends(c).map_or(focus, |(anchor, _)| anchor), focus)
-    }),
-    method("setBaseAndExtent", 4, |c| select(c, point(c, 0)?, point(c, 2)?)),
+    method("extend", 1, extend),
+    method("modify", 0, modify),
+    method("setBaseAndExtent", 4, set_base_and_extent),
     method("selectAllChildren", 1, |c| {
         let start = c.dom().boundary(c.arg(0)?, 0).or_throw()?;
         let end = Boundary { offset: c.dom().children(start.node).count(), ..start };
@@ -74,9 +76,7 @@ pub static SELECTION: Interface = Interface::new("Selection").members(&[
         c.ret(range.map_or(Ok(()), |range| c.mutate(|dom| dom.delete_contents(&range))).or_throw()?)
     }),
     method("containsNode", 1, contains_node),
-    method("toString", 0, |c| {
-        c.ret(selected_range(c).map(|range| c.dom().range_text(range)).unwrap_or_default())
-    }),
+    method("toString", 0, |c| c.ret(text(c))),
 ]);
 
 fn object(cx: &Realm) -> Result {
@@ -103,12 +103,43 @@ fn replace(cx: &Realm, range: Option<LiveRange>, wrapper: Option<Value>) {
     selected.range.replace(range);
     selected.wrapper.replace(wrapper);
     selected.is_backward.set(false);
-    if selected_range(cx) != before && !selected.is_event_queued.replace(true) {
-        cx.queue_task(|cx| {
-            cx.state::<Selected>().is_event_queued.set(false);
-            Event::new("selectionchange").fire(cx, cx.document).map(drop)
+    if selected_range(cx) != before {
+        announce_selection_change(cx, cx.document);
+    }
+}
+
+/// Queues `selectionchange` for a document or a text control, unless one is queued.
+pub fn announce_selection_change(cx: &Realm, node: NodeId) {
+    let dom = cx.dom();
+    let node = if dom.containing_shadow_root(node).is_some() { dom.owner(node) } else { node };
+    let event = Event::new("selectionchange");
+    let event = if dom.is_document(node) { event } else { event.bubbles() };
+    drop(dom);
+    if let Ok(target) = cx.wrap(node)
+        && target.slot(EVENT_QUEUED).is_none()
+    {
+        target.set_slot(EVENT_QUEUED, true.into());
+        cx.queue_task(move |cx| {
+            target.take_slot(EVENT_QUEUED);
+            event.fire(cx, &target).map(drop)
         });
     }
+}
+
+/// As in Chromium, it is what a user would copy, in a text control too.
+fn text(cx: &Realm) -> String {
+    let dom = cx.dom();
+    if let Some(range) = selected_range(cx).filter(|range| !range.is_collapsed()) {
+        return selected_text(&dom, cx.styles(), range);
+    }
+    let is_readable =
+        |&field: &NodeId| dom.is_text_control(field) && dom.input_type(field) != InputType::Password;
+    dom.info(cx.document).focused.filter(is_readable).map_or_else(String::new, |field| {
+        let (selection, text) = (dom.text_selection(field), dom.field_text(field));
+        String::from_utf16_lossy(
+            &text.encode_utf16().take(selection.end).skip(selection.start).collect::<Vec<_>>(),
+        )
+    })
 }
 
 /// The anchor and the focus.
@@ -135,8 +166,63 @@ fn select(cx: &Realm, anchor: Boundary, focus: Boundary) -> Result {
         };
         select_range(cx, Some(range));
         cx.state::<Selected>().is_backward.set(order == Some(Ordering::Greater));
+        focus_editing_host(cx, range)?;
     }
     cx.ret(())
+}
+
+/// The focus follows a script's selection into editable content.
+fn focus_editing_host(cx: &Realm, range: Range) -> Result<()> {
+    let dom = cx.dom();
+    let host =
+        dom.editing_host(range.start.node).filter(|&host| dom.editing_host(range.end.node) == Some(host));
+    let host = host.filter(|_| focus::has_focus(&dom, cx.document));
+    drop(dom);
+    host.map_or(Ok(()), |host| focus::focus(cx, host))
+}
+
+fn extend(c: &Call) -> Result {
+    if !is_selectable(c, Boundary { node: c.arg(0)?, offset: 0 }) {
+        return c.ret(());
+    }
+    existing(c)?;
+    let focus = point(c, 0)?;
+    select(c, ends(c).map_or(focus, |(anchor, _)| anchor), focus)
+}
+
+/// Points in different trees collapse to the later one.
+fn set_base_and_extent(c: &Call) -> Result {
+    let (anchor, focus, dom) = (point(c, 0)?, point(c, 2)?, c.dom());
+    let seen = |point: Boundary, from: Boundary| Boundary {
+        node: dom.retarget(point.node, Some(from.node)),
+        offset: 0,
+    };
+    let stays = dom.root(anchor.node) != dom.root(focus.node)
+        && is_selectable(c, focus)
+        && dom.boundary_order(seen(anchor, focus), seen(focus, anchor)) == Some(Ordering::Greater);
+    drop(dom);
+    select(c, anchor, if stays { anchor } else { focus })
+}
+
+/// <https://w3c.github.io/selection-api/#dom-selection-modify>
+fn modify(c: &Call) -> Result {
+    let word = |index| c.text(index).map(|word| word.to_ascii_lowercase());
+    let (alter, direction, granularity) = (word(0)?, word(1)?, word(2)?);
+    let Some(((anchor, focus), range)) = ends(c).zip(selected_range(c)) else { return c.ret(()) };
+    let forwards = match direction.as_str() {
+        "forward" | "right" => true,
+        "backward" | "left" => false,
+        _ => return c.ret(()),
+    };
+    let step = |from| caret::moved(c, from, forwards, &granularity);
+    let edge = if forwards { range.end } else { range.start };
+    let ends = match alter.as_str() {
+        "extend" => step(focus).map(|focus| (anchor, focus)),
+        "move" if granularity == "character" && !range.is_collapsed() => Some((edge, edge)),
+        "move" => step(edge).map(|caret| (caret, caret)),
+        _ => None,
+    };
+    ends.map_or(Ok(Value::UNDEFINED), |(anchor, focus)| select(c, anchor, focus))
 }
 
 fn clear(c: &Call) -> Result {
@@ -161,7 +247,8 @@ fn range_at(c: &Call) -> Result {
 fn add_range(c: &Call) -> Result {
     let range = c.data_arg::<Cell<Range>>(0, &RANGE)?;
     if selected_range(c).is_none() && is_selectable(c, range.get().start) {
-        replace(c, Some(range), Some(c.value(0)));
+        replace(c, Some(range.clone()), Some(c.value(0)));
+        focus_editing_host(c, range.get())?;
     }
     c.ret(())
 }

@@ -60,11 +60,18 @@ pub static HTML_OR_SVG: &[Member] = &[
     attribute("nonce", |c| c.this.slot("nonce").map_or_else(|| get_string(c), Ok), set_nonce),
     flag("autofocus"),
     attribute("tabIndex", tab_index, set_long),
-    method("focus", 0, |c| c.ret(focus::focus(c, c.node())?)),
+    method("focus", 0, |c| c.ret(focus::focus(c, focus_target(c))?)),
     method("blur", 0, |c| c.ret(focus::blur(c, c.node())?)),
 ];
 
 pub(super) static DIRECTIONS: Keywords = Keywords::only(&["ltr", "rtl", "auto"]);
+
+/// A label passes the focus on to its control.
+fn focus_target(c: &Call) -> NodeId {
+    let (dom, node) = (c.dom(), c.node());
+    let passes = dom.tag(node) == "label" && !dom.has_attr(node, "tabindex");
+    passes.then(|| dom.labeled_control(node)).flatten().unwrap_or(node)
+}
 
 fn hidden(c: &Call) -> Result {
     if c.dom().attr_is(c.node(), "hidden", "until-found") {

@@ -2,7 +2,7 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/dom.html#the-innertext-idl-attribute>
 
-use ::dom::Edge;
+use ::dom::{Boundary, Edge, Range};
 use style::{Concealment, Display, Styles};
 
 use crate::bindings::*;
@@ -63,6 +63,44 @@ impl Lines {
         }
     }
 
+    /// A space at a cut stays, if the text goes on beyond the cut.
+    fn part_of_text_node(
+        &mut self,
+        dom: &Dom,
+        styles: &Styles,
+        parent: NodeId,
+        text: &str,
+        cuts: [Option<usize>; 2],
+    ) {
+        let units: Vec<_> = text.encode_utf16().collect();
+        let (start, end) = (cuts[0].unwrap_or(0), cuts[1].unwrap_or(units.len()));
+        let [before, part, after] =
+            [&units[..start], &units[start..end], &units[end..]].map(String::from_utf16_lossy);
+        let is_space = |character: char| character.is_ascii_whitespace();
+        if part.starts_with(is_space)
+            && !before.trim_ascii().is_empty()
+            && !styles.preserves_whitespace(dom, parent)
+        {
+            self.literal(" ");
+            self.text_node(dom, styles, parent, part.trim_ascii_start());
+        } else {
+            self.text_node(dom, styles, parent, &part);
+        }
+        if self.space_waits && !after.trim_ascii().is_empty() {
+            self.literal("");
+        }
+    }
+
+    fn visit(&mut self, dom: &Dom, styles: &Styles, edge: Edge) {
+        let (Edge::Open(node) | Edge::Close(node)) = edge;
+        let opening = matches!(edge, Edge::Open(_));
+        match dom.text(node).zip(dom.parent(node)) {
+            Some((text, parent)) if opening => self.text_node(dom, styles, parent, text),
+            None if dom.is_element(node) => self.boundary(dom, node, styles.display(dom, node), !opening),
+            _ => {}
+        }
+    }
+
     fn boundary(&mut self, dom: &Dom, element: NodeId, display: Display, closing: bool) {
         let next = || closing && dom.next_element_sibling(element).is_some();
         match (dom.tag(element), display) {
@@ -75,29 +113,78 @@ impl Lines {
     }
 }
 
-fn rendered_text(dom: &Dom, styles: &Styles, root: NodeId) -> String {
-    let shows_children =
-        |node| !matches!(dom.tag(node), "audio" | "canvas" | "iframe" | "noscript" | "textarea" | "video");
-    let is_left_out = |node| {
-        let in_closed_details = |parent| dom.tag(parent) == "details" && !dom.has_attr(parent, "open");
-        dom.flat_parent(node).is_none()
-            || dom.parent(node).is_some_and(in_closed_details) && dom.tag(node) != "summary"
+/// Where a walk of the tree meets `point`. Text is met as it opens.
+fn edge_at(dom: &Dom, point: Boundary) -> Edge {
+    match dom.children(point.node).nth(point.offset) {
+        Some(child) => Edge::Open(child),
+        None if dom.character_data(point.node).is_some() => Edge::Open(point.node),
+        None => Edge::Close(point.node),
+    }
+}
+
+/// Whether the node has no part in the rendered text, given that its parent has.
+pub(crate) fn is_left_out(dom: &Dom, styles: &Styles, node: NodeId) -> bool {
+    let hides_it = |parent| match dom.tag(parent) {
+        "audio" | "canvas" | "iframe" | "noscript" | "textarea" | "video" => true,
+        "details" => !dom.has_attr(parent, "open") && dom.tag(node) != "summary",
+        _ => false,
     };
+    dom.flat_parent(node).is_none()
+        || dom.parent(node).is_some_and(hides_it)
+        || dom.is_element(node) && styles.display(dom, node) == Display::None
+}
+
+fn rendered_text(dom: &Dom, styles: &Styles, root: NodeId) -> String {
     let mut lines = Lines::default();
     let mut walk = dom.traverse(root);
     while let Some(edge) = walk.next() {
+        match edge {
+            Edge::Open(node) | Edge::Close(node) if node == root => {}
+            Edge::Open(node) if is_left_out(dom, styles, node) => walk.skip_children(),
+            Edge::Close(node) if is_left_out(dom, styles, node) => {}
+            _ => lines.visit(dom, styles, edge),
+        }
+    }
+    lines.text
+}
+
+/// The rendered text in `range` that a user could select.
+pub(crate) fn selected_text(dom: &Dom, styles: &Styles, range: Range) -> String {
+    let (first, last, root) =
+        (edge_at(dom, range.start), edge_at(dom, range.end), dom.common_ancestor(range));
+    let modal = dom.top_modal(dom.owner(root));
+    let is_selectable = |parent| {
+        dom.flat_path(parent).find(|&node| dom.has_attr(node, "inert") || Some(node) == modal) == modal
+            && styles.computed_value(dom, parent, "content-visibility") != "hidden"
+    };
+    let (mut lines, mut started) = (Lines::default(), false);
+    let mut left_out =
+        dom.ancestors(root).find(|&node| dom.is_element(node) && is_left_out(dom, styles, node));
+    for edge in dom.traverse(root) {
         let (Edge::Open(node) | Edge::Close(node)) = edge;
-        let opening = matches!(edge, Edge::Open(_));
-        let left_out = node != root
-            && (is_left_out(node) || dom.is_element(node) && styles.display(dom, node) == Display::None);
-        if opening && (left_out || !shows_children(node)) {
-            walk.skip_children();
+        started |= edge == first;
+        if edge == last && (node != range.end.node || matches!(edge, Edge::Close(_))) {
+            break;
+        }
+        if left_out.is_none()
+            && !dom.is_document(node)
+            && dom.parent(node).is_some()
+            && is_left_out(dom, styles, node)
+        {
+            left_out = Some(node);
         }
         match dom.text(node).zip(dom.parent(node)) {
-            _ if left_out || node == root => {}
-            Some((text, parent)) if opening => lines.text_node(dom, styles, parent, text),
-            None if dom.is_element(node) => lines.boundary(dom, node, styles.display(dom, node), !opening),
-            _ => {}
+            _ if !started || left_out.is_some() => {}
+            Some((text, parent)) if edge == Edge::Open(node) && is_selectable(parent) => {
+                let offset = |point: Boundary| (point.node == node).then_some(point.offset);
+                lines.part_of_text_node(dom, styles, parent, text, [offset(range.start), offset(range.end)]);
+            }
+            Some(_) => {}
+            None => lines.visit(dom, styles, edge),
+        }
+        left_out.take_if(|&mut hidden| edge == Edge::Close(hidden));
+        if edge == last {
+            break;
         }
     }
     lines.text

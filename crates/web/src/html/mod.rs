@@ -14,7 +14,7 @@ mod embedded;
 mod forms;
 mod hyperlink;
 mod image;
-mod inner_text;
+pub(crate) mod inner_text;
 mod internals;
 mod media;
 mod metadata;
@@ -74,7 +74,9 @@ fn react_to_effects(cx: &Realm, effects: &[Effect]) {
         let react: fn(&Realm, NodeId, bool) -> Result<()> = match (dom.tag(element), attribute) {
             ("img", None) => |cx, image, _| image::load(cx, image, false),
             ("img", Some("src" | "srcset")) => |cx, image, _| image::load(cx, image, true),
-            ("details", None | Some("open")) if open_changed => toggle::queue,
+            ("details", None | Some("open")) if open_changed => {
+                |cx, details, was_open| toggle::queue(cx, details, toggle::Kind::OpenAttribute, was_open)
+            }
             _ => continue,
         };
         drop(dom);

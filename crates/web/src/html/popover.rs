@@ -35,6 +35,9 @@ fn request(c: &Call, open: bool) -> Result {
     if open && !c.dom().is_connected(c.node()) {
         return Err(dom_error("InvalidStateError", "The popover is not in a document."));
     }
+    if open && c.dom().is_modal(c.node()) {
+        return Err(dom_error("InvalidStateError", "The popover is open as a modal dialog."));
+    }
     set_open(c, c.node(), open)?;
     c.ret(c.dom().is_popover_open(c.node()))
 }
@@ -48,11 +51,11 @@ pub fn set_open(cx: &Realm, popover: NodeId, open: bool) -> Result<()> {
     if open && cx.dom().popover_kind(popover) == Some(PopoverKind::Auto) {
         dismiss_unrelated(cx, popover)?;
     }
-    if !would_change() {
+    if !would_change() || open && !cx.dom().is_connected(popover) {
         return Ok(());
     }
     cx.dom_mut().set_popover_open(popover, open);
-    toggle::queue(cx, popover, !open)?;
+    toggle::queue(cx, popover, toggle::Kind::Popover, !open)?;
     if open { focus::enter_overlay(cx, popover) } else { focus::leave_overlay(cx, popover) }
 }
 

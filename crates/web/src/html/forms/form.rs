@@ -49,6 +49,25 @@ fn elements(c: &Call) -> Result {
 }
 
 fn named(c: &Call, name: &str) -> Result<Option<Value>> {
+    let found = currently_named(c, name)?;
+    // A name goes on giving its one control after that is renamed: the standard's "past names map".
+    let past = c.this.slot("past names");
+    match &found {
+        Some(control) if control.node().is_some() => {
+            let past = past.unwrap_or_else(|| c.object_with_prototype(&Value::NULL));
+            c.set(&past, name, control.clone())?;
+            c.this.set_slot("past names", past);
+        }
+        None if let Some(past) = past => {
+            let is_ours = |node| c.dom().form_owner(node) == Some(c.node());
+            return Ok(Some(c.get(&past, name)?).filter(|control| control.node().is_some_and(is_ours)));
+        }
+        _ => {}
+    }
+    Ok(found)
+}
+
+fn currently_named(c: &Call, name: &str) -> Result<Option<Value>> {
     // This runs for every member of a form, so the indexes must rule out nearly all of them.
     let root = c.dom().root(c.node());
     if c.dom().element_by_name(root, name).or_else(|| c.dom().element_by_id(root, name)).is_none() {

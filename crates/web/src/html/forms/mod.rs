@@ -1,5 +1,6 @@
 //! The interfaces of forms and their controls. Their state and rules are in `dom::forms`.
 
+mod autofill;
 pub mod collections;
 pub mod controls;
 pub mod files;
@@ -41,7 +42,8 @@ static SUBMITTER: &[Member] = &[
 
 /// What `input` and `textarea` share.
 static TEXT_FIELD: &[Member] = &[
-    strings(&["autocomplete", "dirName", "placeholder"]),
+    autofill::AUTOCOMPLETE,
+    strings(&["dirName", "placeholder"]),
     flags(&["readOnly", "required"]),
     non_negative_long("maxLength"),
     non_negative_long("minLength"),

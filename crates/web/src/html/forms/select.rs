@@ -28,7 +28,7 @@ pub static SELECT: Interface = element(
         method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
         method("namedItem", 1, |c| c.call_method(&options(c)?, "namedItem", &[c.value(0)])),
         method("remove", 0, remove_at),
-        string("autocomplete"),
+        super::autofill::AUTOCOMPLETE,
         flags(&["multiple", "required"]),
         unsigned("size", 0),
         include(LIST),
@@ -53,7 +53,7 @@ pub static OPTION: Interface = element(
     &[
         attribute("value", value, set_string),
         attribute("text", |c| c.ret(c.dom().option_text(c.node())), set_text),
-        attribute("label", |c| c.ret(c.dom().option_label(c.node())), set_string),
+        attribute("label", label, set_string),
         attribute("selected", |c| c.ret(c.dom().selected(c.node())), |c| set_state(c, Dom::set_selected)),
         flag("defaultSelected").key("selected"),
         flag("disabled"),
@@ -150,6 +150,11 @@ pub(super) fn set_item(c: &Call, index: usize, value: Value) -> Result<()> {
         (None, _) => {}
     }
     Ok(())
+}
+
+fn label(c: &Call) -> Result {
+    let dom = c.dom();
+    c.ret(dom.attr(c.node(), "label").map_or_else(|| dom.option_text(c.node()), Into::into))
 }
 
 fn option_index(c: &Call) -> Result {

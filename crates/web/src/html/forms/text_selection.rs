@@ -6,7 +6,8 @@ use ::dom::{SelectionDirection, TextSelection};
 
 use super::input::not_applicable;
 use crate::bindings::*;
-use crate::input::text_field::{select, select_all, splice};
+use crate::dom::announce_selection_change;
+use crate::input::text_field::{select, splice};
 
 pub(super) static MEMBERS: &[Member] = &[
     attribute("selectionStart", |c| c.ret(selection(c).ok().map(|selection| selection.start)), set_start),
@@ -14,7 +15,7 @@ pub(super) static MEMBERS: &[Member] = &[
     attribute("selectionDirection", |c| c.ret(selection(c).ok().map(direction_name)), set_direction),
     method("setSelectionRange", 2, set_range),
     method("setRangeText", 1, set_range_text),
-    method("select", 0, |c| c.ret(select_all(c, c.node())?)),
+    method("select", 0, |c| set(c, TextSelection { end: usize::MAX, ..TextSelection::default() })),
 ];
 
 fn selection(c: &Call) -> Result<TextSelection> {
@@ -27,7 +28,16 @@ fn selection(c: &Call) -> Result<TextSelection> {
 }
 
 fn set(c: &Call, selection: TextSelection) -> Result {
-    c.ret(select(c, c.node(), selection)?)
+    let old = c.dom().text_selection(c.node());
+    change(c, old, selection)
+}
+
+fn change(c: &Call, old: TextSelection, new: TextSelection) -> Result {
+    select(c, c.node(), new)?;
+    if c.dom().text_selection(c.node()) != old {
+        announce_selection_change(c, c.node());
+    }
+    c.ret(())
 }
 
 fn direction_name(selection: TextSelection) -> &'static str {
@@ -90,5 +100,5 @@ fn set_range_text(c: &Call) -> Result {
         other => return Err(type_error(format!("'{other}' is not a selection mode."))),
     };
     c.dom_mut().set_value(c.node(), &splice(&text, start..end, &replacement));
-    set(c, TextSelection { start: selected_start, end: selected_end, ..TextSelection::default() })
+    change(c, old, TextSelection { start: selected_start, end: selected_end, ..TextSelection::default() })
 }

@@ -50,7 +50,7 @@ fn has_flag(c: &Call) -> Result {
 }
 
 fn set_custom_validity(c: &Call) -> Result {
-    let message = c.text(0)?;
+    let message = c.text(0)?.replace("\r\n", "\n").replace('\r', "\n");
     c.dom_mut().control_mut(c.node()).custom_error = message;
     c.ret(())
 }
