@@ -14,6 +14,7 @@ import {
 } from "../idl/idl.js";
 import { toKeyPath } from "./keys.js";
 import { invalidState, versionChange } from "./request.js";
+import { Schedule } from "./schedule.js";
 import { unusedName } from "./store.js";
 import { namesOf } from "./string_list.js";
 import { Transaction, findTable } from "./transaction.js";
@@ -21,8 +22,7 @@ import { Transaction, findTable } from "./transaction.js";
 /** What the connections of all the origin's frames and workers to one database have in common. */
 export class Database {
   connections = new Set();
-  /** The unfinished ones, oldest first. */
-  transactions = [];
+  schedule = new Schedule();
   /** The requests to open or delete it, as `{ start, isAlive }`. The first is being served. */
   #turns = [];
   /** What the first of them does once it is alone. */
@@ -40,22 +40,10 @@ export class Database {
     this.#turns[0]?.start();
   }
 
-  remove(transaction) {
-    this.transactions.splice(this.transactions.indexOf(transaction), 1);
-    for (const next of this.transactions) {
-      next.startIfFree();
-      // Nothing can overtake a writer of every store.
-      if (next.mode !== "readonly" && next.stores.length === next.connection.schema.stores.length) break;
-    }
-  }
-
   /** A removed frame or an ended worker runs no more tasks, so others must not wait for it. */
   forgetDead() {
     for (const connection of [...this.connections].filter((connection) => !connection.isAlive())) {
-      for (const transaction of this.transactions.filter((other) => other.connection === connection)) {
-        transaction.tables.rollBack();
-        this.remove(transaction);
-      }
+      for (const transaction of connection.transactions) transaction.release();
       connection.close();
     }
     if (this.#turns[0]?.isAlive() === false) this.endTurn();
@@ -67,6 +55,8 @@ export class Connection {
   closing = false;
   /** The version change transaction, while there is one. */
   upgrade = null;
+  /** The unfinished ones. */
+  transactions = new Set();
   isAlive = isActive;
 
   constructor(name, schema, database) {
@@ -89,8 +79,8 @@ export class Connection {
   }
 
   closeIfIdle() {
-    const { transactions, connections } = this.database;
-    if (!this.closing || transactions.some(({ connection }) => connection === this)) return;
+    const { connections } = this.database;
+    if (!this.closing || this.transactions.size > 0) return;
     if (connections.delete(this) && connections.size === 0) this.database.onAllClosed?.();
   }
 }

@@ -13,6 +13,7 @@ pub static MODULE: Module = Module::new()
         &KEYS,
         &MAP,
         &TABLES,
+        &SCHEDULE,
         &STRING_LIST,
         &REQUEST,
         &TRANSACTION,
@@ -31,6 +32,7 @@ static KEYS: Library = library!("indexeddb/keys.js").globals(&["IDBKeyRange"]).n
 ]);
 static MAP: Library = library!("indexeddb/map.js").natives(MAP_FUNCTIONS);
 static TABLES: Library = library!("indexeddb/tables.js");
+static SCHEDULE: Library = library!("indexeddb/schedule.js");
 static STRING_LIST: Library = library!("indexeddb/string_list.js").globals(&["DOMStringList"]);
 static REQUEST: Library =
     library!("indexeddb/request.js").globals(&["IDBRequest", "IDBOpenDBRequest", "IDBVersionChangeEvent"]);

@@ -10,6 +10,9 @@ import { IDBObjectStore } from "./store.js";
 import { namesOf } from "./string_list.js";
 import { Tables } from "./tables.js";
 
+/** What every transaction reads and an upgrade writes, beside the ids of stores. */
+const SCHEMA = "schema";
+
 const abortError = () => domException("AbortError", "The transaction was aborted.");
 
 /** The state behind `facade`, the `IDBTransaction` that scripts see. */
@@ -23,7 +26,7 @@ export class Transaction {
   /** `{ operation, request }`, in order. */
   #jobs = [];
   #nextJob = 0;
-  #started = false;
+  #turn;
 
   /** `stores` is its scope; an upgrade's is the schema's own, live list. */
   constructor(connection, stores, mode, durability = "default") {
@@ -31,17 +34,18 @@ export class Transaction {
     this.tables = new Tables(connection.name);
     this.facade = new IDBTransaction(INTERNAL, this);
     setParent(this.facade, connection.facade);
-    connection.database.transactions.push(this);
-    this.startIfFree();
-    if (!this.#started) queueTask(() => this.#deactivate());
+    connection.transactions.add(this);
+    const ids = stores.map(({ id }) => id);
+    const uses = { readonly: [[SCHEMA, ...ids], []], readwrite: [[SCHEMA], ids], versionchange: [[], [SCHEMA]] };
+    queueTask(() => this.#deactivate());
+    this.#turn = connection.database.schedule.add(...uses[mode], () => queueFiring(this.#step()));
   }
 
-  startIfFree() {
-    if (this.#started) return;
-    const { transactions } = this.connection.database;
-    if (transactions.find((other) => other === this || this.#conflictsWith(other)) !== this) return;
-    this.#started = true;
-    queueFiring(this.#step());
+  /** Lets others go ahead. Whatever has not been committed is undone. */
+  release() {
+    this.tables.rollBack();
+    this.connection.transactions.delete(this);
+    this.#turn.end();
   }
 
   checkActive() {
@@ -98,18 +102,11 @@ export class Transaction {
     queueFiring(this.#finish(false));
   }
 
-  #conflictsWith(other) {
-    if (other.mode === "versionchange") return true;
-    if (this.mode === "readonly" && other.mode === "readonly") return false;
-    return this.stores.some(({ id }) => other.stores.some((store) => store.id === id));
-  }
-
   #deactivate() {
     if (this.state === "active") this.state = "inactive";
   }
 
   *#step() {
-    this.#deactivate();
     if (this.state === "finished") return;
     if (this.#nextJob === this.#jobs.length) return yield* this.#commit();
     const { operation, request } = this.#jobs[this.#nextJob];
@@ -148,7 +145,7 @@ export class Transaction {
     if (this.mode === "versionchange") this.connection.upgrade = null;
     yield [this.facade, createEvent(committed ? "complete" : "abort", { bubbles: !committed })];
     this.onFinished?.(committed);
-    this.connection.database.remove(this);
+    this.release();
     this.connection.closeIfIdle();
   }
 }
