@@ -10,7 +10,8 @@ export const { encodeEntries: encodeMultipart } = import.meta;
 
 export function decodeForm(bytes, type) {
   if (/^application\/x-www-form-urlencoded/i.test(type)) {
-    return createFormData([...new (builtin("URLSearchParams"))(`?${decodeUtf8(bytes)}`)]);
+    const query = new (builtin("TextDecoder"))("utf-8", { ignoreBOM: true }).decode(bytes);
+    return createFormData([...new (builtin("URLSearchParams"))(`?${query}`)]);
   }
   const [, boundary] = /^multipart\/form-data\s*;.*?boundary="?([^";]+)/i.exec(type) ?? [];
   // In this encoding, each byte is one character.

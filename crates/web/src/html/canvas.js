@@ -1,6 +1,8 @@
 // The 2D context of a canvas that has no pixels: it keeps its state and estimates the size of text.
 // https://html.spec.whatwg.org/multipage/canvas.html#2dcontext
 
+import { ImageData } from "./image_data.js";
+
 const { needsPixels } = import.meta;
 
 // Proportions of a typical sans-serif face, in ems.
@@ -62,18 +64,6 @@ export class Path2D {}
 addDrawing(Path2D, [...PATH_METHODS, "addPath"]);
 
 export class TextMetrics {}
-
-export class ImageData {
-  constructor(...args) {
-    const data = typeof args[0] === "object" ? args.shift() : null;
-    const [width, height = data?.length / 4 / width] = args;
-    this.width = Math.abs(Math.trunc(width));
-    this.height = Math.abs(Math.trunc(height));
-    if (!(this.width && this.height)) throw new DOMException("The size must not be zero.", "IndexSizeError");
-    this.data = data ?? new Uint8ClampedArray(4 * this.width * this.height);
-    this.colorSpace = "srgb";
-  }
-}
 
 export class CanvasRenderingContext2D {
   #canvas;

@@ -19,15 +19,10 @@ pub(super) static CANVAS: Interface = element(
     ],
 );
 
+pub(super) static IMAGE_DATA: Library = library!("html/image_data.js").globals(&["ImageData"]);
+
 pub(super) static CONTEXT_2D: Library = library!("html/canvas.js")
-    .globals(&[
-        "CanvasRenderingContext2D",
-        "CanvasGradient",
-        "CanvasPattern",
-        "ImageData",
-        "Path2D",
-        "TextMetrics",
-    ])
+    .globals(&["CanvasRenderingContext2D", "CanvasGradient", "CanvasPattern", "Path2D", "TextMetrics"])
     .natives(&[method("needsPixels", 0, |c| {
         c.needs_pixels("canvas");
         c.ret(())

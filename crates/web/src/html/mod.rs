@@ -42,7 +42,7 @@ pub static MODULE: Module = Module::new()
         ("SVGElement", element::HTML_OR_SVG),
         ("MathMLElement", element::HTML_OR_SVG),
     ])
-    .libraries(&[&canvas::CONTEXT_2D, &media::TEXT_TRACKS])
+    .libraries(&[&canvas::CONTEXT_2D, &canvas::IMAGE_DATA, &media::TEXT_TRACKS])
     .node_interface(node_interface)
     .effects(react_to_effects);
 

@@ -1,5 +1,7 @@
 //! Parsing and serialising whole documents.
 
+use std::rc::{Rc, Weak};
+
 use ::dom::{DocumentInfo, QualName};
 
 use super::ensure_whole;
@@ -9,7 +11,7 @@ const XML_TYPES: [&str; 4] = ["text/xml", "application/xml", "application/xhtml+
 const PARSER_ERROR_NAMESPACE: &str = "http://www.mozilla.org/newlayout/xml/parsererror.xml";
 
 pub static DOM_PARSER: Interface = Interface::new("DOMParser")
-    .constructor(0, |c| c.construct(()))
+    .constructor(0, |c| c.construct(Rc::downgrade(&c.handle())))
     .members(&[method("parseFromString", 2, parse_from_string)]);
 
 pub static XML_SERIALIZER: Interface = Interface::new("XMLSerializer")
@@ -23,9 +25,11 @@ pub const DOCUMENT: &[Member] =
 /// <https://html.spec.whatwg.org/#dom-domparser-parsefromstring>
 fn parse_from_string(c: &Call) -> Result {
     let (source, content_type) = (c.text(0)?, c.text(1)?);
+    // The URL is that of the parser's window, whichever window the method came from.
+    let url = c.this::<Weak<Realm>>()?.upgrade().map_or_else(|| c.url(), |window| window.url());
     let info = match &*content_type {
-        "text/html" => DocumentInfo { declarative_shadow_roots: false, ..DocumentInfo::html(c.url()) },
-        xml if XML_TYPES.contains(&xml) => DocumentInfo::xml(c.url(), xml),
+        "text/html" => DocumentInfo { declarative_shadow_roots: false, ..DocumentInfo::html(url) },
+        xml if XML_TYPES.contains(&xml) => DocumentInfo::xml(url, xml),
         other => return Err(type_error(format!("'{other}' is not a type that can be parsed."))),
     };
     c.ret(parse_document(c, info, &source)?)
