@@ -1,4 +1,5 @@
-//! The ways to make a request: blocking, in parallel, with a callback, streamed, or into a file.
+//! The ways to make a request: blocking, in parallel, with a callback, streamed, into a file, or as a
+//! WebSocket.
 
 use std::io::Write;
 use std::sync::{Arc, mpsc};
@@ -12,6 +13,7 @@ use crate::body::SizeLimit;
 use crate::cache::Cache;
 use crate::fetch::{Context, fetch};
 use crate::transport::Transport;
+use crate::websocket::{self, Socket};
 use crate::{Config, Error, ErrorKind, Jar, Request, Response, describe_url, io_thread};
 
 /// One session's view of the network: its cookies, cache and connections. Clones share them.
@@ -121,6 +123,22 @@ impl Client {
             report(Progress::End(outcome.map(drop)));
         });
         abort
+    }
+
+    /// Opens a WebSocket to the request's `ws:` or `wss:` URL, offering these subprotocols. The deadline bounds
+    /// only the handshake. `report` runs on the I/O thread, where it must not block.
+    pub fn open_socket(
+        &self,
+        request: Request,
+        protocols: Vec<String>,
+        report: impl FnMut(websocket::Event) + Send + 'static,
+    ) -> Socket {
+        let (context, watchman, limit) = (self.context.clone(), self.watch(&request), self.body_limit());
+        let (socket, connection) = websocket::pair(request.url.clone(), limit);
+        let handshake =
+            async move { watchman.guard(websocket::handshake(&context, request, protocols, limit)).await };
+        io_thread::handle().spawn(connection.run(handshake, report));
+        socket
     }
 
     /// Writes the body to `output` as it arrives, and returns its size. Not for use inside an async runtime.

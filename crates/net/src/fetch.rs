@@ -147,7 +147,7 @@ impl<'a> Journey<'a> {
         self.distance = self.distance.max(Distance::between(&initiator.url, url));
         self.tainting = match mode {
             _ if self.distance == Distance::SameOrigin => Tainting::Basic,
-            Mode::Navigate => Tainting::Basic,
+            Mode::Navigate | Mode::WebSocket => Tainting::Basic,
             Mode::NoCors => Tainting::Opaque,
             Mode::Cors => Tainting::Cors { credentials: *credentials == Credentials::Include },
             Mode::SameOrigin => return Err(self.error(ErrorKind::Blocked, "it is of another origin")),
@@ -219,9 +219,10 @@ impl<'a> Journey<'a> {
         body: Option<Bytes>,
     ) -> Result<(reqwest::Response, AddressSpace), Error> {
         let (url, urgent) = (&self.request.url, self.request.destination.is_top_level());
+        let upgrade = self.request.mode == Mode::WebSocket;
         self.context
             .transport
-            .send(Outgoing { url, method, headers, body, source: self.source, urgent })
+            .send(Outgoing { url, method, headers, body, source: self.source, urgent, upgrade })
             .await
     }
 
@@ -234,9 +235,11 @@ impl<'a> Journey<'a> {
         }
         let has_effects = request.method != Method::GET && request.method != Method::HEAD;
         if let Some(initiator) = &request.initiator
-            && (has_effects || matches!(self.tainting, Tainting::Cors { .. }))
+            && (has_effects
+                || request.mode == Mode::WebSocket
+                || matches!(self.tainting, Tainting::Cors { .. }))
         {
-            let hidden = request.mode != Mode::Cors
+            let hidden = !matches!(request.mode, Mode::Cors | Mode::WebSocket)
                 && initiator.referrer_policy.hides_origin(&initiator.url, &request.url);
             set_default(&mut headers, header::ORIGIN, if hidden { "null" } else { &self.origin });
         }

@@ -73,6 +73,7 @@ pub(crate) fn describe_purpose(headers: &mut HeaderMap, request: &Request, dista
         Mode::NoCors => "no-cors",
         Mode::Cors => "cors",
         Mode::SameOrigin => "same-origin",
+        Mode::WebSocket => "websocket",
     };
     for (name, value) in [("sec-fetch-site", site), ("sec-fetch-mode", mode), ("sec-fetch-dest", destination)]
     {

@@ -20,6 +20,7 @@ mod response;
 mod site;
 pub mod state;
 mod transport;
+pub mod websocket;
 
 pub use bytes::Bytes;
 pub use client::{Abort, Client, Progress};

@@ -57,6 +57,8 @@ pub enum Mode {
     NoCors,
     Cors,
     SameOrigin,
+    /// An opening handshake, which only [`Client::open_socket`](crate::Client::open_socket) makes.
+    WebSocket,
 }
 
 /// When cookies are sent and stored.

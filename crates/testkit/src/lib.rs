@@ -12,7 +12,10 @@
 mod reply;
 mod request;
 mod server;
+mod websocket;
 
 pub use reply::Reply;
 pub use request::Request;
 pub use server::Server;
+pub use tungstenite::Message;
+pub use websocket::Socket;

@@ -1,7 +1,11 @@
 //! What the server answers, well-behaved or not.
 
 use std::io::{self, Write};
+use std::net::TcpStream;
+use std::sync::Arc;
 use std::time::Duration;
+
+use crate::websocket::Takeover;
 
 #[derive(Clone, Debug)]
 pub struct Reply {
@@ -21,11 +25,12 @@ enum Body {
 }
 
 /// What happens to the connection after the reply.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Ending {
     KeepAlive,
     Close,
     Reset,
+    Takeover(Takeover),
 }
 
 impl Reply {
@@ -101,6 +106,11 @@ impl Reply {
     /// Waits this long before the first byte.
     pub fn after(self, delay: Duration) -> Reply {
         Reply { delay, ..self }
+    }
+
+    /// Hands the connection to `take` once the reply is sent.
+    pub fn then(self, take: impl Fn(TcpStream) + Send + Sync + 'static) -> Reply {
+        Reply { ending: Ending::Takeover(Takeover(Arc::new(take))), ..self }
     }
 
     pub(crate) fn write(

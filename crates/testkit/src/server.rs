@@ -106,6 +106,11 @@ impl Shared {
             reply.write(&mut stream, request.method == "HEAD", |pause| self.wait(pause))?;
             match reply.ending {
                 Ending::Reset => return Ok(()),
+                Ending::Takeover(takeover) => {
+                    input.get_mut().consume()?;
+                    takeover.0(stream.try_clone()?);
+                    return Ok(());
+                }
                 Ending::KeepAlive if request.header("connection") != Some("close") => {}
                 _ => break,
             }

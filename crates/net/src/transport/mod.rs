@@ -7,6 +7,7 @@ pub(crate) mod failure;
 mod proxy;
 mod resolve;
 mod tls;
+mod tunnel;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -31,7 +32,7 @@ pub(crate) struct Transport {
     proxies: Proxies,
     resolver: Resolver,
     user_agent: HeaderValue,
-    pools: Mutex<HashMap<Route, reqwest::Client>>,
+    pools: Mutex<HashMap<Pool, reqwest::Client>>,
     queues: Mutex<HashMap<Origin, Weak<Semaphore>>>,
 }
 
@@ -44,6 +45,15 @@ pub(crate) struct Outgoing<'a> {
     pub source: Option<AddressSpace>,
     /// A navigation does not queue behind a page's requests.
     pub urgent: bool,
+    /// It asks to leave HTTP for another protocol.
+    pub upgrade: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Pool {
+    route: Route,
+    /// Only HTTP/1.1 can be upgraded, and only a connection that no other request will want.
+    for_upgrades: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -66,12 +76,17 @@ impl Transport {
 
     /// Returns the response, its body unread, and the space it came from.
     pub async fn send(&self, outgoing: Outgoing<'_>) -> Result<(reqwest::Response, AddressSpace), Error> {
-        let Outgoing { url, method, headers, body, source, urgent } = outgoing;
+        let Outgoing { url, method, headers, body, source, urgent, upgrade } = outgoing;
         let proxy = self.proxies.for_url(url)?;
         let route = proxy.clone().map_or(Route::Direct { reach: self.gate.reach(source) }, Route::Through);
+        if let Some(proxy) = proxy.as_ref().filter(|proxy| upgrade && proxy.would_relay(url)) {
+            let response = tunnel::upgrade(proxy, url, headers, &self.user_agent).await?;
+            return Ok((response, AddressSpace::of_host(url).unwrap_or_default()));
+        }
         let needs_length =
             body.as_ref().is_none_or(Bytes::is_empty) && [Method::POST, Method::PUT].contains(&method);
-        let mut message = self.pool(route)?.request(method, url.clone()).headers(headers);
+        let mut message =
+            self.pool(Pool { route, for_upgrades: upgrade })?.request(method, url.clone()).headers(headers);
         if needs_length {
             message = message.header(http::header::CONTENT_LENGTH, 0);
         } else if let Some(body) = body {
@@ -94,29 +109,30 @@ impl Transport {
         Ok((response, space.unwrap_or_default()))
     }
 
-    fn pool(&self, route: Route) -> Result<reqwest::Client, Error> {
+    fn pool(&self, key: Pool) -> Result<reqwest::Client, Error> {
         let mut pools = self.pools.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(pool) = pools.get(&route) {
+        if let Some(pool) = pools.get(&key) {
             return Ok(pool.clone());
         }
-        let pool = self.build_pool(&route).map_err(|error| {
+        let pool = self.build_pool(&key).map_err(|error| {
             Error::new(ErrorKind::Connect, format!("cannot set up connections: {}", error.without_url()))
         })?;
-        Ok(pools.entry(route).or_insert(pool).clone())
+        Ok(pools.entry(key).or_insert(pool).clone())
     }
 
-    fn build_pool(&self, route: &Route) -> reqwest::Result<reqwest::Client> {
+    fn build_pool(&self, Pool { route, for_upgrades }: &Pool) -> reqwest::Result<reqwest::Client> {
         let builder = reqwest::Client::builder()
             .no_proxy()
             .redirect(reqwest::redirect::Policy::none())
             .user_agent(self.user_agent.clone())
-            .tls_backend_preconfigured(tls::client_config())
+            .tls_backend_preconfigured(tls::client_config(!for_upgrades))
             // Browsers forgive these, so servers get away with them.
             .http1_allow_obsolete_multiline_headers_in_responses(true)
             .http1_allow_spaces_after_header_name_in_responses(true)
             .http1_ignore_invalid_headers_in_responses(true)
             .http1_max_headers(MAX_RESPONSE_HEADERS)
             .http1_title_case_headers();
+        let builder = if *for_upgrades { builder.pool_max_idle_per_host(0) } else { builder };
         let (builder, reach) = match route {
             Route::Direct { reach } => (builder, *reach),
             // Only the proxy's own name is resolved, and the user chose that.

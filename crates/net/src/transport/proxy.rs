@@ -17,7 +17,7 @@ pub(super) struct Proxies(Matcher);
 pub(crate) struct Proxy {
     /// Without credentials.
     pub(super) address: Uri,
-    http_login: Option<HeaderValue>,
+    pub(super) http_login: Option<HeaderValue>,
     socks_login: Option<(String, String)>,
 }
 
@@ -64,6 +64,11 @@ fn validate(setting: &str, value: &str) -> Result<(), Error> {
 }
 
 impl Proxy {
+    /// Whether a request for `url` would be read and passed on by a proxy that speaks plain HTTP.
+    pub(super) fn would_relay(&self, url: &Url) -> bool {
+        url.scheme() == "http" && self.address.scheme_str() == Some("http")
+    }
+
     pub(super) fn to_reqwest(&self) -> reqwest::Result<reqwest::Proxy> {
         // These variants leave names for the proxy to resolve.
         let address = self.address.to_string().replace("socks5:", "socks5h:").replace("socks4:", "socks4a:");

@@ -32,7 +32,7 @@ pub(super) fn local_roots_problem() -> Option<&'static str> {
     LOCAL_ROOTS.problem.as_deref()
 }
 
-pub(super) fn client_config() -> ClientConfig {
+pub(super) fn client_config(offers_http2: bool) -> ClientConfig {
     let provider = Arc::new(aws_lc_rs::default_provider());
     let verifier = Arc::new(LazyVerifier(provider.signature_verification_algorithms));
     let mut config = ClientConfig::builder_with_provider(provider)
@@ -41,7 +41,10 @@ pub(super) fn client_config() -> ClientConfig {
         .dangerous()
         .with_custom_certificate_verifier(verifier)
         .with_no_client_auth();
-    config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
+    if offers_http2 {
+        config.alpn_protocols.push(b"h2".to_vec());
+    }
+    config.alpn_protocols.push(b"http/1.1".to_vec());
     config
 }
 
