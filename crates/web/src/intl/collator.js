@@ -1,17 +1,32 @@
 // https://tc39.es/ecma402/#collator-objects
 
-import { defineService, getChoice, hasData, joinTag, resolveLocale, splitTag, toOptions } from "./service.js";
+import { defineService, getChoice, joinTag, resolveLocale, toOptions } from "./service.js";
 
-const { canCollate, createComparison } = import.meta;
+const { createComparison } = import.meta;
 
-const supports = (tag) => hasData(tag) && canCollate(splitTag(tag).base);
+/** The orders that a language has beside its usual one. */
+const COLLATIONS = {
+  ar: ["compat"],
+  bn: ["trad"],
+  de: ["phonebk"],
+  es: ["trad"],
+  fi: ["trad"],
+  ja: ["unihan"],
+  kn: ["trad"],
+  ko: ["unihan"],
+  si: ["dict"],
+  sv: ["trad"],
+  vi: ["trad"],
+  zh: ["pinyin", "stroke", "unihan", "zhuyin"],
+};
+const hasCollation = (locale, name) => ["emoji", "eor", ...(COLLATIONS[locale.split("-")[0]] ?? [])].includes(name);
 
 class Collator {
   #options;
   #compare;
 
   constructor(locales = undefined, options = undefined) {
-    const { base: locale, keywords } = resolveLocale(locales, supports);
+    const { base: locale, keywords } = resolveLocale(locales);
     options = toOptions(options);
     const co = options.collation ?? keywords.co;
     this.#options = {
@@ -19,7 +34,7 @@ class Collator {
       usage: getChoice(options, "usage", ["sort", "search"], "sort"),
       sensitivity: getChoice(options, "sensitivity", ["base", "accent", "case", "variant"], "variant"),
       ignorePunctuation: Boolean(options.ignorePunctuation),
-      collation: co !== undefined && canCollate(joinTag(locale, { co })) ? co : "default",
+      collation: hasCollation(locale, co) ? co : "default",
       numeric: Boolean(options.numeric ?? keywords.kn === "true"),
       caseFirst: getChoice(options, "caseFirst", ["upper", "lower", "false"], keywords.kf),
     };
@@ -43,5 +58,5 @@ class Collator {
   }
 }
 
-const Callable = defineService(Collator, { callable: true, supports });
+const Callable = defineService(Collator, { callable: true });
 export { Callable as Collator };

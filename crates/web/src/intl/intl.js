@@ -6,6 +6,7 @@ const CONSTRUCTORS = {
   Collator: "collator",
   DateTimeFormat: "date_time_format",
   DisplayNames: "display_names",
+  DurationFormat: "duration_format",
   ListFormat: "list_format",
   Locale: "locale",
   NumberFormat: "number_format",
@@ -23,7 +24,7 @@ const functions = {
     const values = {
       __proto__: null,
       calendar: ["gregory"],
-      collation: ["phonebk", "pinyin"],
+      collation: ["compat", "dict", "emoji", "eor", "phonebk", "pinyin", "stroke", "trad", "unihan", "zhuyin"],
       numberingSystem: ["arab", "latn"],
     }[key];
     if (!values) throw new RangeError(`Invalid key : ${key}`);

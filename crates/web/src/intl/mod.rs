@@ -1,7 +1,7 @@
 //! `Intl`, and the built-ins' locale methods. <https://tc39.es/ecma402/>
 //!
 //! Options and assembly are JavaScript. Locale data comes from ICU4X and time zones from jiff; what ICU4X has
-//! no stable data for is in tables: English ones for currencies, units, compact numbers and zone names, and
+//! no stable data for is in tables: English ones for currencies, units and zone names, and
 //! those that `tools/cldr.mjs` writes for relative times and display names.
 
 mod collation;
@@ -31,6 +31,7 @@ pub static MODULE: Module = Module::new()
         &RELATIVE_TIME_DATA,
         &DISPLAY_NAMES,
         &DISPLAY_NAMES_DATA,
+        &DURATION_FORMAT,
         &LIST_FORMAT,
         &SEGMENTER,
     ])
@@ -56,21 +57,19 @@ static LOCALE: Library = library!("intl/locale.js");
 static METHODS: Library = library!("intl/methods.js");
 static DIGITS: Library = library!("intl/digits.js");
 static NUMBER_WORDS: Library = library!("intl/number_words.js");
-static NUMBER_FORMAT: Library =
-    library!("intl/number_format.js").natives(&[method("formatDecimal", 2, text::format_decimal)]);
+static NUMBER_FORMAT: Library = library!("intl/number_format.js").natives(text::NUMBERS);
 static DATE_PATTERN: Library = library!("intl/date_pattern.js").natives(dates::PATTERNS);
 static TIME_ZONE: Library = library!("intl/time_zone.js").natives(dates::ZONES);
 static DATE_RANGE: Library = library!("intl/date_range.js");
 static DATE_TIME_FORMAT: Library = library!("intl/date_time_format.js");
-static COLLATOR: Library = library!("intl/collator.js").natives(&[
-    method("canCollate", 1, collation::can_collate),
-    method("createComparison", 2, collation::create_comparison),
-]);
+static COLLATOR: Library =
+    library!("intl/collator.js").natives(&[method("createComparison", 2, collation::create_comparison)]);
 static PLURAL_RULES: Library = library!("intl/plural_rules.js").natives(text::PLURALS);
 static RELATIVE_TIME_FORMAT: Library = library!("intl/relative_time_format.js");
 static RELATIVE_TIME_DATA: Library = library!("intl/relative_time_data.js");
 static DISPLAY_NAMES: Library = library!("intl/display_names.js");
 static DISPLAY_NAMES_DATA: Library = library!("intl/display_names_data.js");
+static DURATION_FORMAT: Library = library!("intl/duration_format.js");
 static LIST_FORMAT: Library =
     library!("intl/list_format.js").natives(&[method("formatList", 4, text::format_list)]);
 static SEGMENTER: Library = library!("intl/segmenter.js").natives(&[method("split", 2, text::split)]);

@@ -14,7 +14,7 @@ import {
   toOptions,
 } from "./service.js";
 
-const { formatDecimal } = import.meta;
+const { compactExponent, formatCompact, formatDecimal } = import.meta;
 const NO_BREAK_SPACE = "\u00a0";
 const NUMBERING_SYSTEMS = { "٠": "arab", "۰": "arabext", "০": "beng", "०": "deva", "၀": "mymr", "๐": "thai" };
 
@@ -155,28 +155,38 @@ class NumberFormat {
     if (this.#options.notation !== "standard")
       rounded = roundFor(magnitudeOf(rounded.decimal) + rounded.exponent);
     const { integer, fraction, exponent } = rounded;
-    const parts = this.#integerParts(integer);
+    let parts = this.#integerParts(integer);
     if (fraction)
       parts.push({ type: "decimal", value: this.#symbols.decimal }, this.#digitPart("fraction", fraction));
-    parts.push(...this.#exponentParts(exponent));
+    if (this.#options.notation === "compact") parts = this.#addCompactWords(parts, rounded);
+    else parts.push(...this.#exponentParts(exponent));
     const isOne = integer === "1" && !fraction && exponent === 0;
     return this.#decorate(parts, decimal.negative, rounded.decimal.coefficient === 0n, isOne);
   }
 
   #exponentFor(magnitude) {
-    const thousands = Math.floor(magnitude / 3);
-    const largest = words.COMPACT_SUFFIXES.short.length - 1;
-    const compact = Math.min(Math.max(thousands, 0), largest) * 3;
-    return { standard: 0, scientific: magnitude, engineering: thousands * 3, compact }[
-      this.#options.notation
-    ];
+    const { locale, notation, compactDisplay } = this.#options;
+    if (notation === "compact") return compactExponent(locale, compactDisplay === "long", magnitude);
+    return { standard: 0, scientific: magnitude, engineering: Math.floor(magnitude / 3) * 3 }[notation];
+  }
+
+  #addCompactWords(parts, { integer, fraction, exponent }) {
+    if (exponent === 0) return parts;
+    const { locale, compactDisplay } = this.#options;
+    const significand = fraction ? `${integer}.${fraction}` : integer;
+    const text = formatCompact(locale, compactDisplay === "long", significand, exponent);
+    // Some words stand for the number too, as "mille" does in French.
+    const [before, after] = text.split(/\p{Nd}(?:.*\p{Nd})?/u);
+    const toParts = (words) =>
+      words
+        .split(/(^\s+|\s+$)/)
+        .filter(Boolean)
+        .map((value) => (value.trim() ? { type: "compact", value } : literal(value)));
+    return after === undefined ? toParts(before) : [...toParts(before), ...parts, ...toParts(after)];
   }
 
   #exponentParts(exponent) {
-    const { notation, compactDisplay } = this.#options;
-    if (notation === "compact" && exponent > 0)
-      return suffixParts("compact", words.COMPACT_SUFFIXES[compactDisplay][exponent / 3]);
-    if (notation === "compact" || notation === "standard") return [];
+    if (this.#options.notation === "standard") return [];
     const sign = exponent < 0 ? [{ type: "exponentMinusSign", value: this.#symbols.minus }] : [];
     return [
       { type: "exponentSeparator", value: "E" },

@@ -83,12 +83,6 @@ export const UNITS = {
 };
 const SHORT_RATES = { "mile-per-hour": "mph", "mile-per-gallon": "mpg" };
 
-/** By thousands. */
-export const COMPACT_SUFFIXES = {
-  short: ["", "K", "M", "B", "T"],
-  long: ["", " thousand", " million", " billion", " trillion"],
-};
-
 function inflect(forms, isOne, ending = "") {
   const [one, other = one + ending] = forms.split("|");
   return isOne ? one : other;

@@ -1,7 +1,8 @@
 //! What ICU4X and Unicode know of numbers, plurals, lists and boundaries.
 
 use fixed_decimal::Decimal;
-use icu_decimal::DecimalFormatter;
+use icu_decimal::options::GroupingStrategy;
+use icu_decimal::{CompactDecimalFormatter, DecimalFormatter};
 use icu_list::ListFormatter;
 use icu_list::options::{ListFormatterOptions, ListLength};
 use icu_plurals::{PluralCategory, PluralRules};
@@ -9,6 +10,27 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{locale, missing_data};
 use crate::bindings::*;
+
+/// The compact ones take `(locale, isLong)` first.
+pub(super) static NUMBERS: &[Member] = &[
+    method("formatDecimal", 2, format_decimal),
+    // The power of ten that the word stands for, in a number of this magnitude.
+    method("compactExponent", 3, |c| c.ret(compact(c)?.compact_exponent_for_magnitude(c.arg(2)?))),
+    // A significand written in full, with the word for an exponent.
+    method("formatCompact", 4, |c| {
+        let (formatter, significand) = (compact(c)?, decimal(c, 2)?);
+        c.ret(formatter.format_with_exponent(&significand, c.arg(3)?).map_err(missing_data)?.to_string())
+    }),
+];
+
+fn compact(c: &Call) -> Result<CompactDecimalFormatter> {
+    let create = if c.flag(1) {
+        CompactDecimalFormatter::try_new_long
+    } else {
+        CompactDecimalFormatter::try_new_short
+    };
+    create(locale(c)?.into(), GroupingStrategy::Never.into()).map_err(missing_data)
+}
 
 /// Each takes `(locale, isOrdinal)`, and `pluralCategory` a number written in full.
 pub(super) static PLURALS: &[Member] = &[
@@ -30,7 +52,7 @@ fn decimal(c: &Call, index: usize) -> Result<Decimal> {
 }
 
 /// `formatDecimal(locale, digits)`.
-pub(super) fn format_decimal(c: &Call) -> Result {
+fn format_decimal(c: &Call) -> Result {
     let formatter = DecimalFormatter::try_new(locale(c)?.into(), Default::default()).map_err(missing_data)?;
     c.ret(formatter.format(&decimal(c, 1)?).to_string())
 }
