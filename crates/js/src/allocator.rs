@@ -19,7 +19,7 @@ pub(crate) struct Allocator {
     first: Cell<*mut Header>,
     pub used: Cell<usize>,
     pub limit: Cell<usize>,
-    /// The heap is full. One oversized request on a small heap does not count: scripts probe for that.
+    /// The heap is full. One oversized request on a small heap does not count: it fails only its script.
     pub exhausted: Cell<bool>,
 }
 

@@ -1,4 +1,4 @@
-//! Binary data: `ArrayBuffer` and its views. Bytes are always copied, since a script may resize or detach them.
+//! Binary data: `ArrayBuffer` and its views. Bytes are copied, since a script may resize or detach them.
 
 use std::slice;
 

@@ -31,6 +31,7 @@ impl Context {
             // SAFETY: the context is live.
             context.status(unsafe { qjs::JS_AddIntrinsicDOMException(ptr) }).ok()?;
         }
+        context.guard_transfers().ok()?;
         Some(context)
     }
 
@@ -113,6 +114,19 @@ impl Context {
         let mut number = 0;
         // SAFETY: the value is live.
         self.status(unsafe { qjs::JS_ToInt64(self.ptr, &mut number, self.raw(value)) })?;
+        Ok(number)
+    }
+
+    pub fn big_int(&self, number: i64) -> Value {
+        // SAFETY: the context is live.
+        self.own_or_undefined(unsafe { qjs::JS_NewBigInt64(self.ptr, number) })
+    }
+
+    /// The language's `ToBigInt64`.
+    pub fn to_big_int(&self, value: &Value) -> Result<i64> {
+        let mut number = 0;
+        // SAFETY: the value is live.
+        self.status(unsafe { qjs::JS_ToBigInt64(self.ptr, &mut number, self.raw(value)) })?;
         Ok(number)
     }
 

@@ -103,16 +103,21 @@ pub(crate) unsafe fn enter<T>(
     };
     heap.count_native_call();
     let context = Context { ptr, heap };
-    let result = catch_unwind(AssertUnwindSafe(|| callback(&context, &*hooks))).unwrap_or_else(|panic| {
+    let run = || {
+        context.heap.hosts.drop_dead();
+        callback(&context, &*hooks).map_err(|error| context.throw(error)).ok()
+    };
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
         let text = panic
             .downcast_ref::<String>()
             .map(String::as_str)
             .or_else(|| panic.downcast_ref::<&str>().copied());
         let message = format!("internal error: {}", text.unwrap_or("panic"));
-        hooks.panicked(&message);
-        Err(type_error(message))
-    });
-    result.map_err(|error| context.throw(error)).ok()
+        // If even the report panics, the script's exception still tells of it.
+        drop(catch_unwind(AssertUnwindSafe(|| hooks.panicked(&message))));
+        context.throw(type_error(message));
+        None
+    })
 }
 
 impl Context {

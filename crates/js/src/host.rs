@@ -45,6 +45,9 @@ struct Host {
 pub(crate) struct Hosts {
     classes: [qjs::JSClassID; 3],
     live: RefCell<Vec<Rc<Host>>>,
+    /// The data of finalized objects. Its `Drop` is the embedder's code, which may panic or call the engine, and
+    /// so must not run inside the collector.
+    dead: RefCell<Vec<Rc<dyn Any>>>,
 }
 
 impl Hosts {
@@ -64,7 +67,7 @@ impl Hosts {
             unsafe { qjs::JS_NewClass(runtime, qjs::JS_NewClassID(runtime, &mut id), &class) };
             id
         });
-        Self { classes, live: RefCell::default() }
+        Self { classes, live: RefCell::default(), dead: RefCell::default() }
     }
 
     /// `raw` is a value of this heap, which outlives `'a`.
@@ -86,11 +89,23 @@ impl Hosts {
         self.live.borrow().iter().map(|host| unsafe { Value::share(heap, host.object) }).collect()
     }
 
+    pub fn drop_dead(&self) {
+        // Dropping one may finalize others.
+        while let Some(data) = self.next_dead() {
+            drop(data);
+        }
+    }
+
+    fn next_dead(&self) -> Option<Rc<dyn Any>> {
+        self.dead.borrow_mut().pop()
+    }
+
     pub fn clear(&self) {
         let hosts = self.live.borrow().clone();
         for host in hosts {
             drop(host.contents.take());
         }
+        self.drop_dead();
     }
 }
 
@@ -200,8 +215,9 @@ unsafe extern "C" fn finalize(runtime: *mut qjs::JSRuntime, object: qjs::JSValue
     if let Some(moved) = live.get(position) {
         moved.position.set(position);
     }
-    // Dropping the host may finalize others.
     drop(live);
+    hosts.dead.borrow_mut().extend(host.contents.borrow_mut().data.take());
+    // Its slots go now, since they may be of the cycle that is being freed. That may finalize others.
     drop(host);
 }
 
@@ -209,7 +225,7 @@ unsafe extern "C" fn mark(runtime: *mut qjs::JSRuntime, object: qjs::JSValue, vi
     // SAFETY: the engine passes its runtime and an object of our classes, which owns one reference per slot.
     unsafe {
         let Some(host) = hosts(runtime).of(object) else { return };
-        let contents = host.contents.borrow();
+        let Ok(contents) = host.contents.try_borrow() else { return };
         for value in contents.named.iter().map(|slot| &slot.1).chain(&contents.kept) {
             qjs::JS_MarkValue(runtime, value.raw, visit);
         }

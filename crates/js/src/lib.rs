@@ -22,9 +22,11 @@ mod meter;
 mod module;
 mod object;
 mod promise;
+mod regexp;
 mod runtime;
 mod script;
 mod value;
+mod wasm;
 
 pub use context::Context;
 pub use error::{Error, Result, dom_error, range_error, type_error};
@@ -37,3 +39,4 @@ pub use promise::{PromiseState, Resolver};
 pub use runtime::{Runtime, Stop, THREAD_STACK_BYTES};
 pub use script::{Bytecode, Script};
 pub use value::Value;
+pub use wasm::{WasmQuota, WasmStore};

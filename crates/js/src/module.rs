@@ -43,11 +43,8 @@ impl Context {
     /// Evaluates a module that has no top-level `await`, and gives its namespace without waiting for a microtask.
     pub fn import_now(&self, referrer: &str, specifier: &str) -> Result {
         // A module of its own reaches the wanted one whether or not that has been loaded before.
-        let code = self.own(self.compile_raw(
-            &format!("export * from {specifier:?}"),
-            referrer,
-            qjs::JS_EVAL_TYPE_MODULE,
-        ))?;
+        let code =
+            self.compile_as(&format!("export * from {specifier:?}"), referrer, qjs::JS_EVAL_TYPE_MODULE)?;
         // SAFETY: compiling a module gives its definition, which the context owns; evaluating takes over `code`.
         unsafe {
             let module = qjs::JS_VALUE_GET_PTR(code.raw).cast();
@@ -80,7 +77,7 @@ impl Context {
         source: ModuleSource,
     ) -> Result<*mut qjs::JSModuleDef> {
         let code = match &source {
-            ModuleSource::Text(text) => self.own(self.compile_raw(text, name, qjs::JS_EVAL_TYPE_MODULE))?,
+            ModuleSource::Text(text) => self.compile_as(text, name, qjs::JS_EVAL_TYPE_MODULE)?,
             ModuleSource::Compiled(code) if code.is_module => self.own(self.restore_raw(code))?,
             ModuleSource::Compiled(_) => return Err(type_error(format!("{name} is not a module"))),
             ModuleSource::Synthetic(value) => return self.define_synthetic_module(name, value.clone()),

@@ -1,6 +1,7 @@
 //! One heap: its limits, its collector and its microtask queue.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::ffi::{c_int, c_void};
 use std::ptr::{from_ref, null_mut};
 use std::rc::Rc;
@@ -39,13 +40,15 @@ pub(crate) struct Heap {
     pub raw: *mut qjs::JSRuntime,
     pub hosts: Hosts,
     pub bindings: RefCell<Vec<Rc<Binding>>>,
+    /// The `ArrayBuffer`s that show memory of a `WasmStore`, by identity.
+    pub lent_buffers: RefCell<HashSet<usize>>,
     /// Once set, values are no longer freed one by one.
     pub closed: Cell<bool>,
     deadline: Cell<Option<Instant>>,
     stop: Cell<Option<Stop>>,
     cancel: Arc<AtomicBool>,
     limit: usize,
-    allocator: Rc<Allocator>,
+    pub allocator: Rc<Allocator>,
     growth: Growth,
     native_calls: Cell<u8>,
 }
@@ -107,6 +110,7 @@ impl Runtime {
             // SAFETY: the runtime is live and has no context yet.
             hosts: unsafe { Hosts::register(raw) },
             bindings: RefCell::default(),
+            lent_buffers: RefCell::default(),
             closed: Cell::new(false),
             deadline: Cell::new(None),
             stop: Cell::new(None),
@@ -181,6 +185,7 @@ impl Runtime {
 
     /// Runs the oldest microtask. `None` if there was none; otherwise what it threw, if anything.
     pub fn run_microtask(&self) -> Option<Result<(), Value>> {
+        self.heap.hosts.drop_dead();
         let mut context = null_mut();
         // SAFETY: the runtime is live; on failure the engine names the live context that holds the exception.
         unsafe {
@@ -193,8 +198,9 @@ impl Runtime {
     }
 
     pub fn collect_garbage(&self) {
-        // SAFETY: the runtime is live. Host data has no handle through which its `Drop` should re-enter here.
-        unsafe { qjs::JS_RunGC(self.heap.raw) }
+        // SAFETY: the runtime is live.
+        unsafe { qjs::JS_RunGC(self.heap.raw) };
+        self.heap.hosts.drop_dead();
     }
 
     /// Every host object that is alive.

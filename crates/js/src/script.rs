@@ -1,5 +1,6 @@
 //! Compiling and running classic scripts.
 
+use std::borrow::Cow;
 use std::slice;
 use std::sync::Arc;
 
@@ -28,7 +29,7 @@ impl Bytecode {
 impl Context {
     /// `name` appears in stack traces, and is the referrer of `import()`.
     pub fn compile(&self, source: &str, name: &str) -> Result<Script> {
-        self.own(self.compile_raw(source, name, qjs::JS_EVAL_TYPE_GLOBAL)).map(Script)
+        self.compile_as(source, name, qjs::JS_EVAL_TYPE_GLOBAL).map(Script)
     }
 
     pub fn run(&self, script: Script) -> Result {
@@ -42,11 +43,7 @@ impl Context {
 
     /// Runs a script in which `await` is allowed at the top level. Gives a promise of `{ value }`.
     pub fn eval_async(&self, source: &str, name: &str) -> Result {
-        self.run(Script(self.own(self.compile_raw(
-            source,
-            name,
-            qjs::JS_EVAL_TYPE_GLOBAL | qjs::JS_EVAL_FLAG_ASYNC,
-        ))?))
+        self.run(Script(self.compile_as(source, name, qjs::JS_EVAL_TYPE_GLOBAL | qjs::JS_EVAL_FLAG_ASYNC)?))
     }
 
     pub fn save(&self, script: &Script) -> Option<Bytecode> {
@@ -59,11 +56,26 @@ impl Context {
         (!code.is_module).then(|| self.own(self.restore_raw(code)).ok().map(Script))?
     }
 
-    pub(crate) fn compile_raw(&self, source: &str, name: &str, flags: u32) -> qjs::JSValue {
+    /// `flags` are the engine's.
+    pub(crate) fn compile_as(&self, source: &str, name: &str, flags: u32) -> Result {
+        let (mut source, compile) =
+            (Cow::Borrowed(source), |text: &str| self.compile_once(text, name, flags));
+        loop {
+            let compiled = compile(&source);
+            match self.is_too_wide(&compiled).then(|| self.without_wide_literal(&source, compile)).flatten() {
+                Some(rewritten) => source = rewritten.into(),
+                None => return compiled,
+            }
+        }
+    }
+
+    fn compile_once(&self, source: &str, name: &str, flags: u32) -> Result {
         let (text, name, flags) =
             (terminated(source), c_string(name), flags | qjs::JS_EVAL_FLAG_COMPILE_ONLY);
         // SAFETY: the source is followed by a NUL, as the engine requires.
-        unsafe { qjs::JS_Eval(self.ptr, text.as_ptr().cast(), source.len() as _, name.as_ptr(), flags as _) }
+        self.own(unsafe {
+            qjs::JS_Eval(self.ptr, text.as_ptr().cast(), source.len() as _, name.as_ptr(), flags as _)
+        })
     }
 
     /// `code` is a live compiled script or module.

@@ -64,6 +64,10 @@ impl Value {
         matches!(self.tag(), qjs::JS_TAG_STRING | qjs::JS_TAG_STRING_ROPE)
     }
 
+    pub fn is_big_int(&self) -> bool {
+        matches!(self.tag(), qjs::JS_TAG_BIG_INT | qjs::JS_TAG_SHORT_BIG_INT)
+    }
+
     pub fn is_symbol(&self) -> bool {
         self.tag() == qjs::JS_TAG_SYMBOL
     }

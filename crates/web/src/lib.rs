@@ -17,6 +17,7 @@ mod idl;
 mod journal;
 mod page;
 mod realm;
+mod regexp;
 mod script;
 mod scripts;
 mod services;
@@ -44,6 +45,7 @@ pub mod storage;
 pub mod streams;
 pub mod svg;
 pub mod url;
+pub mod wasm;
 pub mod worker;
 pub mod xhr;
 
@@ -88,4 +90,6 @@ static MODULES: &[&bindings::Module] = &[
     &messaging::MODULE,
     &worker::MODULE,
     &services::MODULE,
+    &wasm::MODULE,
+    &regexp::MODULE,
 ];

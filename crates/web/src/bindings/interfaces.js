@@ -5,9 +5,8 @@ const BUILT_IN = ["constructor", "length", "name", "prototype"];
 
 export const interfaceNames = new Set();
 
-export function asInterface(constructor) {
+export function asInterface(constructor, name = constructor?.name) {
   if (typeof constructor !== "function" || !constructor.prototype) return;
-  const { name } = constructor;
   interfaceNames.add(name);
   for (const key of getOwnPropertyNames(constructor.prototype)) {
     if (key !== "constructor") defineProperty(constructor.prototype, key, { enumerable: true });

@@ -1,5 +1,5 @@
 // Runs in every new realm, so it stays short.
-(function (now) {
+(function (now, createWide) {
   "use strict";
   const { construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
 
@@ -9,6 +9,28 @@
     construct: (Real, args, target) => construct(Real, args.length ? args : [now()], target),
     apply: (Real) => String(new Real(now())),
   });
+
+  // The engine has room for 254 groups. `wide` lists the expressions with more, once there is one.
+  let wide;
+  const createRegExp = (Real, args, target) => {
+    if (wide?.has(args[0])) args = [args[0].source, args[1] ?? args[0].flags];
+    try {
+      return construct(Real, args, target === Guarded ? Real : target);
+    } catch (error) {
+      if (error?.message !== "too many captures") throw error;
+      const regexp = createWide(Real, target, args[0], args[1] ?? "");
+      (wide ??= new WeakSet()).add(regexp);
+      return regexp;
+    }
+  };
+  const Guarded = new Proxy(RegExp, {
+    construct: createRegExp,
+    apply: (Real, _, args) =>
+      args[1] === undefined && args[0] instanceof Real && args[0].constructor === Guarded
+        ? args[0]
+        : createRegExp(Real, args, Real),
+  });
+  globalThis.RegExp = RegExp.prototype.constructor = Guarded;
 
   // In V8 a stack begins with the error's name and message.
   const heading = Error.prototype.toString;

@@ -22,7 +22,11 @@ fn run(cx: &Realm, source: &str, args: &[Value]) -> Result<()> {
 }
 
 pub fn fill(cx: &Realm) -> Result<()> {
-    run(cx, include_str!("engine_gaps.js"), &[cx.function(|c| c.ret(epoch_ms(c).floor()))])
+    run(
+        cx,
+        include_str!("engine_gaps.js"),
+        &[cx.function(|c| c.ret(epoch_ms(c).floor())), cx.function(crate::regexp::create_wide)],
+    )
 }
 
 /// Adds `RegExp.$1` and its kin if this source mentions them: keeping them up to date slows every match.

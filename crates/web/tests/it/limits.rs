@@ -29,6 +29,10 @@ fn endless_scripts_end_with_their_time() {
         "(function again() { Promise.resolve().then(again) })()",
         "addEventListener('x', () => { for (;;); }); for (;;) dispatchEvent(new Event('x'))",
         "/(a+)+$/.test('a'.repeat(99) + 'b')",
+        // A module whose start function is `loop br 0 end`.
+        "WebAssembly.instantiate(Uint8Array.fromHex('0061736d01000000010401600000030201000801000a0901070003400c000b0b'))",
+        "crypto.subtle.importKey('raw', new Uint8Array(1), 'PBKDF2', false, ['deriveBits']).then((key) =>
+            crypto.subtle.deriveBits({ name: 'PBKDF2', hash: 'SHA-1', salt: new Uint8Array(1), iterations: 4e9 }, key, 8))",
     ] {
         assert_stopped(script, LIMITS, Duration::from_millis(100), "--script-eval-budget-ms");
     }
@@ -42,6 +46,7 @@ fn each_resource_has_a_limit() {
             "var all = []; for (;;) try { all.push(new Array(9999).fill(0)) } catch {}",
             "--max-script-heap-bytes",
         ),
+        ("new WebAssembly.Memory({ initial: 1 }).grow(999)", "--max-script-heap-bytes"),
         ("for (;;) document.body.append('x', 'y')", "--max-nodes"),
         ("for (let i = 0; i < 99; i++) fetch('/' + i).catch(() => {})", "--max-requests"),
         (

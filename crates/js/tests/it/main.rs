@@ -1,0 +1,7 @@
+//! The engine's safe interface: its limits, its collector, and what must not cross into C.
+
+mod boundary;
+mod embedder;
+mod limits;
+mod regexp;
+mod wasm;
