@@ -72,6 +72,7 @@ fn needs_whole_style(declaration: &Declaration) -> bool {
         "clip" | "clip-path" => value.ends_with(')'),
         "transform" => value.contains("(0)") || value.contains("100%") || value.contains("999"),
         "content-visibility" => value == "hidden",
+        "text-decoration" | "text-decoration-line" => value.contains("line-through"),
         _ => false,
     }
 }
@@ -81,6 +82,7 @@ pub(crate) struct Appearance {
     pub display: Display,
     pub concealment: Concealment,
     pub preserves_whitespace: bool,
+    pub is_struck_through: bool,
     pub is_invisible: bool,
     blockifies_children: bool,
 }
@@ -102,8 +104,9 @@ impl Appearance {
         let core = CORE.map(|name| style.keyword(name));
         let mut appearance = Appearance::from_core(
             core.each_ref().map(String::as_str),
-            Appearance { blockifies_children: parent.blockifies_children, ..Appearance::default() },
+            Appearance { is_invisible: false, preserves_whitespace: false, ..parent },
         );
+        appearance.is_struck_through |= style.keyword("text-decoration-line").contains("line-through");
         let has_only_text = || dom.child_elements(element).next().is_none();
         appearance.concealment = match appearance.display {
             Display::None | Display::Contents => appearance.concealment,
@@ -147,6 +150,10 @@ impl Appearance {
             display,
             concealment,
             is_invisible,
+            // A child cannot undo its parent's line, which stops only at a box that stands apart.
+            is_struck_through: parent.is_struck_through
+                && !is(position, &["absolute", "fixed"])
+                && (display == Display::Inline || !display.is_inline_level()),
             preserves_whitespace: if white_space.is_empty() {
                 parent.preserves_whitespace
             } else {

@@ -118,6 +118,11 @@ impl Styles {
         self.appearance(dom, node).preserves_whitespace
     }
 
+    /// Whether a line is drawn through the node's text, by its own style or an ancestor's.
+    pub fn is_struck_through(&self, dom: &Dom, node: NodeId) -> bool {
+        self.appearance(dom, node).is_struck_through
+    }
+
     /// A property's computed value, or an empty string for an unknown property or a node that is no element.
     pub fn computed_value(&self, dom: &Dom, node: NodeId, property: &str) -> String {
         if !dom.is_element(node) {

@@ -71,3 +71,13 @@ fn flex_items_and_floats_are_blocks() {
     assert_eq!(found, [Display::Block, Display::Block, Display::Inline]);
     assert_eq!(page.value("a", "display"), "block");
 }
+
+#[test]
+fn a_line_through_text_reaches_descendants() {
+    let page = Page::new(
+        "<style>.was{text-decoration:red line-through} .plain{text-decoration:none}</style>
+         <p class=was><b id=a class=plain></b><button id=b></button></p><del id=c></del><s id=d class=plain></s>",
+    );
+    let struck = ["a", "b", "c", "d"].map(|id| page.styles.is_struck_through(&page.dom, page.node(id)));
+    assert_eq!(struck, [true, false, true, false]);
+}
