@@ -9,6 +9,7 @@ pub mod data;
 pub mod find;
 pub mod list;
 pub mod markdown;
+pub mod metadata;
 pub mod model;
 pub mod network;
 mod page;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use dom::{Dom, Edge, NodeId, Traverse};
 use style::{Display, Styles};
 
-use crate::text::{self, State, Survey};
+use crate::text::{self, Formula, State, Survey};
 
 /// Whether a person can read a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +92,7 @@ impl<'a> Page<'a> {
         }
         match self.dom.tag(node) {
             "br" | "option" => true,
+            _ if self.survey().is_likely_formula(node) => false,
             // Each element of a feed or other XML is a field; in an image, each `text` is a label.
             "" if !self.dom.info(self.document).is_html => true,
             "" if self.dom.local_name(node) == "text" => true,
@@ -100,6 +101,11 @@ impl<'a> Page<'a> {
                 Display::Inline | Display::InlineBlock | Display::Contents
             ),
         }
+    }
+
+    /// The formula that the element stands for.
+    pub(crate) fn formula(&self, node: NodeId) -> Option<Formula> {
+        self.survey().is_likely_formula(node).then(|| Formula::of(self.dom, node))?
     }
 
     /// The readable nodes of the flat tree at `root`, itself included.

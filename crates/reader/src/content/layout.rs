@@ -6,7 +6,7 @@ use dom::{Edge, NodeId};
 
 use super::token::Token;
 use crate::Page;
-use crate::text::{Line, starts_word};
+use crate::text::{Line, inset};
 
 /// A run of text between two block boundaries: a paragraph, a heading, a cell, a menu entry.
 pub(crate) struct Block {
@@ -46,7 +46,7 @@ pub(crate) struct Layout {
     text: String,
     pub blocks: Vec<Block>,
     pub regions: Vec<Region>,
-    /// Each text node with its block, and each image with the block that it is in or before.
+    /// Each text node or formula with its block, and each image with the block that it is in or before.
     pub leaves: Vec<(NodeId, u32)>,
     /// The total size of the blocks before each index.
     sizes: Vec<u32>,
@@ -66,13 +66,21 @@ impl Layout {
                     Some(text) => builder.text(node, text),
                     None => {
                         builder.open(page, node);
+                        if let Some(inset) = inset(page, edge, &mut walk) {
+                            builder.text(node, &inset);
+                        }
                         // Its options are choices, not something that the page says.
                         if page.dom.tag(node) == "select" {
                             walk.skip_children();
                         }
                     }
                 },
-                Edge::Close(node) if page.dom.text(node).is_none() => builder.close(),
+                Edge::Close(node) if page.dom.text(node).is_none() => {
+                    if let Some(inset) = inset(page, edge, &mut walk) {
+                        builder.text(node, &inset);
+                    }
+                    builder.close();
+                }
                 Edge::Close(_) => {}
             }
         }
@@ -168,7 +176,7 @@ impl Builder {
         let is_item = matches!(tag, "a" | "button" | "label" | "time");
         if is_block {
             self.end_block();
-        } else if tag == "br" || (is_item && self.after_item) || starts_word(page.dom, node) {
+        } else if tag == "br" || (is_item && self.after_item) {
             self.line.space();
         }
         self.after_break |= tag == "br";

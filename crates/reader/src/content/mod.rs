@@ -4,6 +4,7 @@
 //! ([`landmarks`]); on any other, a learned [`model`] does.
 
 mod completion;
+mod essentials;
 mod hints;
 mod landmarks;
 mod layout;
@@ -14,6 +15,7 @@ mod token;
 
 use dom::NodeId;
 
+use self::essentials::Essentials;
 use self::hints::Markup;
 use self::layout::Layout;
 use self::model::Sample;
@@ -50,22 +52,28 @@ fn content_text(page: &Page, appetite: Appetite) -> String {
         }
         Format::Verbatim(text) => text,
         Format::Feed(feed) => feed.text(),
-        Format::Xml => page.text(page.document),
+        Format::Converted | Format::Xml => page.text(page.document),
     }
 }
 
 /// The page's blocks, and for each whether it is main content.
 fn choose(page: &Page, appetite: Appetite) -> (Layout, Vec<bool>) {
     let layout = Layout::of(page, page.document);
-    if landmarks::is_plain(&layout) {
-        let kept = landmarks::main_blocks(page.dom, &layout, &Markup::of(page.dom, &layout));
-        return (layout, kept);
-    }
-    let sample = Sample::new(page, layout);
-    let probabilities = model::SHIPPED.predict(&sample);
-    let kept = match appetite {
-        Appetite::Exact => sample.decide(&probabilities),
-        Appetite::Generous => completion::generous(page.dom, &sample, &probabilities),
+    let (layout, markup, mut kept) = if landmarks::is_plain(&layout) {
+        let markup = Markup::of(page.dom, &layout);
+        let kept = landmarks::main_blocks(page.dom, &layout, &markup);
+        (layout, markup, kept)
+    } else {
+        let sample = Sample::new(page, layout);
+        let probabilities = model::SHIPPED.predict(&sample);
+        let kept = match appetite {
+            Appetite::Exact => sample.decide(&probabilities),
+            Appetite::Generous => completion::generous(page.dom, &sample, &probabilities),
+        };
+        (sample.layout, sample.markup, kept)
     };
-    (sample.layout, kept)
+    if appetite == Appetite::Generous {
+        Essentials::enforce(page, &layout, &markup, &mut kept);
+    }
+    (layout, kept)
 }

@@ -11,6 +11,7 @@ const NOTABLE_OMISSION: u32 = 500;
 pub(crate) struct Selection {
     /// By node index. A dropped element takes its descendants with it.
     dropped: Vec<bool>,
+    kept: u32,
     omitted: u32,
 }
 
@@ -31,16 +32,20 @@ impl Selection {
         for &(leaf, block) in &layout.leaves {
             // An image goes with the text that it is in or before; the last ones, with the text they follow.
             let block = (block as usize).min(kept.len().saturating_sub(1));
-            let ends_content = page.dom.text(leaf).is_none() && block > 0 && kept[block - 1];
+            let ends_content = page.dom.tag(leaf) == "img" && block > 0 && kept[block - 1];
             dropped[leaf.index()] = kept.get(block) == Some(&false) && !ends_content;
         }
         let omitted =
             layout.blocks.iter().zip(&kept).filter(|(_, kept)| !**kept).map(|(block, _)| block.size).sum();
-        Self { dropped, omitted }
+        Self { dropped, kept: layout.total_size() - omitted, omitted }
     }
 
     pub fn drops(&self, node: NodeId) -> bool {
         self.dropped[node.index()]
+    }
+
+    pub fn kept_chars(&self) -> usize {
+        self.kept as usize
     }
 
     /// About how many characters are left out, if that is many.

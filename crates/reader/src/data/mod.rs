@@ -7,8 +7,8 @@ mod scripts;
 use serde::Serialize;
 use serde_json::Value;
 
-use self::scripts::Scripts;
-pub(crate) use self::scripts::is_json_script;
+pub(crate) use self::markup::microdata;
+pub(crate) use self::scripts::{Scripts, is_json_script};
 use crate::Page;
 use crate::content::main_text;
 
@@ -62,7 +62,7 @@ struct Strategy {
     read: fn(&Page, &Scripts, usize) -> Found,
 }
 
-enum Found {
+pub(crate) enum Found {
     Nothing,
     TooLarge(usize),
     Data(Value),

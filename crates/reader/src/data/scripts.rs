@@ -57,10 +57,18 @@ impl<'a> Scripts<'a> {
         self.fault.borrow().clone()
     }
 
+    fn json_ld_texts(&self) -> impl Iterator<Item = &str> {
+        self.blocks.iter().filter(|block| block.kind.as_deref() == Some(JSON_LD)).map(|block| &*block.text)
+    }
+
+    /// The value of each JSON-LD script that passes the test.
+    pub fn json_ld_values(&self, test: impl Fn(&str) -> bool) -> Vec<Value> {
+        self.json_ld_texts().filter(|text| test(text)).filter_map(|text| self.parse(text)).collect()
+    }
+
     pub fn json_ld(&self, limit: usize) -> Found {
-        let blocks = || self.blocks.iter().filter(|block| block.kind.as_deref() == Some(JSON_LD));
-        within(limit, blocks().map(|block| &*block.text), || {
-            let mut values: Vec<_> = blocks().filter_map(|block| self.parse(&block.text)).collect();
+        within(limit, self.json_ld_texts(), || {
+            let mut values = self.json_ld_values(|_| true);
             if values.len() > 1 { Some(values.into()) } else { values.pop() }
         })
     }

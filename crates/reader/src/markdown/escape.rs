@@ -44,7 +44,7 @@ pub(super) fn text(text: &str) -> String {
     out
 }
 
-/// Appends a line of inline Markdown so that it does not open a heading, a list, a quote or a table.
+/// Appends a line of inline Markdown so that it does not open a heading, a list, a quote, a definition or a table.
 pub(super) fn push_line(out: &mut String, line: &str) {
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     let ends_marker = |rest: &str| rest.is_empty() || rest.starts_with(' ');
@@ -54,7 +54,7 @@ pub(super) fn push_line(out: &mut String, line: &str) {
         _ if digits > 0 => false,
         Some(b'#') => ends_marker(rest.trim_start_matches('#')),
         Some(b'+') => ends_marker(&rest[1..]),
-        Some(b'-' | b':') => rest.starts_with("- ") || rest.bytes().all(|byte| b"-:| ".contains(&byte)),
+        Some(b'-' | b':') => ends_marker(&rest[1..]) || rest.bytes().all(|byte| b"-:| ".contains(&byte)),
         Some(b'=') => rest.bytes().all(|byte| b"= ".contains(&byte)),
         Some(b'>' | b'|') => true,
         _ => false,

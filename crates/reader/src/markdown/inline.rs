@@ -90,6 +90,21 @@ impl Inline {
         self.text.push_str(markdown);
     }
 
+    /// Appends finished Markdown between spaces.
+    pub fn push_word(&mut self, markdown: &str) {
+        self.space();
+        self.push_markdown(markdown);
+        self.space();
+    }
+
+    /// Appends a sign to the last word, before any space that is due.
+    pub fn push_closer(&mut self, closer: &str) {
+        if !self.text.is_empty() && !closer.is_empty() {
+            self.text.push_str(closer);
+            self.just_closed = None;
+        }
+    }
+
     pub fn space(&mut self) {
         if self.separator.is_empty() {
             self.separator = " ";

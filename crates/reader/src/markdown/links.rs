@@ -1,6 +1,6 @@
 //! Links, images and frames, with absolute URLs.
 
-use dom::{Dom, NodeId};
+use dom::{Dom, NodeId, ParseLimits, RefCounter};
 use url::Url;
 
 use super::escape;
@@ -34,16 +34,61 @@ pub(super) fn image_description(dom: &Dom, image: NodeId) -> Option<String> {
     Some(escape::text(description?)).filter(|description| !description.is_empty())
 }
 
-/// In a link, an image is a thumbnail or an icon, and its own address would only double the link's cost.
-pub(super) fn image(dom: &Dom, image: NodeId, description: &str, in_link: bool) -> String {
-    // Lazy loaders keep a placeholder in `src` until the image is scrolled to.
-    let source = ["data-src", "data-lazy-src", "src"]
-        .into_iter()
-        .find_map(|name| attribute_destination(dom, image, name));
-    match source.filter(|_| !in_link) {
+pub(super) fn image(dom: &Dom, image: NodeId, description: &str, has_address: bool) -> String {
+    match has_address.then(|| image_source(dom, image)).flatten() {
         Some(source) => format!("![{description}]({source})"),
         None => format!("[image: {description}]"),
     }
+}
+
+/// Lazy loaders keep a placeholder in `src` until the image is scrolled to, so that comes late.
+fn image_source(dom: &Dom, image: NodeId) -> Option<String> {
+    let attribute = |name| attribute_destination(dom, image, name);
+    let resolve = |url: &str| destination(&dom.resolve_url(image, url)?);
+    let largest = |node, name| resolve(largest_candidate(dom.attr(node, name)?)?);
+    let picture = dom.parent(image).filter(|&parent| dom.tag(parent) == "picture");
+    let mut sources = picture.into_iter().flat_map(|picture| dom.child_elements(picture));
+    ["data-src", "data-lazy-src", "data-original"]
+        .into_iter()
+        .find_map(attribute)
+        .or_else(|| largest(image, "data-srcset"))
+        .or_else(|| resolve(&fallback_source(dom, picture.unwrap_or(image))?))
+        .or_else(|| attribute("src"))
+        .or_else(|| largest(image, "srcset"))
+        .or_else(|| sources.find_map(|source| largest(source, "srcset")))
+}
+
+/// The source of the image in a `noscript` that follows. With scripts on, that holds unparsed markup.
+fn fallback_source(dom: &Dom, image: NodeId) -> Option<String> {
+    let noscript = dom.next_element_sibling(image).filter(|&next| dom.tag(next) == "noscript")?;
+    let description = dom.attr(image, "alt");
+    let source = |dom: &Dom, root| {
+        let is_same = |&node: &NodeId| dom.tag(node) == "img" && dom.attr(node, "alt") == description;
+        dom.attr(dom.descendants(root).find(is_same)?, "src").map(str::to_owned)
+    };
+    source(dom, noscript).or_else(|| {
+        let mut parsed = Dom::new(RefCounter::default());
+        parsed.parse_html(parsed.document(), &dom.child_text(noscript), ParseLimits::default());
+        source(&parsed, parsed.document())
+    })
+}
+
+/// <https://html.spec.whatwg.org/multipage/images.html#parsing-a-srcset-attribute>. A URL may hold commas.
+fn largest_candidate(srcset: &str) -> Option<&str> {
+    let (mut rest, mut candidates) = (srcset, Vec::new());
+    loop {
+        rest = rest.trim_start_matches(|c: char| c == ',' || c.is_ascii_whitespace());
+        let (url, after) = rest.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((rest, ""));
+        if url.is_empty() {
+            break;
+        }
+        let descriptor;
+        (descriptor, rest) =
+            if url.ends_with(',') { ("", after) } else { after.split_once(',').unwrap_or((after, "")) };
+        let size = descriptor.trim().trim_end_matches(['w', 'x']).parse().unwrap_or(1.0_f32);
+        candidates.push((size, url.trim_end_matches(',')));
+    }
+    candidates.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, url)| url)
 }
 
 /// An `iframe`, `video` or `audio` as a link to what it shows.

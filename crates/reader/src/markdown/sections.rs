@@ -3,7 +3,10 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::ReadError;
+use dom::Dom;
+
+use super::output::{Extras, Landmark, Part, Rendered};
+use super::{ReadError, anchors};
 
 /// How many headings an error names.
 const MAX_CANDIDATES: usize = 12;
@@ -16,27 +19,51 @@ pub(super) struct Section {
     range: Range<usize>,
 }
 
+impl Section {
+    /// Whether the heading is this text, whatever its case and emphasis.
+    pub fn is_titled(&self, text: &str) -> bool {
+        fold(&self.title) == fold(text)
+    }
+}
+
+fn fold(title: &str) -> String {
+    title.replace(['\\', '*', '`'], "").trim_start_matches('#').trim().to_lowercase()
+}
+
+/// The run of backticks or tildes that opens a block of code.
+pub(super) struct Fence<'a>(&'a str);
+
+impl<'a> Fence<'a> {
+    pub fn opened_by(line: &'a str) -> Option<Self> {
+        let rest = line.trim_start_matches(if line.starts_with('~') { '~' } else { '`' });
+        let run = &line[..line.len() - rest.len()];
+        (run.len() >= 3 && !(run.starts_with('`') && rest.contains('`'))).then_some(Self(run))
+    }
+
+    pub fn is_closed_by(&self, line: &str) -> bool {
+        line.starts_with(self.0) && line.trim_start_matches(['`', '~']).trim_end().is_empty()
+    }
+}
+
+/// The level and the text of a line that is a heading.
+pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
+    let rest = line.trim_start_matches('#');
+    Some((line.len() - rest.len(), rest.strip_prefix(' ')?)).filter(|(level, _)| (1..=6).contains(level))
+}
+
 pub(super) fn sections(markdown: &str) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     let mut unfinished: Vec<usize> = Vec::new();
-    let mut fence = "";
+    let mut fence: Option<Fence> = None;
     let mut offset = 0;
     for line in markdown.split_inclusive('\n') {
         let start = offset;
         offset += line.len();
-        let line = line.trim_end();
-        let run = |mark: char| &line[..line.len() - line.trim_start_matches(mark).len()];
-        if !fence.is_empty() {
-            if line.starts_with(fence) && line.trim_start_matches(['`', '~']).is_empty() {
-                fence = "";
-            }
-        } else if line.starts_with("~~~") {
-            fence = run('~');
-        } else if line.starts_with("```") && !line.trim_start_matches('`').contains('`') {
-            fence = run('`');
-        } else if let level @ 1..=6 = run('#').len()
-            && let Some(title) = line[level..].strip_prefix(' ')
-        {
+        if fence.is_some() {
+            fence.take_if(|fence| fence.is_closed_by(line));
+        } else if let Some(opened) = Fence::opened_by(line) {
+            fence = Some(opened);
+        } else if let Some((level, title)) = heading(line.trim_end()) {
             while let Some(ended) = unfinished.pop_if(|&mut open| sections[open].level >= level) {
                 sections[ended].range.end = start;
             }
@@ -47,11 +74,14 @@ pub(super) fn sections(markdown: &str) -> Vec<Section> {
     sections
 }
 
-fn without_links(title: &str) -> String {
+pub(super) fn without_links(title: &str) -> String {
     let mut plain = String::new();
     let mut chars = title.chars().peekable();
+    let mut in_code = false;
     while let Some(c) = chars.next() {
+        in_code ^= c == '`';
         match c {
+            _ if in_code => plain.push(c),
             '\\' => plain.extend([Some(c), chars.next()].into_iter().flatten()),
             ']' if chars.peek() == Some(&'(') => drop(chars.find(|&c| c == ')')),
             '!' if chars.peek() == Some(&'[') => {}
@@ -62,52 +92,120 @@ fn without_links(title: &str) -> String {
     plain.trim().to_owned()
 }
 
-/// A line per section: its number, its heading and its size.
-pub(super) fn outline(markdown: &str) -> String {
-    let sections = sections(markdown);
+/// A line per section: its number, its heading, its size and its anchor or page. Under it, its entries' anchors.
+pub(super) fn outline(dom: &Dom, rendered: &Rendered, within: Range<usize>) -> String {
+    let (markdown, page_at) = (&rendered.text, rendered.pagination());
     let size = |range: Range<usize>| markdown[range].trim_end().chars().count();
-    let Some(first) = sections.first() else {
-        return format!("[No headings; {} characters in all.]", size(0..markdown.len()));
+    let all = sections(markdown);
+    let listed: Vec<_> =
+        (1..).zip(&all).filter(|(_, section)| within.contains(&section.range.start)).collect();
+    let Some((_, first)) = listed.first() else {
+        let pages = page_at(within.end).map(|last| format!(", to page {last}")).unwrap_or_default();
+        return format!("[No headings; {} characters in all{pages}.]", size(within));
     };
     let mut outline = String::new();
-    if first.range.start > 0 {
+    if first.range.start > within.start && !is_only_notes(&markdown[..first.range.start]) {
         let _ =
             writeln!(outline, "0. [Before the first heading] ({} characters)", size(0..first.range.start));
     }
-    for (number, Section { level, title, range }) in (1..).zip(&sections) {
-        let _ = writeln!(
-            outline,
-            "{number}. {} {title} ({} characters)",
-            "#".repeat(*level),
-            size(range.clone())
-        );
+    for (number, Section { level, title, range }) in listed {
+        let anchor = || anchors::of(dom, rendered.heading_at(range.start)?);
+        let address = page_at(range.start).map(|page| format!("page {page}")).or_else(anchor);
+        let address = address.map(|address| format!(" {address}")).unwrap_or_default();
+        let (hashes, size) = ("#".repeat(*level), size(range.clone()));
+        let _ = writeln!(outline, "{number}. {hashes} {title} ({size} characters){address}");
+
+        let own_end = all.get(number).map_or(markdown.len(), |next| next.range.start);
+        let entries =
+            rendered.within(range.start..own_end).iter().filter_map(|landmark| match landmark.part {
+                Part::Entry(term) => anchors::of(dom, term),
+                _ => None,
+            });
+        let entries = entries.collect::<Vec<_>>().join(" ");
+        if !entries.is_empty() {
+            let _ = writeln!(outline, "   {entries}");
+        }
     }
     outline.pop();
     outline
 }
 
-/// The section with this number in the outline, else with this heading, else the only one whose heading holds it.
-pub(super) fn find<'a>(markdown: &'a str, wanted: &str) -> Result<&'a str, ReadError> {
-    let sections = sections(markdown);
-    let text = |section: &Section| markdown[section.range.clone()].trim_end();
-    match wanted.trim().parse::<usize>() {
-        Ok(0) => {
-            return Ok(
-                markdown[..sections.first().map_or(markdown.len(), |first| first.range.start)].trim_end()
-            );
+fn is_page_note(line: &str) -> bool {
+    line.strip_prefix("[Page ")
+        .is_some_and(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()) == "]")
+}
+
+fn is_only_notes(markdown: &str) -> bool {
+    markdown.lines().all(|line| line.is_empty() || is_page_note(line))
+}
+
+/// A part of the text that can stand alone: with the page that it starts on, and the footnotes that it cites.
+pub(super) fn excerpt(rendered: &Rendered, range: Range<usize>, extras: Extras) -> String {
+    let mut text = rendered.text[range.clone()].trim_end();
+    while let Some((rest, _)) = text.rsplit_once('\n').filter(|(_, last)| is_page_note(last)) {
+        text = rest.trim_end();
+    }
+    // An entry within another is indented as a whole.
+    let indent = &text[..text.len() - text.trim_start_matches(' ').len()];
+    let lines = text.split_inclusive('\n').map(|line| line.strip_prefix(indent).unwrap_or(line));
+    let mut excerpt = String::new();
+    if let Some(page) =
+        rendered.pagination()(range.start).filter(|_| extras.notes && !text.starts_with("[Page "))
+    {
+        let _ = write!(excerpt, "[Page {page}]\n\n");
+    }
+    excerpt.extend(lines);
+    let cited: rustc_hash::FxHashSet<&str> =
+        text.split("[^").skip(1).filter_map(|rest| Some(rest.split_once(']')?.0)).collect();
+    for Landmark { part, range: note } in &rendered.landmarks {
+        if matches!(part, Part::Footnote(label) if cited.contains(label.as_str()) && !range.contains(&note.start))
+        {
+            excerpt.extend(["\n\n", rendered.text[note.clone()].trim()]);
         }
-        Ok(number) if number <= sections.len() => return Ok(text(&sections[number - 1])),
+    }
+    excerpt
+}
+
+/// What an anchor stands for: the section or the entry that it opens, else its element, else the text up to
+/// the next heading.
+fn anchored(rendered: &Rendered, sections: &[Section]) -> Option<Range<usize>> {
+    let target = &rendered.landmarks.iter().find(|landmark| landmark.part == Part::Target)?.range;
+    let next = sections.iter().find(|section| section.range.start >= target.start);
+    let entries = rendered.within(target.start..target.start + 1).iter();
+    let entry_end =
+        entries.filter(|landmark| matches!(landmark.part, Part::Entry(_))).map(|entry| entry.range.end);
+    let is_page =
+        rendered.within(target.start..target.start + 1).iter().any(|at| matches!(at.part, Part::Page(_)));
+    let section_end =
+        next.filter(|next| next.range.start == target.start && !is_page).map(|opened| opened.range.end);
+    let end = entry_end.chain(section_end).chain([target.end]).max().filter(|&end| end > target.start);
+    Some(target.start..end.unwrap_or(next.map_or(rendered.text.len(), |next| next.range.start)))
+}
+
+/// The part with this anchor, else the section with this number in the outline, else the one with this
+/// heading, else the only one whose heading holds it.
+pub(super) fn find(rendered: &Rendered, wanted: &str) -> Result<Range<usize>, ReadError> {
+    let sections = sections(&rendered.text);
+    if let Some(range) = anchored(rendered, &sections) {
+        return Ok(range);
+    }
+    match wanted.trim().parse::<usize>() {
+        Ok(0) => return Ok(0..sections.first().map_or(rendered.text.len(), |first| first.range.start)),
+        Ok(number) if number <= sections.len() => return Ok(sections[number - 1].range.clone()),
         _ => {}
     }
-    let fold =
-        |title: &str| title.replace(['\\', '*', '`'], "").trim_start_matches('#').trim().to_lowercase();
+    // Markdown has no anchors but those that its renderers make of the headings' letters.
+    let is_slug = wanted.strip_prefix('#').is_some_and(|anchor| !anchor.contains([' ', '#']));
+    let fold = |title: &str| {
+        if is_slug { fold(title).replace(|c: char| !c.is_alphanumeric(), "") } else { fold(title) }
+    };
     let key = fold(wanted);
     let titles: Vec<String> = sections.iter().map(|section| fold(&section.title)).collect();
     let matching = |test: &dyn Fn(&str) -> bool| {
         (0..titles.len()).filter(|&index| test(&titles[index])).collect::<Vec<_>>()
     };
     let exact = matching(&|title| title == key);
-    let found = if exact.is_empty() { matching(&|title| title.contains(&key)) } else { exact };
+    let found = if exact.is_empty() && !is_slug { matching(&|title| title.contains(&key)) } else { exact };
     let list = |indices: &[usize]| {
         let named = indices
             .iter()
@@ -120,7 +218,7 @@ pub(super) fn find<'a>(markdown: &'a str, wanted: &str) -> Result<&'a str, ReadE
             .unwrap_or("none".into())
     };
     match found[..] {
-        [only] => Ok(text(&sections[only])),
+        [only] => Ok(sections[only].range.clone()),
         [] => Err(ReadError::NoSuchSection {
             wanted: wanted.to_owned(),
             candidates: list(&matching(&|_| true)),

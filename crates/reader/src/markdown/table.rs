@@ -2,6 +2,7 @@
 
 use dom::{Edge, NodeId};
 
+use super::output::Output;
 use super::render::Renderer;
 use crate::Page;
 use crate::table::{Grid, is_layout, is_table};
@@ -26,9 +27,9 @@ pub(super) fn fits(page: &Page, table: NodeId) -> bool {
     })
 }
 
-pub(super) fn render(page: &Page, table: NodeId) -> String {
+pub(super) fn render(page: &Page, table: NodeId, output: &mut Output) -> String {
     let grid = Grid::of(page, table);
-    let texts: Vec<String> = grid.cells.iter().map(|cell| cell_text(page, cell.node)).collect();
+    let texts: Vec<String> = grid.cells.iter().map(|cell| cell_text(page, cell.node, output)).collect();
     let mut is_used = vec![false; grid.width()];
     for (cell, text) in grid.cells.iter().zip(&texts) {
         is_used[cell.col] |= !text.is_empty();
@@ -62,8 +63,7 @@ pub(super) fn render(page: &Page, table: NodeId) -> String {
     let names: Vec<String> = names.iter().map(|parts| parts.join(" / ")).collect();
 
     let caption = page.dom.child_elements(table).find(|&child| page.dom.tag(child) == "caption");
-    let mut out =
-        caption.map(|caption| Renderer::new(page, None).render(caption) + "\n\n").unwrap_or_default();
+    let mut out = caption.map(|caption| markdown_of(page, caption, output) + "\n\n").unwrap_or_default();
     if width > 0 {
         push_row(&mut out, names.iter().map(String::as_str));
         push_row(&mut out, std::iter::repeat_n("---", width));
@@ -71,10 +71,10 @@ pub(super) fn render(page: &Page, table: NodeId) -> String {
     for row in (grid.header_rows()..grid.height()).map(row).filter(|row| !row.is_empty()) {
         push_row(&mut out, row.into_iter());
     }
-    if grid.truncated {
+    if grid.truncated && output.extras.notes {
         out.push_str("\n[Some spans were too large to repeat.]");
     }
-    if grid.hidden_rows > 0 {
+    if grid.hidden_rows > 0 && output.extras.notes {
         out.push_str(&format!("\n[Rows that the page hides: {}.]", grid.hidden_rows));
     }
     out.trim().to_owned()
@@ -85,9 +85,13 @@ fn push_row<'a>(out: &mut String, cells: impl Iterator<Item = &'a str>) {
     out.push_str("|\n");
 }
 
+fn markdown_of(page: &Page, element: NodeId, output: &mut Output) -> String {
+    output.aside(|output| Renderer::new(page, None, output).render(element))
+}
+
 /// The cell on one line or, if it shows only an icon, the icon's name.
-fn cell_text(page: &Page, cell: NodeId) -> String {
-    let markdown = Renderer::new(page, None).render(cell);
+fn cell_text(page: &Page, cell: NodeId, output: &mut Output) -> String {
+    let markdown = markdown_of(page, cell, output);
     let lines = markdown
         .lines()
         .map(|line| line.trim().trim_start_matches('#').trim_start())

@@ -1,14 +1,21 @@
 //! Markdown's block structure: blank lines, and the prefixes of quotes and list items.
 
 use super::escape;
+use super::output::{Landmark, Part, Rendered};
 
 /// Deeper quotes and lists are flattened, since every line repeats their prefixes.
 const MAX_NESTING: usize = 10;
 
+/// The identity of the list that all footnotes form.
+const FOOTNOTES: usize = usize::MAX;
+const QUOTE: &str = "> ";
+
 struct Container {
-    /// `> `, `- ` or `12. `.
+    /// `> `, `- `, `12. `, `: ` or `[^1]: `.
     marker: String,
-    /// The list that it is an item of. A quote has none.
+    /// The spaces that stand for the marker on later lines. A quote has none, and repeats its marker.
+    indent: usize,
+    /// The list that it is an item of.
     list: Option<usize>,
     started: bool,
 }
@@ -19,29 +26,69 @@ pub(super) struct Writer {
     containers: Vec<Container>,
     /// The outermost list that the last line was in.
     last_list: Option<usize>,
+    last_block: usize,
+    landmarks: Vec<Landmark>,
+    /// How many of the landmarks have their place. The others wait for the next block.
+    placed: usize,
 }
 
 impl Writer {
     /// Starts a quote. If it returns true, [`Writer::close`] must follow.
     pub fn open_quote(&mut self) -> bool {
-        self.open("> ".to_owned(), None)
+        self.open(QUOTE.to_owned(), 0, None)
     }
 
     /// Starts an item of the list with this identity. If it returns true, [`Writer::close`] must follow.
     pub fn open_item(&mut self, list: usize, number: Option<i64>) -> bool {
-        self.open(number.map_or("- ".to_owned(), |number| format!("{number}. ")), Some(list))
+        let marker = number.map_or("- ".to_owned(), |number| format!("{number}. "));
+        let indent = marker.len();
+        self.open(marker, indent, Some(list))
     }
 
-    fn open(&mut self, marker: String, list: Option<usize>) -> bool {
+    /// Starts a term's definition, as Pandoc writes it. If it returns true, [`Writer::close`] must follow.
+    pub fn open_definition(&mut self) -> bool {
+        self.open(": ".to_owned(), 2, None)
+    }
+
+    /// Starts a footnote. If it returns true, [`Writer::close`] must follow.
+    pub fn open_footnote(&mut self, label: &str) -> bool {
+        self.open(format!("[^{label}]: "), 4, Some(FOOTNOTES))
+    }
+
+    fn open(&mut self, marker: String, indent: usize, list: Option<usize>) -> bool {
         let fits = self.containers.len() < MAX_NESTING;
         if fits {
-            self.containers.push(Container { marker, list, started: false });
+            self.containers.push(Container { marker, indent, list, started: false });
         }
         fits
     }
 
     pub fn close(&mut self) {
         self.containers.pop();
+    }
+
+    /// Notes that a part starts with the next block. Returns its index, for [`Writer::end_mark`].
+    pub fn mark(&mut self, part: Part) -> usize {
+        self.landmarks.push(Landmark { part, range: 0..0 });
+        self.landmarks.len() - 1
+    }
+
+    /// Notes that the part ends here, unless nothing of it has been written.
+    pub fn end_mark(&mut self, index: usize) {
+        if index < self.placed {
+            self.landmarks[index].range.end = self.out.len() - 1;
+        }
+    }
+
+    pub fn mark_last_block(&mut self, part: Part) {
+        if self.placed == self.landmarks.len() && !self.out.is_empty() {
+            self.landmarks.push(Landmark { part, range: self.last_block..self.out.len() - 1 });
+            self.placed += 1;
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.out.len()
     }
 
     /// Writes inline Markdown, whose newlines are hard breaks.
@@ -99,7 +146,11 @@ impl Writer {
         if !self.out.is_empty() && !continues_list {
             self.line("");
         }
-        self.last_list = list;
+        (self.last_list, self.last_block) = (list, self.out.len());
+        for landmark in &mut self.landmarks[self.placed..] {
+            landmark.range = self.last_block..self.last_block;
+        }
+        self.placed = self.landmarks.len();
         markdown.lines().for_each(|line| self.line(line));
     }
 
@@ -108,8 +159,8 @@ impl Writer {
         for container in
             self.containers.iter_mut().take_while(|container| container.started || !line.is_empty())
         {
-            if container.started && container.list.is_some() {
-                self.out.extend(std::iter::repeat_n(' ', container.marker.len()));
+            if container.started && container.indent > 0 {
+                self.out.extend(std::iter::repeat_n(' ', container.indent));
             } else {
                 self.out.push_str(&container.marker);
             }
@@ -121,8 +172,9 @@ impl Writer {
         self.out.extend([line, "\n"]);
     }
 
-    pub fn finish(mut self) -> String {
+    pub fn finish(mut self) -> Rendered {
         self.out.pop();
-        self.out
+        self.landmarks.truncate(self.placed);
+        Rendered { text: self.out, landmarks: self.landmarks }
     }
 }

@@ -34,5 +34,5 @@ pub(super) fn render(page: &Page, root: NodeId) -> String {
             }
         }
     }
-    writer.finish()
+    writer.finish().text
 }

@@ -2,7 +2,7 @@
 
 use dom::{Dom, Edge, NodeId};
 use style::Display;
-use url::Url;
+use url::{Position, Url};
 
 use super::strings::{excerpt, mentions};
 use crate::Page;
@@ -61,6 +61,27 @@ pub fn is_link(dom: &Dom, node: NodeId) -> bool {
 pub fn link_target(dom: &Dom, node: NodeId) -> Option<Url> {
     let href = filled_attr(dom, node, "href").filter(|href| leaves_page(href))?;
     dom.resolve_url(node, href).filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// The element that a link leads to, if that is in the link's own document.
+pub fn fragment_target(dom: &Dom, link: NodeId) -> Option<NodeId> {
+    let (address, fragment) = dom.attr(link, "href")?.split_once('#')?;
+    let document = dom.owner(link);
+    let is_here = |url: Url| url[..Position::AfterQuery] == dom.info(document).url[..Position::AfterQuery];
+    (address.is_empty() || dom.resolve_url(link, address).is_some_and(is_here))
+        .then(|| named_by_fragment(dom, document, fragment))?
+}
+
+/// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#find-a-potential-indicated-element>
+pub fn named_by_fragment(dom: &Dom, document: NodeId, fragment: &str) -> Option<NodeId> {
+    let find = |name: &str| {
+        let by_name = || dom.element_by_name(document, name).filter(|&named| dom.tag(named) == "a");
+        dom.element_by_id(document, name).or_else(by_name)
+    };
+    find(fragment)
+        .or_else(|| find(&percent_encoding::percent_decode_str(fragment).decode_utf8_lossy()))
+        // GitHub prefixes its authors' ids, and follows the links to them by script.
+        .or_else(|| find(&format!("user-content-{fragment}")))
 }
 
 /// Whether an `href` may lead to another page, judged without the cost of resolving it.

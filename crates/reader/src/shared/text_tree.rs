@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::element::{Zone, is_inline_box};
 use crate::Page;
-use crate::text::starts_word;
+use crate::text::inset;
 
 /// A readable element. Entries are in document order, and refer to each other by index.
 pub struct Entry {
@@ -41,11 +41,18 @@ impl TextTree {
 
     pub fn of(page: &Page, root: NodeId) -> TextTree {
         let mut builder = Builder::default();
-        for edge in page.walk(root) {
+        let mut walk = page.walk(root);
+        while let Some(edge) = walk.next() {
             match edge {
-                Edge::Open(node) if page.dom.element(node).is_some() => builder.open(page, node),
+                Edge::Open(node) if page.dom.element(node).is_some() => {
+                    builder.open(page, node);
+                    builder.write(&inset(page, edge, &mut walk).unwrap_or_default());
+                }
                 Edge::Open(node) => builder.write(page.dom.text(node).unwrap_or_default()),
-                Edge::Close(node) if page.dom.element(node).is_some() => builder.close(),
+                Edge::Close(node) if page.dom.element(node).is_some() => {
+                    builder.write(&inset(page, edge, &mut walk).unwrap_or_default());
+                    builder.close();
+                }
                 Edge::Close(_) => {}
             }
         }
@@ -102,7 +109,7 @@ impl Builder {
             true => Some('\n'),
             false => is_inline_box(page, node).then_some(' '),
         };
-        self.part(separator.or_else(|| starts_word(page.dom, node).then_some(' ')));
+        self.part(separator);
         let at = self.tree.text.len();
         self.open.push((self.tree.entries.len(), separator));
         self.tree.entries.push(Entry { node, parent, end: 0, span: at..at, zone });

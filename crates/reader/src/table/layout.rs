@@ -4,6 +4,7 @@ use dom::{Edge, NodeId};
 
 use crate::Page;
 use crate::shared::element::has_role;
+use crate::shared::pager::is_pager_table;
 
 /// A table shows what it is within its first nodes, which keeps nested tables from costing more.
 const EXAMINED_NODES: usize = 600;
@@ -13,6 +14,9 @@ pub(crate) fn is_layout(page: &Page, table: NodeId) -> bool {
     let dom = page.dom;
     if dom.has_attr(table, "role") {
         return !has_role(dom, table, &["table", "grid", "treegrid"]);
+    }
+    if is_pager_table(dom, table) {
+        return true;
     }
     let (mut cells, mut wide_rows, mut holds_page_parts) = (0, 0, false);
     let mut edges = dom.flat_traverse(table);

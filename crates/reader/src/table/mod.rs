@@ -1,6 +1,7 @@
 //! `extract_table`: a table as records. A spanning cell is repeated in each place it covers.
 
 mod grid;
+mod icons;
 mod layout;
 mod rows;
 
@@ -37,7 +38,8 @@ pub struct Table {
     pub truncated: bool,
 }
 
-/// The first table that the selector matches or contains; without a selector, the first in the page.
+/// The first table that the selector matches or contains; without a selector, the first in the page that
+/// holds data, if one does.
 pub fn extract_table(page: &Page, selector: Option<&Selector>) -> Option<Table> {
     let dom = page.dom;
     let table = match selector {
@@ -46,7 +48,13 @@ pub fn extract_table(page: &Page, selector: Option<&Selector>) -> Option<Table> 
             let matched = matches.iter().copied().find(|&node| is_table(dom, node));
             matched.or_else(|| first_table_in(page, *matches.first()?))
         }
-        None => first_table_in(page, page.document),
+        None => {
+            let data = |edge| match edge {
+                Edge::Open(node) if is_table(dom, node) && !is_layout(page, node) => Some(node),
+                _ => None,
+            };
+            page.walk(page.document).find_map(data).or_else(|| first_table_in(page, page.document))
+        }
     }?;
     // A table that was asked for is read even if it lies in a closed tab.
     if page.presence(table) == Presence::Concealed {
@@ -138,7 +146,7 @@ pub(crate) fn cell_text(page: &Page, cell: NodeId) -> String {
                 .map(collapse),
         }
     };
-    page.walk(cell).find_map(meaning).unwrap_or_default()
+    page.walk(cell).find_map(meaning).or_else(|| icons::meaning(page, cell)).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@ use crate::Page;
 
 pub(crate) enum Format<'a> {
     Html,
+    /// Made from a PDF or an Office file.
+    Converted,
     /// JSON, plain text or Markdown, exactly as it came.
     Verbatim(String),
     Feed(Feed<'a>),
@@ -22,6 +24,7 @@ impl<'a> Format<'a> {
             (Some(pre), None) if dom.tag(pre) == "pre" && !info.content_type.contains("html") => {
                 Self::Verbatim(dom.text_content(pre))
             }
+            _ if super::paged::is_converted(dom, page.document) => Self::Converted,
             _ => Self::Html,
         }
     }

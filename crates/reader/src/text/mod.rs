@@ -4,7 +4,9 @@ mod disclosure;
 pub(crate) mod feed;
 mod format;
 mod line;
+mod math;
 mod names;
+pub(crate) mod paged;
 mod seams;
 mod streamed;
 mod survey;
@@ -14,8 +16,9 @@ use serde::Serialize;
 
 pub(crate) use format::Format;
 pub(crate) use line::{Line, is_soft_break};
+pub(crate) use math::{Formula, split_at_formula};
 pub(crate) use names::words;
-pub(crate) use seams::starts_word;
+pub(crate) use seams::{inset, is_beside_field, script_marks, starts_word};
 pub use streamed::splice_streamed;
 pub(crate) use survey::{State, Survey};
 
@@ -42,13 +45,17 @@ pub fn hidden_summary(page: &Page) -> HiddenText {
 pub(crate) fn visible_text(page: &Page, root: NodeId, max_chars: usize) -> String {
     let enough_bytes = max_chars.saturating_mul(char::MAX.len_utf8());
     let mut line = Line::default();
-    for edge in page.walk(root) {
+    let mut walk = page.walk(root);
+    while let Some(edge) = walk.next() {
         let (Edge::Open(node) | Edge::Close(node)) = edge;
         match (edge, page.dom.text(node)) {
             (Edge::Open(_), Some(text)) => line.push(text),
-            (Edge::Open(_), None) if line.is_open() && starts_word(page.dom, node) => line.space(),
+            (Edge::Close(_), Some(_)) => {}
+            // The root's own mark belongs to the text around it.
+            (_, None) if node == root && matches!(page.dom.tag(node), "sub" | "sup") => {}
+            (_, None) if let Some(inset) = inset(page, edge, &mut walk) => line.push(&inset),
             (_, None) if line.is_open() && page.is_block(node) => line.space(),
-            _ => {}
+            (_, None) => {}
         }
         if line.len() >= enough_bytes {
             break;

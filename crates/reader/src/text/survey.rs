@@ -1,10 +1,11 @@
 //! One pass over a document that decides, for every node, whether it can be read.
 
 use dom::{Dom, Edge, NodeId};
+use rustc_hash::FxHashSet;
 use style::{Concealment, Styles};
 
-use super::HiddenText;
 use super::disclosure::{self, Panels};
+use super::{Formula, HiddenText};
 
 /// A hidden wrapper is the page itself, waiting for a script, when it holds at least this much prose...
 const WRAPPER_MIN_PROSE: usize = 500;
@@ -37,6 +38,7 @@ impl State {
 
 pub(crate) struct Survey {
     states: Vec<State>,
+    formulas: FxHashSet<NodeId>,
     pub hidden: HiddenText,
 }
 
@@ -52,6 +54,10 @@ impl Survey {
                 None => return pass.finish(),
             }
         }
+    }
+
+    pub fn is_likely_formula(&self, node: NodeId) -> bool {
+        !self.formulas.is_empty() && self.formulas.contains(&node)
     }
 
     pub fn state(&self, node: NodeId) -> State {
@@ -71,6 +77,7 @@ struct Context {
     ignores_visibility: bool,
     revealed: bool,
     in_link: bool,
+    in_formula: bool,
     in_navigation: bool,
     /// The parent is a closed `details`, with this summary.
     closed_details: Option<Option<NodeId>>,
@@ -100,6 +107,7 @@ struct Pass<'a> {
     wrappers: &'a [NodeId],
     panels: Panels<'a>,
     states: Vec<State>,
+    formulas: FxHashSet<NodeId>,
     parts: Vec<Part>,
     /// Readable characters outside links.
     prose: usize,
@@ -110,8 +118,17 @@ impl<'a> Pass<'a> {
     fn run(dom: &'a Dom, styles: &'a Styles, document: NodeId, wrappers: &'a [NodeId]) -> Self {
         let states = vec![State::Unrendered; dom.capacity()];
         let panels = Panels::default();
-        let mut pass =
-            Self { dom, styles, wrappers, panels, states, parts: Vec::new(), prose: 0, revealed_chars: 0 };
+        let mut pass = Self {
+            dom,
+            styles,
+            wrappers,
+            panels,
+            states,
+            formulas: FxHashSet::default(),
+            parts: Vec::new(),
+            prose: 0,
+            revealed_chars: 0,
+        };
         let scripting = dom.info(document).scripting;
         let mut ancestors = Vec::new();
         let mut context = Context::default();
@@ -132,10 +149,17 @@ impl<'a> Pass<'a> {
                 if rendering != Rendering::Content {
                     edges.skip_children();
                 }
-                if rendering == Rendering::Nothing {
-                    continue;
+                let is_formula = !context.in_formula && Formula::is_likely(dom, node);
+                if is_formula {
+                    pass.formulas.insert(node);
+                    context.in_formula = true;
                 }
-                pass.enter(node, &mut context);
+                match rendering {
+                    // A script of TeX is what its page shows there.
+                    Rendering::Nothing if is_formula => {}
+                    Rendering::Nothing => continue,
+                    _ => pass.enter(node, &mut context),
+                }
             } else if node != document {
                 continue;
             }
@@ -217,7 +241,7 @@ impl<'a> Pass<'a> {
             blocks: self.parts.iter().filter(|part| part.chars > 0).count(),
             revealed_chars: self.revealed_chars,
         };
-        Survey { states: self.states, hidden }
+        Survey { states: self.states, formulas: self.formulas, hidden }
     }
 }
 
@@ -234,6 +258,8 @@ fn rendering(dom: &Dom, element: NodeId, scripting: bool) -> Rendering {
     match dom.tag(element) {
         "base" | "datalist" | "head" | "link" | "meta" | "noembed" | "noframes" | "rp" | "script"
         | "style" | "template" | "title" => Rendering::Nothing,
+        // A word's reading, set in the line, would split the word.
+        "rt" | "rtc" => Rendering::Nothing,
         "noscript" if scripting => Rendering::Nothing,
         "canvas" if scripting => Rendering::Replaced,
         "audio" | "iframe" | "meter" | "progress" | "textarea" | "video" => Rendering::Replaced,

@@ -45,7 +45,7 @@ fn clean_text_of_an_element_drops_the_furniture_within() {
 }
 
 /// A page with enough of a template around `content` that the model, not the landmarks, reads it.
-fn in_site(content: &str) -> Loaded {
+pub fn in_site(content: &str) -> Loaded {
     let links = |class: &str| -> String {
         let link = |name| format!("<li><a class={class} href=/{class}/{name}>{name}</a>");
         ["Home", "About", "Careers", "Contact", "Help", "Press", "Privacy", "Terms"].map(link).concat()

@@ -3,7 +3,11 @@
 mod content;
 mod extraction;
 mod hidden;
+mod manuals;
 mod markdown;
+mod meaning;
+mod metadata;
+mod passages;
 mod pdf;
 
 use dom::{DocumentInfo, Dom, NodeId, ParseLimits, RefCounter, Url};
