@@ -72,6 +72,7 @@ fn needs_whole_style(declaration: &Declaration) -> bool {
         "clip" | "clip-path" => value.ends_with(')'),
         "transform" => value.contains("(0)") || value.contains("100%") || value.contains("999"),
         "content-visibility" => value == "hidden",
+        "animation" | "animation-fill-mode" => value.contains("forwards") || value.contains("both"),
         "text-decoration" | "text-decoration-line" => value.contains("line-through"),
         _ => false,
     }
@@ -84,7 +85,7 @@ pub(crate) struct Appearance {
     pub preserves_whitespace: bool,
     pub is_struck_through: bool,
     pub is_invisible: bool,
-    blockifies_children: bool,
+    pub blockifies_children: bool,
 }
 
 impl Appearance {
@@ -168,10 +169,10 @@ impl Appearance {
     }
 }
 
-/// An element that is animated from no opacity ends up shown.
+/// An element that is animated from no opacity is taken to be shown, unless we know how that ends.
 fn is_transparent(style: &Style) -> bool {
     values::fraction(&style.keyword("opacity")).is_some_and(|opacity| opacity <= 0.0)
-        && matches!(&*style.keyword("animation-name"), "" | "none")
+        && (style.has_end_state || matches!(&*style.keyword("animation-name"), "" | "none"))
 }
 
 fn is_moved_away(style: &Style, display: Display) -> bool {

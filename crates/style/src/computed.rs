@@ -3,10 +3,13 @@
 //! <https://drafts.csswg.org/css-cascade/#value-stages>
 
 use std::cell::{OnceCell, RefCell};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use dom::{Dom, NodeId};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::cascade::definitions::Definitions;
 use crate::cascade::precedence::{self, Matched};
 use crate::css::block::Name;
 use crate::css::property::{Kind, Property};
@@ -35,7 +38,10 @@ pub(crate) struct Style {
     /// Custom properties as they are asked for. `None` is an invalid or missing one.
     variables: RefCell<FxHashMap<Box<str>, Option<Rc<str>>>>,
     pub units: Units,
+    /// Whether an animation's last keyframe is among the rules.
+    pub has_end_state: bool,
     box_style: OnceCell<Box<BoxStyle>>,
+    heritage: OnceCell<u64>,
 }
 
 impl Drop for Style {
@@ -48,7 +54,22 @@ impl Drop for Style {
 }
 
 impl Style {
-    pub fn new(matched: Vec<Matched>, parent: Option<Rc<Style>>) -> Style {
+    pub fn new(matched: Vec<Matched>, parent: Option<Rc<Style>>, definitions: &Rc<Definitions>) -> Style {
+        let plain = Style::cascaded(matched, parent);
+        let end_states = definitions.end_states(&plain);
+        if end_states.is_empty() {
+            return plain;
+        }
+        let mut ended = Style::cascaded([&plain.matched[..], &end_states].concat(), plain.parent.clone());
+        ended.has_end_state = true;
+        ended
+    }
+
+    pub fn initial() -> Style {
+        Style::cascaded(Vec::new(), None)
+    }
+
+    fn cascaded(matched: Vec<Matched>, parent: Option<Rc<Style>>) -> Style {
         let mut winners = FxHashMap::default();
         for declaration in precedence::in_order(&matched, |block| {
             block.declarations.iter().filter(|each| each.property().is_some())
@@ -68,7 +89,9 @@ impl Style {
             winners,
             variables: RefCell::default(),
             units,
+            has_end_state: false,
             box_style: OnceCell::new(),
+            heritage: OnceCell::new(),
         };
         style.units.em = style.own("font-size").and_then(|size| font_size(&size, units)).unwrap_or(units.em);
         if style.parent.is_none() {
@@ -79,6 +102,31 @@ impl Style {
 
     pub fn box_style(&self) -> &BoxStyle {
         self.box_style.get_or_init(|| Box::new(BoxStyle::of(self)))
+    }
+
+    /// A hash of all that children inherit, so that any other change need not restyle them.
+    pub fn heritage(&self) -> u64 {
+        let unknown: Vec<&Style> =
+            self.lineage().take_while(|style| style.heritage.get().is_none()).collect();
+        for style in unknown.into_iter().rev() {
+            let above = style.parent.as_ref().and_then(|parent| parent.heritage.get()).copied();
+            let own = style.matched.iter().filter_map(|rule| rule.block.heritage());
+            style.heritage.get_or_init(|| {
+                own.fold(above.unwrap_or(0), |hash, own| FxBuildHasher.hash_one((hash, own)))
+            });
+        }
+        self.heritage.get().copied().unwrap_or(0)
+    }
+
+    /// The text that `content` gives a pseudo-element of the element. `None` if it has no box at all.
+    pub fn generated_text(&self, dom: &Dom, element: NodeId) -> Option<String> {
+        let (content, _) =
+            self.specified("content").filter(|(content, _)| !matches!(&**content, "none" | "normal"))?;
+        let text = |word| match scan::function(word) {
+            Some(("attr", name)) => dom.attr(element, name.trim()).map(str::to_owned),
+            _ => cssparser::Parser::new(word).expect_string().ok().map(|text| text.to_string()),
+        };
+        Some(scan::words(&content).take_while(|word| *word != "/").filter_map(text).collect())
     }
 
     fn lineage(&self) -> impl Iterator<Item = &Style> {

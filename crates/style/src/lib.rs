@@ -1,4 +1,4 @@
-//! The cascade, as far as visibility and computed style need it. No I/O: the caller fetches linked sheets.
+//! The cascade, as far as visibility and computed style need it, and boxes. No I/O: the caller fetches linked sheets.
 
 mod appearance;
 mod cascade;
@@ -11,7 +11,7 @@ mod values;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use dom::{Dom, NodeId};
+use dom::{Dom, NodeId, Touched};
 use url::Url;
 
 pub use appearance::Concealment;
@@ -38,7 +38,7 @@ pub const VIEWPORT_HEIGHT: f32 = 900.0;
 #[derive(Default)]
 pub struct Styles {
     cascade: RefCell<Cascade>,
-    boxes: RefCell<layout::Boxes>,
+    boxes: RefCell<layout::BoxTree>,
     motions: RefCell<motion::Motions>,
 }
 
@@ -135,8 +135,20 @@ impl Styles {
                     style.display().blockified().filter(|(display, _)| *display == self.display(dom, node));
                 blockified.map(|(_, keyword)| keyword.to_owned())
             }
-            _ => self.layout(dom).used_value(node, name),
+            _ => self.layout(dom).used_value(node, None, &style, name),
         })
+    }
+
+    /// Sets the declarations that a script's finished animations leave in force on an element.
+    pub fn set_animated(&self, element: NodeId, declarations: &str) {
+        self.cascade.borrow_mut().set_animated(element, Block::parse(declarations));
+        self.boxes.borrow_mut().note(Touched::Style(element));
+    }
+
+    /// Gives an image the size that its file has.
+    pub fn set_image_size(&self, image: NodeId, size: [f32; 2]) {
+        self.cascade.borrow_mut().outdate();
+        self.boxes.borrow_mut().set_image_size(image, size);
     }
 
     /// The elements' boxes.
@@ -156,8 +168,9 @@ impl Styles {
     /// The computed value for a pseudo-element, named without its colons.
     pub fn pseudo_value(&self, dom: &Dom, element: NodeId, pseudo: &str, property: &str) -> String {
         let style = self.cascade.borrow_mut().pseudo_style(dom, element, pseudo);
-        style.serialize(property, &|name| {
-            (name == "content" && style.specified(name).is_none()).then(|| "none".to_owned())
+        style.serialize(property, &|name| match name {
+            "content" => style.specified(name).is_none().then(|| "none".to_owned()),
+            _ => self.layout(dom).used_value(element, Some(pseudo), &style, name),
         })
     }
 }

@@ -72,6 +72,36 @@ fn seconds(style: &Style, property: &str, index: usize) -> f32 {
     values::seconds(&nth(style, property, index)).unwrap_or(0.0)
 }
 
+/// An animation that ends, and then keeps one of its keyframes in force.
+pub(crate) struct Ending {
+    pub name: String,
+    /// Of that keyframe: 0 or 1.
+    pub offset: f32,
+    pub seconds: f32,
+}
+
+impl Ending {
+    pub fn all_of(style: &Style) -> impl Iterator<Item = Ending> {
+        let ending = |(index, name)| {
+            let count: f32 = Some(nth(style, "animation-iteration-count", index))
+                .filter(|count| !count.is_empty())
+                .map_or(Some(1.0), |count| count.parse().ok())?;
+            let direction = nth(style, "animation-direction", index);
+            let turns_back = direction.starts_with("alternate") && count % 2.0 == 0.0;
+            let fills = matches!(&*nth(style, "animation-fill-mode", index), "forwards" | "both");
+            (fills && count.is_finite() && nth(style, "animation-play-state", index) != "paused").then(|| {
+                Ending {
+                    name,
+                    offset: if direction.ends_with("reverse") == turns_back { 1.0 } else { 0.0 },
+                    seconds: seconds(style, "animation-delay", index)
+                        + seconds(style, "animation-duration", index) * count,
+                }
+            })
+        };
+        names(style, "animation-name").into_iter().enumerate().filter_map(ending)
+    }
+}
+
 fn animations(element: NodeId, style: &Style, old: Option<&Style>) -> Vec<Motion> {
     let running = old.map(|old| names(old, "animation-name")).unwrap_or_default();
     let start = |(index, name): (usize, String)| {
@@ -132,8 +162,7 @@ impl Styles {
         for change in dom.touched_since(since).into_iter().flatten() {
             let (element, is_new) = match change {
                 Touched::Inserted(node) => (node, true),
-                Touched::Subtree(node) => (node, false),
-                Touched::Content(node) if dom.has_attr(node, "style") => (node, false),
+                Touched::Subtree(node) | Touched::Label(node) | Touched::Style(node) => (node, false),
                 _ => continue,
             };
             if !dom.is_element(element) || !dom.is_connected(element) || !visited.insert(element) {

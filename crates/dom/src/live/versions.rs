@@ -8,14 +8,29 @@ use crate::{Dom, NodeId};
 const REMEMBERED: usize = 4096;
 
 /// What a change to a connected node may have affected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Touched {
-    /// The node's children, their text, or its `style` attribute.
-    Content(NodeId),
+    /// The data of a text node or a comment.
+    Text(NodeId),
+    /// The element's `style` attribute.
+    Style(NodeId),
+    /// An attribute that means nothing to the element itself: see `Touched::is_label`.
+    Label(NodeId),
     /// Anything that selectors can see of the element, and so its descendants' styles too.
     Subtree(NodeId),
     Inserted(NodeId),
+    Removed {
+        parent: NodeId,
+        child: NodeId,
+    },
     Anything,
+}
+
+impl Touched {
+    /// Whether an attribute affects only the selectors that name it, and no pseudo-class.
+    pub fn is_label(attribute: &str) -> bool {
+        attribute == "class" || attribute.starts_with("data-") || attribute.starts_with("aria-")
+    }
 }
 
 #[derive(Default)]
@@ -96,7 +111,12 @@ impl Dom {
         self.versions.any += 1;
         match touched {
             _ if !self.live.enabled => self.versions.forgotten = self.versions.any,
-            Touched::Content(node) | Touched::Subtree(node) | Touched::Inserted(node)
+            Touched::Text(node)
+            | Touched::Style(node)
+            | Touched::Label(node)
+            | Touched::Subtree(node)
+            | Touched::Inserted(node)
+            | Touched::Removed { parent: node, .. }
                 if !self.is_connected(node) => {}
             _ => self.versions.remember(touched),
         }
@@ -136,12 +156,14 @@ impl Dom {
     }
 
     pub(crate) fn touch_children(&mut self, parent: NodeId, child: NodeId) {
-        self.touch_only(Touched::Content(parent));
+        let is_inserted = self.parent(child) == Some(parent);
+        self.touch_only(if is_inserted {
+            Touched::Inserted(child)
+        } else {
+            Touched::Removed { parent, child }
+        });
         if !self.live.enabled {
             return;
-        }
-        if self.parent(child) == Some(parent) {
-            self.touch_only(Touched::Inserted(child));
         }
         let now = self.version();
         self.versions.of_mut(parent).children = now;

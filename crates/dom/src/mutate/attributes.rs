@@ -53,7 +53,8 @@ impl Dom {
             }
         };
         self.touch_only(match &*name.local {
-            "style" => Touched::Content(element),
+            "style" => Touched::Style(element),
+            name if Touched::is_label(name) => Touched::Label(element),
             "slot" => Touched::Anything,
             _ if renames_slot => Touched::Anything,
             _ => Touched::Subtree(element),

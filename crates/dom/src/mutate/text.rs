@@ -47,7 +47,7 @@ impl Dom {
         edit(data);
         let growth = data.len().saturating_sub(length);
         self.live.written_bytes += growth;
-        self.touch_only(crate::Touched::Content(self.parent(node).unwrap_or(node)));
+        self.touch_only(crate::Touched::Text(node));
         self.record(node, old.as_ref(), || Change::CharacterData);
         if let Some(parent) = self.parent(node) {
             self.children_changed(parent, false);

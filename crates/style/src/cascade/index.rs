@@ -7,7 +7,8 @@ use dom::Selector;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
-use super::keys::{Filter, Key, Keys, Target};
+use super::definitions::Definitions;
+use super::keys::{self, Filter, Key, Keys, Target};
 use super::precedence::{Matched, Precedence};
 use super::sources::Sources;
 use crate::css::condition::supports;
@@ -23,6 +24,7 @@ pub(super) struct Entry {
     rule: u32,
     /// The selector's place in the rule's list.
     member: u32,
+    subject: Option<Key>,
     ancestors: [Option<Key>; 3],
     candidate: OnceCell<Option<Rc<Candidate>>>,
 }
@@ -51,6 +53,10 @@ pub(super) struct Index {
     /// The ancestors' keys that buckets are filed under.
     pub contexts: FxHashSet<Key>,
     pub ids: FxHashSet<Key>,
+    pub definitions: Rc<Definitions>,
+    /// The places in `others` of the entries for pseudo-elements, by their subjects. Readers never need them.
+    pseudo_buckets: OnceCell<FxHashMap<Option<Key>, Vec<usize>>>,
+    influential: OnceCell<FxHashSet<Key>>,
 }
 
 impl Index {
@@ -79,6 +85,46 @@ impl Index {
 
     pub fn targeting(&self, target: Target) -> impl Iterator<Item = &Rc<Candidate>> {
         self.others.iter().filter(move |other| other.0 == target).filter_map(|other| self.candidate(&other.1))
+    }
+
+    /// The entries for pseudo-elements of elements that have this key.
+    pub fn pseudo_bucket(&self, subject: Option<Key>) -> impl Iterator<Item = &Entry> {
+        let buckets = self.pseudo_buckets.get_or_init(|| {
+            let mut buckets = FxHashMap::<_, Vec<_>>::default();
+            for (place, (_, entry)) in
+                self.others.iter().enumerate().filter(|(_, other)| other.0 == Target::PseudoElement)
+            {
+                buckets.entry(entry.subject).or_default().push(place);
+            }
+            buckets
+        });
+        buckets.get(&subject).into_iter().flatten().map(|&place| &self.others[place].1)
+    }
+
+    pub fn declares_content(&self, entry: &Entry) -> bool {
+        self.rules[entry.rule as usize].0.block().declarations.iter().any(|each| each.name() == "content")
+    }
+
+    /// Whether a class or an attribute of one element may decide the style of another, or of a pseudo-element.
+    pub fn is_influential(&self, key: Key) -> bool {
+        let influential = self.influential.get_or_init(|| {
+            let mut found = FxHashSet::default();
+            for (rule, _) in &self.rules {
+                for member in rule.selector_text().iter().flat_map(|text| scan::list(text)) {
+                    let is_whole =
+                        rule.may_have_children() || member.contains(":before") || member.contains(":after");
+                    let subject =
+                        member.rfind(|c: char| c.is_ascii_whitespace() || matches!(c, '>' | '+' | '~'));
+                    found.extend(keys::labels_in(if is_whole {
+                        member
+                    } else {
+                        &member[..subject.unwrap_or(0)]
+                    }));
+                }
+            }
+            found
+        });
+        influential.contains(&key)
     }
 
     pub fn affects_appearance(&self, entry: &Entry) -> bool {
@@ -117,6 +163,7 @@ struct Builder<'a> {
     index: Index,
     sources: Option<&'a Sources>,
     scripting: bool,
+    definitions: Definitions,
     imported: FxHashSet<Url>,
     /// For each layer, the numbers of its ancestors and itself. The first stands for unlayered rules.
     layers: Vec<Vec<u32>>,
@@ -131,6 +178,7 @@ impl<'a> Builder<'a> {
             index: Index { is_author: sources.is_some(), ..Index::default() },
             sources,
             scripting,
+            definitions: Definitions::default(),
             imported: FxHashSet::default(),
             layers: vec![Vec::new()],
             layers_by_name: FxHashMap::default(),
@@ -145,7 +193,7 @@ impl<'a> Builder<'a> {
         order.sort_by_cached_key(|&layer| [&self.layers[layer][..], &[u32::MAX]].concat());
         self.index.layer_ranks = vec![0; order.len()];
         (0..).zip(order).for_each(|(rank, layer)| self.index.layer_ranks[layer] = rank);
-        self.index
+        Index { definitions: Rc::new(self.definitions), ..self.index }
     }
 
     fn add_sheet(&mut self, sheet: &Sheet, layer: u32, depth: usize) {
@@ -193,6 +241,10 @@ impl<'a> Builder<'a> {
                 scan::list(&rule.prelude()).for_each(|name| _ = self.layer(layer, name));
                 false
             }
+            "keyframes" | "-webkit-keyframes" | "property" => {
+                self.definitions.add(rule);
+                false
+            }
             _ => false,
         };
         if !applies {
@@ -218,6 +270,7 @@ impl<'a> Builder<'a> {
             let entry = Entry {
                 rule: index.rules.len() as u32,
                 member,
+                subject: keys.subject,
                 ancestors: keys.ancestors,
                 candidate: OnceCell::new(),
             };

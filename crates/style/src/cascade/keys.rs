@@ -112,6 +112,14 @@ impl Keys {
     }
 }
 
+/// The keys of the classes and attributes that a piece of a selector names, at any depth.
+pub(super) fn labels_in(text: &str) -> impl Iterator<Item = Key> {
+    text.match_indices(['.', '[']).map(|(at, sigil)| {
+        let kind = if sigil == "." { Kind::Class } else { Kind::Attribute };
+        Key::new(kind, split_name(text[at + 1..].trim_ascii_start()).0)
+    })
+}
+
 fn has_hex_escape(selector: &str) -> bool {
     let bytes = selector.as_bytes();
     memchr::memchr_iter(b'\\', bytes).any(|at| bytes.get(at + 1).is_some_and(u8::is_ascii_hexdigit))

@@ -6,21 +6,23 @@
 //!
 //! <https://drafts.csswg.org/css-cascade/>
 
+pub(crate) mod definitions;
 mod index;
 mod keys;
 mod paths;
 pub(crate) mod precedence;
 pub(crate) mod sources;
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use dom::{Dom, MatchCache, NodeId};
-use rustc_hash::FxHashMap;
+use dom::{Dom, MatchCache, NodeId, Touched};
+use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::appearance::Appearance;
 use crate::computed::Style;
 use crate::css::block::Block;
-use keys::Target;
+use keys::{Key, Kind, Target};
 use paths::{Need, PathId, Paths};
 use precedence::{Matched, Precedence};
 use sources::Sources;
@@ -43,8 +45,8 @@ struct Entry {
 struct Shared {
     paths: Paths,
     inline_blocks: FxHashMap<Box<str>, Rc<Block>>,
-    /// By the address of the parent's style, and the rules that matched.
-    styles: FxHashMap<(usize, Vec<Matched>), Rc<Style>>,
+    /// By the address of the parent's style, the identity of the definitions, and the rules that matched.
+    styles: FxHashMap<(usize, u64, Vec<Matched>), Rc<Style>>,
 }
 
 #[derive(Default)]
@@ -59,6 +61,8 @@ pub(crate) struct Cascade {
     /// The empty path of each tree's root. Valid until the sources change.
     trees: FxHashMap<NodeId, PathId>,
     match_cache: MatchCache,
+    /// What the finished animations of scripts leave in force.
+    animated: FxHashMap<NodeId, Rc<Block>>,
 }
 
 /// The element that another inherits from.
@@ -94,6 +98,34 @@ impl Cascade {
     pub fn forget(&mut self, node: NodeId) {
         self.sources.forget(node);
         self.trees.remove(&node);
+        self.animated.remove(&node);
+    }
+
+    pub fn set_animated(&mut self, element: NodeId, block: Block) {
+        self.animated.insert(element, Rc::new(block));
+        self.outdate();
+    }
+
+    /// Counts a change that neither the DOM nor a sheet shows.
+    pub fn outdate(&mut self) {
+        self.stamp += 1;
+        self.styles.clear();
+    }
+
+    /// A hash of those of the element's labels that the styles inside it may depend on.
+    pub fn influence(&mut self, dom: &Dom, element: NodeId) -> u64 {
+        let path = self.entry(dom, element).path;
+        let (index, mut hasher) = (self.shared.paths.index(path), FxHasher::default());
+        for class in dom.classes(element).filter(|class| index.is_influential(Key::new(Kind::Class, class))) {
+            class.hash(&mut hasher);
+        }
+        for dom::Attribute { name, value } in dom.attrs(element) {
+            if Touched::is_label(&name.local) && index.is_influential(Key::new(Kind::Attribute, &name.local))
+            {
+                (&*name.local, &**value).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
     }
 
     pub fn appearance(&mut self, dom: &Dom, element: NodeId) -> Appearance {
@@ -133,7 +165,8 @@ impl Cascade {
     fn find_appearance(&mut self, dom: &Dom, element: NodeId, inherited: Appearance) -> Appearance {
         let Entry { path, host, .. } = self.entries[element.index()];
         let has_only_path_rules = host.or(dom.shadow_root(element)).or(dom.assigned_slot(element)).is_none()
-            && !dom.has_attr(element, "style");
+            && !dom.has_attr(element, "style")
+            && (self.animated.is_empty() || !self.animated.contains_key(&element));
         if has_only_path_rules && let Some(known) = self.shared.paths.known_appearance(path, inherited) {
             return known;
         }
@@ -171,31 +204,57 @@ impl Cascade {
 
     fn fill_style(&mut self, dom: &Dom, element: NodeId) -> Rc<Style> {
         let parent = style_parent(dom, element).and_then(|parent| self.styles.get(&parent)).cloned();
-        let key = (
-            parent.as_ref().map_or(0, |parent| Rc::as_ptr(parent).addr()),
-            self.matched(dom, element, Need::All),
-        );
-        let style = self
-            .shared
-            .styles
-            .entry(key)
-            .or_insert_with_key(|key| Rc::new(Style::new(key.1.clone(), parent)));
+        let matched = self.matched(dom, element, Need::All);
+        let style = self.shared_style(element, matched, parent);
         self.styles.insert(element, style.clone());
-        style.clone()
+        style
+    }
+
+    fn shared_style(
+        &mut self,
+        element: NodeId,
+        matched: Vec<Matched>,
+        parent: Option<Rc<Style>>,
+    ) -> Rc<Style> {
+        let definitions = &self.shared.paths.index(self.entries[element.index()].path).definitions;
+        let key =
+            (parent.as_ref().map_or(0, |parent| Rc::as_ptr(parent).addr()), definitions.identity, matched);
+        let style = self.shared.styles.entry(key);
+        style.or_insert_with_key(|key| Rc::new(Style::new(key.2.clone(), parent, definitions))).clone()
     }
 
     /// The style of one of the element's pseudo-elements, named without colons.
-    pub fn pseudo_style(&mut self, dom: &Dom, element: NodeId, name: &str) -> Style {
+    pub fn pseudo_style(&mut self, dom: &Dom, element: NodeId, name: &str) -> Rc<Style> {
         let parent = self.style(dom, element);
-        let Entry { path, host, .. } = self.entries[element.index()];
-        let candidates = self.shared.paths.index(path).targeting(Target::PseudoElement);
-        let matches = |candidate: &&Rc<index::Candidate>| {
-            candidate.selector.member_matches_pseudo(candidate.member, name, dom, element, host)
-        };
-        Style::new(
-            candidates.filter(matches).map(|candidate| candidate.matched.clone()).collect(),
-            Some(parent),
-        )
+        let matched = self.matched_by_pseudo(dom, element, name, false);
+        self.shared_style(element, matched, Some(parent))
+    }
+
+    /// The same, if any rule gives it content.
+    pub fn generated_style(&mut self, dom: &Dom, element: NodeId, name: &str) -> Option<Rc<Style>> {
+        (!self.matched_by_pseudo(dom, element, name, true).is_empty())
+            .then(|| self.pseudo_style(dom, element, name))
+    }
+
+    fn matched_by_pseudo(
+        &mut self,
+        dom: &Dom,
+        element: NodeId,
+        name: &str,
+        only_content: bool,
+    ) -> Vec<Matched> {
+        let Entry { path, host, .. } = self.entry(dom, element);
+        let index = self.shared.paths.index(path);
+        let subjects = Key::all_of(dom, element).into_iter().map(Some).chain([None]);
+        subjects
+            .flat_map(|subject| index.pseudo_bucket(subject))
+            .filter(|entry| !only_content || index.declares_content(entry))
+            .filter_map(|entry| index.candidate(entry))
+            .filter(|candidate| {
+                candidate.selector.member_matches_pseudo(candidate.member, name, dom, element, host)
+            })
+            .map(|candidate| candidate.matched.clone())
+            .collect()
     }
 
     fn matched(&mut self, dom: &Dom, element: NodeId, need: Need) -> Vec<Matched> {
@@ -210,6 +269,8 @@ impl Cascade {
                 .unwrap_or_else(|| blocks.entry(text.into()).or_insert(Rc::new(Block::parse(text))).clone());
             matched.push(Matched { block, precedence: Precedence::INLINE });
         }
+        let animated = self.animated.get(&element).cloned();
+        matched.extend(animated.map(|block| Matched { block, precedence: Precedence::animation(u32::MAX) }));
         matched
     }
 

@@ -23,6 +23,11 @@ impl Precedence {
     pub const INLINE: Precedence =
         Precedence { is_author: true, tree: 0, is_inline: true, layer: 0, specificity: 0, order: 0 };
 
+    /// Above every declaration that is not important.
+    pub fn animation(order: u32) -> Precedence {
+        Precedence { tree: i16::MAX, order, ..Precedence::INLINE }
+    }
+
     /// Importance reverses the order of origins, trees and layers.
     fn rank(self, important: bool) -> impl Ord {
         let (tree, layer) = if important { (-self.tree, !self.layer) } else { (self.tree, self.layer) };

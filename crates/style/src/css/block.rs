@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fmt;
+use std::hash::BuildHasher;
 
 use super::property::{Kind, Property};
 use super::text::Text;
@@ -85,6 +86,7 @@ impl Declaration {
 pub struct Block {
     pub(crate) declarations: Vec<Declaration>,
     appearance: OnceCell<appearance::Declared>,
+    heritage: OnceCell<Option<u64>>,
 }
 
 impl Block {
@@ -95,11 +97,26 @@ impl Block {
     pub(crate) fn parse_shared(source: &Text) -> Block {
         let statements = scan::items(source, true).filter(|item| item.body.is_none());
         let declarations = statements.filter_map(|item| Declaration::parse(source, item.head)).collect();
-        Block { declarations, appearance: OnceCell::new() }
+        Block { declarations, ..Block::default() }
     }
 
     pub(crate) fn appearance(&self) -> &appearance::Declared {
         self.appearance.get_or_init(|| appearance::Declared::of(&self.declarations))
+    }
+
+    /// A hash of the declarations that children inherit, if there are any.
+    pub(crate) fn heritage(&self) -> Option<u64> {
+        *self.heritage.get_or_init(|| {
+            let is_inherited =
+                |each: &&Declaration| each.property().is_none() || each.longhands().any(|set| set.inherited);
+            let inherited: Vec<_> = self
+                .declarations
+                .iter()
+                .filter(is_inherited)
+                .map(|each| (each.name(), &*each.value))
+                .collect();
+            (!inherited.is_empty()).then(|| rustc_hash::FxBuildHasher.hash_one(inherited))
+        })
     }
 
     /// The names of the longhands and custom properties that are set.
@@ -165,6 +182,7 @@ impl Block {
             old.name() == new.name() || old.longhands().any(|a| new.longhands().any(|b| a == b))
         };
         self.appearance.take();
+        self.heritage.take();
         match self
             .declarations
             .iter()

@@ -1,20 +1,27 @@
-//! Plausible, stable boxes for elements, because grids, lazy lists and pop-ups measure them.
+//! Boxes for elements, because grids, lazy lists and pop-ups measure them and the pointer lands on them.
 //!
-//! This is not a layout engine. There are no fonts, so text has an average width. Blocks stack, and lines,
-//! flex containers, grids and tables are rows of boxes. Explicit sizes, percentages, padding, borders,
-//! margins and positioning are honoured. Each box is sized in one pass, and kept until something that it
-//! depends on changes.
+//! `build` keeps a `tree` of boxes in step with the DOM, and `compute` hands it to taffy for block, flex and
+//! grid layout. There are no fonts, so `text` has an average width and `lines` is our own. Positioned boxes
+//! and `overflow` are worked out only when a `query` meets them.
+//!
+//! Deviation: writing is horizontal and left to right, a sticky box stays where the flow puts it, and each
+//! row of a table shares out its width with no look at the other rows.
 
 mod box_style;
-mod boxes;
+mod build;
+mod compute;
 mod content;
-mod flex;
-mod flow;
-mod grid;
+mod groups;
+mod hit_test;
+mod lines;
+mod overflow;
 mod query;
 mod rect;
+mod resolved;
 mod scroll;
-mod sizing;
+mod text;
+mod tracks;
+mod tree;
 
 use std::cell::RefMut;
 
@@ -22,28 +29,25 @@ use dom::Dom;
 
 use crate::cascade::Cascade;
 pub(crate) use box_style::BoxStyle;
-pub(crate) use boxes::Boxes;
 pub use rect::Rect;
 pub use scroll::ScrollAlign;
+pub(crate) use tree::BoxTree;
 
 /// Indices of the two axes, in every `[_; 2]` here.
 const X: usize = 0;
 const Y: usize = 1;
 
-/// Sizing recurses, so the contents of elements nested deeper than this have no boxes.
-const MAX_DEPTH: usize = 200;
-
 /// Answers questions about boxes. It borrows the `Styles` that made it, so keep it briefly.
 pub struct Layout<'a> {
     dom: &'a Dom,
     cascade: RefMut<'a, Cascade>,
-    boxes: RefMut<'a, Boxes>,
-    depth: usize,
+    tree: RefMut<'a, BoxTree>,
+    /// The cascade's number for the present state of the page.
+    stamp: u32,
 }
 
 impl<'a> Layout<'a> {
-    pub(crate) fn new(dom: &'a Dom, cascade: RefMut<'a, Cascade>, mut boxes: RefMut<'a, Boxes>) -> Self {
-        boxes.refresh(dom, cascade.sources.version(dom));
-        Layout { dom, cascade, boxes, depth: 0 }
+    pub(crate) fn new(dom: &'a Dom, mut cascade: RefMut<'a, Cascade>, tree: RefMut<'a, BoxTree>) -> Self {
+        Layout { dom, stamp: cascade.refresh(dom), cascade, tree }
     }
 }

@@ -2,47 +2,51 @@
 //!
 //! <https://drafts.csswg.org/cssom-view/>
 
-use std::rc::Rc;
+use dom::NodeId;
+use taffy::{LayoutInput, Position, RunMode, Size};
 
-use dom::{Edge, NodeId};
-
-use super::box_style::Position;
-use super::boxes::Frame;
-use super::content::text_width;
-use super::{Layout, Rect, X, Y};
-use crate::computed::{Style, px};
+use super::overflow::Containers;
+use super::tree::{BoxId, Source};
+use super::{Layout, Rect, X, Y, text};
 use crate::values::display::Display;
-use crate::values::{self, transform};
+use crate::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
 
-/// A box as it was last laid out.
+/// A box that has been laid out, as one of a chain in which each is placed in the next.
+#[derive(Clone, Copy)]
 pub(super) struct Placed {
-    pub frame: Frame,
-    pub style: Rc<Style>,
-    pub container_width: f32,
+    pub id: BoxId,
+    /// In the next box's coordinates, before scrolling.
+    pub origin: [f32; 2],
+    pub border_box: Rect,
+    /// Those of its members.
+    pub containers: Containers,
+    /// How far its own content is scrolled.
+    pub scroll: [f32; 2],
 }
 
 impl Layout<'_> {
     /// Rises whenever any box may have changed or moved.
     pub fn version(&self) -> u64 {
-        self.boxes.version
+        u64::from(self.stamp) + self.tree.scrolls
     }
 
     /// Whether neither the element nor an ancestor is left out of the rendering.
     pub fn is_rendered(&mut self, element: NodeId) -> bool {
+        self.dom.is_element(element)
+            && self.cascade.appearance(self.dom, element).display != Display::Contents
+            && self.is_in_rendering(element)
+    }
+
+    /// The same, but true as well of an element whose children stand in its place.
+    pub(super) fn is_in_rendering(&mut self, element: NodeId) -> bool {
         let dom = self.dom;
         let mut node = element;
         while dom.is_element(node) && dom.is_connected(node) {
-            let display = self.cascade.appearance(dom, node).display;
-            if display == Display::None
-                || (display == Display::Contents && node == element)
-                || self.is_folded_away(node)
-            {
+            if self.cascade.appearance(dom, node).display == Display::None || self.is_folded_away(node) {
                 return false;
             }
             match dom.flat_parent(node) {
-                Some(document) if dom.is_document(document) => {
-                    return document == dom.document() || dom.frame_element(document).is_some();
-                }
+                Some(document) if dom.is_document(document) => return dom.has_window(document),
                 Some(parent) => node = parent,
                 None => return false,
             }
@@ -50,225 +54,175 @@ impl Layout<'_> {
         false
     }
 
-    pub(super) fn placed(&mut self, element: NodeId) -> Option<Placed> {
-        self.is_rendered(element).then(|| self.viewport(self.dom.owner(element)))?;
-        self.already_placed(element).or_else(|| self.placed_in_drawing(element))
-    }
-
-    pub(super) fn already_placed(&self, element: NodeId) -> Option<Placed> {
-        let slot = self.boxes.slots.get(&element)?;
-        Some(Placed {
-            frame: slot.frame?,
-            style: slot.style.clone(),
-            container_width: slot.laid.as_ref()?.constraint.container[X]?,
-        })
-    }
-
-    /// What an `<svg>` draws is taken to cover it, except that text has its own size.
-    fn placed_in_drawing(&mut self, element: NodeId) -> Option<Placed> {
-        let drawings =
-            self.dom.flat_ancestors(element).filter(|&ancestor| self.dom.local_name(ancestor) == "svg");
-        let anchor = drawings.last()?;
-        let (mut size, style) =
-            (self.already_placed(anchor)?.frame.size, self.cascade.style(self.dom, element));
-        if matches!(self.dom.local_name(element), "text" | "tspan") || !self.dom.tag(element).is_empty() {
-            size = [text_width(&self.dom.text_content(element), &style), style.box_style().line_height];
-        }
-        Some(Placed { frame: Frame { anchor, origin: [0.0; 2], size }, style, container_width: size[X] })
-    }
-
-    /// The box and those that it is placed in, outwards.
-    pub(super) fn anchors(&mut self, element: NodeId) -> Vec<(NodeId, Placed)> {
-        let first = self.placed(element).map(|placed| (element, placed));
-        std::iter::successors(first, |(_, placed)| {
-            Some((placed.frame.anchor, self.already_placed(placed.frame.anchor)?))
-        })
-        .collect()
-    }
-
-    /// Takes a rectangle from a box's own coordinates to its anchor's, after transforms and scrolling.
-    pub(super) fn outwards(&self, mut rect: Rect, placed: &Placed) -> Rect {
-        let (Frame { anchor, origin, size }, rules) = (placed.frame, placed.style.box_style());
-        if let Some(matrix) =
-            rules.transform.as_ref().and_then(|list| transform::matrix(list, placed.style.units, size))
-        {
-            rect = rect.transformed(matrix, size.map(|size| size / 2.0));
-        }
-        let stays = rules.position == Position::Fixed && self.dom.is_document(anchor);
-        let scroll = if stays { [0.0; 2] } else { self.laid_out_scroll_offset(anchor) };
-        rect.moved([X, Y].map(|axis| origin[axis] - scroll[axis]))
-    }
-
-    /// The border box in the viewport: `getBoundingClientRect()`.
-    pub fn client_rect(&mut self, element: NodeId) -> Option<Rect> {
-        let anchors = self.anchors(element);
-        let own = Rect::new([0.0; 2], anchors.first()?.1.frame.size);
-        Some(anchors.iter().fold(own, |rect, (_, placed)| self.outwards(rect, placed)))
-    }
-
-    /// Where a text node is. It starts where its parent's content does.
-    pub fn text_rect(&mut self, text: NodeId) -> Option<Rect> {
+    /// The box and those that it is placed in, outwards to the viewport. Empty if there is no such box.
+    pub(super) fn chain(&mut self, source: Source) -> Vec<Placed> {
         let dom = self.dom;
-        let (parent, placed) =
-            dom.flat_ancestors(text).find_map(|parent| Some((parent, self.placed(parent)?)))?;
-        let content = self.content_box(parent)?.moved(self.client_rect(parent)?.origin());
-        let width = text_width(dom.text(text)?, &placed.style);
-        Some(if width < content.width {
-            Rect { width, height: placed.style.box_style().line_height, ..content }
-        } else {
-            content
+        let (Source::Node(node) | Source::Before(node) | Source::After(node)) = source else {
+            return Vec::new();
+        };
+        let element = Some(node).filter(|&node| dom.is_element(node)).or_else(|| dom.flat_parent(node));
+        if !dom.is_document(node) && !element.is_some_and(|element| self.is_in_rendering(element)) {
+            return Vec::new();
+        }
+        let document = dom.owner(node);
+        let [width, height] = match dom.frame_element(document) {
+            Some(frame) => self.content_box(frame).unwrap_or_default().size(),
+            None => [VIEWPORT_WIDTH, VIEWPORT_HEIGHT],
+        };
+        let viewport = self.viewport_box(document);
+        self.verify(node);
+        let size = Size { width, height };
+        let inputs = LayoutInput {
+            run_mode: RunMode::PerformLayout,
+            known_dimensions: size.map(Some),
+            ..LayoutInput::HIDDEN
+        };
+        self.tree.compute(viewport, inputs);
+        self.tree[viewport].layout.size = size;
+        self.tree.find(source).map(|id| self.chain_of(id)).unwrap_or_default()
+    }
+
+    fn chain_of(&mut self, id: BoxId) -> Vec<Placed> {
+        let lineage: Vec<BoxId> = self.tree.lineage(id).collect();
+        let (mut chain, mut containers) = (Vec::<Placed>::new(), Containers::default());
+        for id in lineage.into_iter().rev() {
+            self.tree.place(id, containers);
+            let own = &self.tree[id];
+            let (mut origin, border_box) = (own.origin(), own.border_box());
+            containers = own.containers_within(containers);
+            // A positioned box is neither scrolled nor clipped by what is between it and its containing block.
+            let is_passed = |outer: &mut Placed| {
+                own.escape().is_some_and(|kind| !self.tree[outer.id].contains_positioned()[kind])
+            };
+            while let Some(passed) = chain.pop_if(is_passed) {
+                origin = [X, Y].map(|axis| origin[axis] + passed.origin[axis]);
+            }
+            if let ([viewport], Position::Fixed) = (&mut chain[..], own.taffy.position) {
+                viewport.scroll = [0.0; 2];
+            }
+            chain.push(Placed {
+                id,
+                origin,
+                border_box,
+                containers,
+                scroll: self.clamped_scroll_offset(id, containers),
+            });
+        }
+        chain.reverse();
+        chain
+    }
+
+    /// As `chain`, but what an `<svg>` draws is taken to cover it, except that text has its own size.
+    pub(super) fn anchors(&mut self, node: NodeId) -> Vec<Placed> {
+        let dom = self.dom;
+        let mut chain = self.chain(Source::Node(node));
+        if chain.is_empty()
+            && let Some(drawing) =
+                dom.flat_ancestors(node).filter(|&outer| dom.local_name(outer) == "svg").last()
+            && self.is_rendered(node)
+        {
+            chain = self.chain(Source::Node(drawing));
+            let is_text = matches!(dom.local_name(node), "text" | "tspan") || !dom.tag(node).is_empty();
+            if let Some(placed) = chain.first_mut().filter(|_| is_text) {
+                let style = self.cascade.style(dom, node);
+                let width = text::width(&dom.text_content(node), style.units.em);
+                placed.border_box = Rect::new([0.0; 2], [width, style.box_style().line_height]);
+            }
+        }
+        chain
+    }
+
+    pub(super) fn placed(&mut self, node: NodeId) -> Option<Placed> {
+        self.anchors(node).first().copied()
+    }
+
+    /// Takes a rectangle from a box's own coordinates to those of the next in its chain.
+    pub(super) fn outwards(&self, rect: Rect, inner: &Placed, outer: &Placed) -> Rect {
+        self.tree[inner.id]
+            .transformed(rect)
+            .moved([X, Y].map(|axis| inner.origin[axis] - outer.scroll[axis]))
+    }
+
+    /// The border box of an element, or the box of a text node, in the viewport: `getBoundingClientRect()`.
+    pub fn client_rect(&mut self, node: NodeId) -> Option<Rect> {
+        let chain = self.anchors(node);
+        let own = chain.first().filter(|_| !self.dom.is_document(node))?.border_box;
+        Some(chain.windows(2).fold(own, |rect, pair| self.outwards(rect, &pair[0], &pair[1])))
+    }
+
+    /// Where a text node is. One with no box of its own is where its parent's content starts.
+    pub fn text_rect(&mut self, node: NodeId) -> Option<Rect> {
+        let text = self.dom.text(node)?;
+        self.client_rect(node).or_else(|| {
+            let parent = self.dom.flat_ancestors(node).find(|&parent| self.is_rendered(parent))?;
+            let content = self.content_box(parent)?.moved(self.client_rect(parent)?.origin());
+            let style = self.cascade.style(self.dom, parent);
+            let width = text::width(text, style.units.em).min(content.width);
+            Some(Rect { width, height: style.box_style().line_height, ..content })
         })
     }
 
     pub fn border_size(&mut self, element: NodeId) -> Option<[f32; 2]> {
-        self.placed(element).map(|placed| placed.frame.size)
+        self.placed(element).map(|placed| placed.border_box.size())
     }
 
     /// The padding box within the border box: `clientLeft`, `clientWidth` and so on.
     pub fn padding_box(&mut self, element: NodeId) -> Option<Rect> {
-        let placed = self.placed(element)?;
-        Some(Rect::new([0.0; 2], placed.frame.size).inset(placed.style.box_style().border))
+        self.placed(element).map(|placed| self.tree[placed.id].padding_box())
     }
 
     /// The content box within the border box.
     pub fn content_box(&mut self, element: NodeId) -> Option<Rect> {
-        let placed = self.placed(element)?;
-        Some(
-            Rect::new([0.0; 2], placed.frame.size)
-                .inset(placed.style.box_style().edges(placed.container_width)),
-        )
+        self.placed(element).map(|placed| self.tree[placed.id].content_box())
     }
 
     /// Whether the element is an inline box of text, which has no client size and no content box to observe.
     pub fn is_inline_text(&mut self, element: NodeId) -> bool {
-        let item = super::content::Item {
-            node: element,
-            display: self.cascade.appearance(self.dom, element).display,
-            style: self.cascade.style(self.dom, element),
-        };
-        item.display == Display::Inline
-            && !self.dom.tag(element).is_empty()
-            && self.replaced_size(&item).is_none()
+        self.placed(element).is_some_and(|placed| self.tree[placed.id].is_inline_text())
     }
 
     /// <https://drafts.csswg.org/cssom-view/#dom-htmlelement-offsetparent>
     pub fn offset_parent(&mut self, element: NodeId) -> Option<NodeId> {
-        let dom = self.dom;
-        let position = self.placed(element)?.style.box_style().position;
+        let (dom, id) = (self.dom, self.placed(element)?.id);
+        let position = self.tree[id].taffy.position;
         let is_offset_parent = |&ancestor: &NodeId| {
-            let is_positioned = |placed: Placed| {
-                placed.style.box_style().position != Position::Static
-                    || placed.style.box_style().transform.is_some()
-            };
+            let is_positioned = |id| self.tree[id].contains_positioned()[0];
             let is_table_part =
                 position == Position::Static && matches!(dom.tag(ancestor), "td" | "th" | "table");
-            let is_in_view = dom.retarget(ancestor, Some(element)) == ancestor;
+            let is_in_view = dom.is_element(ancestor) && dom.retarget(ancestor, Some(element)) == ancestor;
             dom.tag(ancestor) == "body"
-                || (is_in_view && (is_table_part || self.already_placed(ancestor).is_some_and(is_positioned)))
+                || (is_in_view
+                    && (is_table_part || self.tree.find(Source::Node(ancestor)).is_some_and(is_positioned)))
         };
         dom.flat_ancestors(element).find(is_offset_parent).filter(|_| position != Position::Fixed)
     }
 
     /// `offsetLeft`, `offsetTop`, `offsetWidth` and `offsetHeight`, which ignore transforms and scrolling.
     pub fn offset_rect(&mut self, element: NodeId) -> Option<Rect> {
-        let size = self.border_size(element)?;
         let parent = self.offset_parent(element).filter(|&parent| self.dom.tag(parent) != "body");
+        let inner = parent.and_then(|parent| self.padding_box(parent)).unwrap_or_default().origin();
         let mut in_page = |node| {
-            self.anchors(node)
-                .iter()
-                .fold(Rect::default(), |rect, (_, placed)| rect.moved(placed.frame.origin))
+            let chain = self.anchors(node);
+            Some(chain.iter().fold(chain.first()?.border_box, |rect, placed| rect.moved(placed.origin)))
         };
-        let (own, outer) = (in_page(element), parent.map(in_page).unwrap_or_default());
-        let outer =
-            outer.moved(parent.and_then(|parent| self.padding_box(parent)).unwrap_or_default().origin());
-        Some(Rect::new([own.x - outer.x, own.y - outer.y], size))
+        let (own, outer) = (in_page(element)?, parent.and_then(in_page).unwrap_or_default().moved(inner));
+        Some(own.moved([-outer.x, -outer.y]))
     }
 
     /// What is left of the element's client rectangle after the boxes between it and `root` have clipped it.
     /// `None` as well if nothing is, or if `root` does not contain it.
     pub fn unclipped_rect(&mut self, element: NodeId, root: NodeId) -> Option<Rect> {
-        let anchors = self.anchors(element);
-        let mut rect = Rect::new([0.0; 2], anchors.first()?.1.frame.size);
+        let chain = self.anchors(element);
+        let mut rect = chain.first()?.border_box;
         let mut is_past_root = false;
-        for (node, placed) in &anchors {
-            let rules = placed.style.box_style();
-            is_past_root |= *node == root && *node != element;
-            if *node != element && !is_past_root && self.clips(*node, rules.clips) {
-                rect = rect.intersection(Rect::new([0.0; 2], placed.frame.size).inset(rules.border))?;
+        for pair in chain.windows(2) {
+            rect = self.outwards(rect, &pair[0], &pair[1]);
+            let outer = &self.tree[pair[1].id];
+            is_past_root |= outer.node() == Some(root);
+            if !is_past_root && outer.clips() {
+                rect = rect.intersection(outer.padding_box())?;
             }
-            rect = self.outwards(rect, placed);
         }
         (is_past_root || self.dom.is_document(root)).then_some(rect)
-    }
-
-    /// The elements under a point of a document's viewport, topmost first.
-    ///
-    /// Deviation: the painting order is only the `z-index` of positioned boxes, then the order of the tree.
-    pub fn elements_at(&mut self, document: NodeId, point: [f32; 2]) -> Vec<NodeId> {
-        let dom = self.dom;
-        if !Rect::new([0.0; 2], self.viewport(document).size).contains(point) {
-            return Vec::new();
-        }
-        let mut hits = Vec::new();
-        for edge in dom.flat_traverse(document) {
-            if let Edge::Open(node) = edge
-                && self.already_placed(node).is_some()
-                && self.unclipped_rect(node, document).is_some_and(|rect| rect.contains(point))
-                && !self.cascade.appearance(dom, node).is_invisible
-                && self.cascade.style(dom, node).keyword("pointer-events") != "none"
-            {
-                let anchors = self.anchors(node);
-                let positioned = anchors
-                    .iter()
-                    .rev()
-                    .filter(|(_, placed)| placed.style.box_style().position != Position::Static);
-                let levels: Vec<Option<i32>> =
-                    positioned.map(|(_, placed)| placed.style.keyword("z-index").parse().ok()).collect();
-                hits.push(((levels.iter().find_map(|level| *level).unwrap_or(0), !levels.is_empty()), node));
-            }
-        }
-        hits.sort_by_key(|(level, _)| *level);
-        let root = dom.document_element(document);
-        hits.into_iter().rev().map(|(_, node)| node).filter(|&node| Some(node) != root).chain(root).collect()
-    }
-
-    /// The value of a physical longhand that `getComputedStyle()` takes from layout.
-    pub(crate) fn used_value(&mut self, element: NodeId, property: &str) -> Option<String> {
-        let (group, side) = property.rsplit_once('-').unwrap_or(("", property));
-        let side = ["left", "right", "top", "bottom"]
-            .iter()
-            .position(|name| *name == side)
-            .map(|at| (at / 2, at % 2));
-        let style = self.cascade.style(self.dom, element);
-        let rules = style.box_style();
-        let depends_on_layout =
-            || style.pixels(property, None).is_none() && style.specified(property).is_some();
-        Some(match (group, side) {
-            _ if matches!(property, "width" | "height") && !self.is_inline_text(element) => {
-                let (placed, axis) = (self.placed(element)?, usize::from(property == "height"));
-                px((placed.frame.size[axis] - rules.beyond_size(axis, placed.container_width)).max(0.0))
-            }
-            _ if property == "transform" => {
-                let list = rules.transform.as_ref()?;
-                let size = if list.contains('%') { self.placed(element)?.frame.size } else { [0.0; 2] };
-                let numbers = transform::matrix(list, style.units, size)?
-                    .map(|number| values::rounded(number).to_string());
-                format!("matrix({})", numbers.join(", "))
-            }
-            ("margin", Some((axis, end))) if depends_on_layout() => {
-                px(rules.margins(self.placed(element)?.container_width)[axis][end])
-            }
-            ("padding", Some((axis, end))) if depends_on_layout() => {
-                px(rules.paddings(self.placed(element)?.container_width)[axis][end])
-            }
-            ("", Some((axis, end))) if rules.is_out_of_flow() && style.pixels(property, None).is_none() => {
-                let Placed { frame, container_width, .. } = self.placed(element)?;
-                let block = self.scrollport(frame.anchor)?;
-                let before = frame.origin[axis] - block.origin()[axis];
-                let distance = if end == 0 { before } else { block.size()[axis] - before - frame.size[axis] };
-                px(distance - rules.margins(container_width)[axis][end])
-            }
-            _ => return None,
-        })
     }
 }

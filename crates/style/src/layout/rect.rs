@@ -27,7 +27,7 @@ impl Rect {
         [self.width, self.height]
     }
 
-    fn end(self) -> [f32; 2] {
+    pub(super) fn end(self) -> [f32; 2] {
         [self.x + self.width, self.y + self.height]
     }
 
@@ -56,11 +56,15 @@ impl Rect {
         Rect::spanning(start, [0, 1].map(|axis| self.end()[axis].max(other.end()[axis])))
     }
 
-    /// The bounds after a transform about `centre`.
-    pub(super) fn transformed(self, [a, b, c, d, e, f]: Matrix, centre: [f32; 2]) -> Rect {
-        let [x, y] = [self.x + self.width / 2.0 - centre[0], self.y + self.height / 2.0 - centre[1]];
+    pub fn centre(self) -> [f32; 2] {
+        [self.x + self.width / 2.0, self.y + self.height / 2.0]
+    }
+
+    /// The bounds after a transform.
+    pub(super) fn transformed(self, [a, b, c, d, e, f]: Matrix) -> Rect {
+        let [x, y] = self.centre();
         let size =
             [a.abs() * self.width + c.abs() * self.height, b.abs() * self.width + d.abs() * self.height];
-        Rect::new([a * x + c * y + e - size[0] / 2.0, b * x + d * y + f - size[1] / 2.0], size).moved(centre)
+        Rect::new([a * x + c * y + e - size[0] / 2.0, b * x + d * y + f - size[1] / 2.0], size)
     }
 }

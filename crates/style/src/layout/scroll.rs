@@ -4,6 +4,8 @@
 
 use dom::NodeId;
 
+use super::overflow::Containers;
+use super::tree::{BoxId, Source};
 use super::{Layout, Rect, X, Y};
 
 /// Where in a scrolling box an element is to end up, along one axis.
@@ -35,56 +37,47 @@ impl ScrollAlign {
 impl Layout<'_> {
     /// The area through which content is seen, within the border box.
     pub fn scrollport(&mut self, node: NodeId) -> Option<Rect> {
-        if self.dom.is_document(node) {
-            Some(Rect::new([0.0; 2], self.viewport(node).size))
-        } else {
-            self.padding_box(node)
-        }
+        self.padding_box(node)
     }
 
     /// `scrollWidth` and `scrollHeight`.
     pub fn scroll_size(&mut self, node: NodeId) -> Option<[f32; 2]> {
-        self.scrollport(node)?;
-        self.laid_out_sizes(node).map(|(_, content)| content)
+        self.placed(node).map(|placed| self.content_size(placed.id, placed.containers))
     }
 
-    /// The sizes of the port and of the content.
-    fn laid_out_sizes(&self, node: NodeId) -> Option<([f32; 2], [f32; 2])> {
-        if let Some(viewport) = self.boxes.viewports.get(&node) {
-            return Some((viewport.size, viewport.extent));
+    fn content_size(&mut self, id: BoxId, containers: Containers) -> [f32; 2] {
+        let port = self.tree[id].padding_box();
+        let end =
+            self.tree.overflow(id, containers).content.map_or(port, |content| content.union(port)).end();
+        [X, Y].map(|axis| end[axis] - port.origin()[axis])
+    }
+
+    fn range_of(&mut self, id: BoxId, containers: Containers) -> [f32; 2] {
+        let own = &self.tree[id];
+        if own.parent.is_some() && !own.taffy.overflow.y.is_scroll_container() {
+            return [0.0; 2];
         }
-        let placed = self.already_placed(node)?;
-        let rules = placed.style.box_style();
-        let port = Rect::new([0.0; 2], placed.frame.size).inset(rules.border);
-        let extent = self.boxes.slots.get(&node)?.laid.as_ref()?.extent;
-        let end_padding = [0.0, if rules.clips { rules.paddings(placed.container_width)[Y][1] } else { 0.0 }];
-        Some((
-            port.size(),
-            [X, Y].map(|axis| port.size()[axis].max(extent[axis] - port.origin()[axis] + end_padding[axis])),
-        ))
-    }
-
-    fn laid_out_scroll_range(&self, node: NodeId) -> [f32; 2] {
-        let scrolls =
-            self.boxes.slots.get(&node).is_none_or(|slot| self.clips(node, slot.style.box_style().clips));
-        let sizes = self.laid_out_sizes(node).filter(|_| scrolls);
-        sizes.map_or([0.0; 2], |(port, content)| [X, Y].map(|axis| (content[axis] - port[axis]).round()))
+        let (port, content) = (own.padding_box().size(), self.content_size(id, containers));
+        [X, Y].map(|axis| (content[axis] - port[axis]).round())
     }
 
     /// How far the box can be scrolled.
     pub fn scroll_range(&mut self, node: NodeId) -> [f32; 2] {
-        self.scrollport(node).map_or([0.0; 2], |_| self.laid_out_scroll_range(node))
+        self.placed(node).map_or([0.0; 2], |placed| self.range_of(placed.id, placed.containers))
     }
 
-    pub(super) fn laid_out_scroll_offset(&self, node: NodeId) -> [f32; 2] {
-        let Some(offset) = self.boxes.scroll_offsets.get(&node) else { return [0.0; 2] };
-        let range = self.laid_out_scroll_range(node);
+    /// The content may have shrunk since the box was scrolled.
+    pub(super) fn clamped_scroll_offset(&mut self, id: BoxId, containers: Containers) -> [f32; 2] {
+        let Some(&offset) = self.tree[id].node().and_then(|node| self.tree.scroll_offsets.get(&node)) else {
+            return [0.0; 2];
+        };
+        let range = self.range_of(id, containers);
         [X, Y].map(|axis| offset[axis].min(range[axis]))
     }
 
     pub fn scroll_offset(&mut self, node: NodeId) -> [f32; 2] {
-        let has_scrolled = self.boxes.scroll_offsets.contains_key(&node) && self.scrollport(node).is_some();
-        if has_scrolled { self.laid_out_scroll_offset(node) } else { [0.0; 2] }
+        let has_scrolled = self.tree.scroll_offsets.contains_key(&node);
+        has_scrolled.then(|| self.placed(node)).flatten().map_or([0.0; 2], |placed| placed.scroll)
     }
 
     /// Gives whether the box moved.
@@ -96,60 +89,56 @@ impl Layout<'_> {
         let range = self.scroll_range(node);
         let offset = [X, Y].map(|axis| wanted[axis].round().min(range[axis]).max(0.0));
         if offset != current {
-            self.boxes.scroll_offsets.insert(node, offset);
-            self.boxes.version += 1;
+            self.tree.scroll_offsets.insert(node, offset);
+            self.tree.scrolls += 1;
         }
         offset != current
     }
 
     /// Scrolls each box around the element in its document, and gives those that moved.
     pub fn scroll_into_view(&mut self, element: NodeId, align: [ScrollAlign; 2]) -> Vec<NodeId> {
-        let anchors = self.anchors(element);
-        let Some((_, own)) = anchors.first() else { return Vec::new() };
-        let mut rect = Rect::new([0.0; 2], own.frame.size);
+        let chain = self.anchors(element);
+        let Some(mut rect) = chain.first().map(|own| own.border_box) else { return Vec::new() };
         let mut moved = Vec::new();
-        for (_, placed) in &anchors {
-            let (scroller, before) = (placed.frame.anchor, self.outwards(rect, placed));
-            let (port, offset) =
-                (self.scrollport(scroller).unwrap_or_default(), self.scroll_offset(scroller));
-            let distance = |axis: usize| {
-                align[axis].distance(
-                    before.origin()[axis] - port.origin()[axis],
-                    before.size()[axis],
-                    port.size()[axis],
-                )
+        for pair in chain.windows(2) {
+            let (inner, mut outer) = (pair[0], pair[1]);
+            let (port, before) = (self.tree[outer.id].padding_box(), self.outwards(rect, &inner, &outer));
+            let wanted = [X, Y].map(|axis| {
+                let start = before.origin()[axis] - port.origin()[axis];
+                outer.scroll[axis] + align[axis].distance(start, before.size()[axis], port.size()[axis])
+            });
+            let scrolls = match self.tree[outer.id].parent {
+                Some(_) => self.tree[outer.id].clips(),
+                None => self.tree[inner.id].taffy.position != taffy::Position::Fixed,
             };
-            if self.scroll_to(scroller, [X, Y].map(|axis| offset[axis] + distance(axis))) {
+            if let Some(scroller) = self.tree[outer.id].node().filter(|_| scrolls)
+                && self.scroll_to(scroller, wanted)
+            {
                 moved.push(scroller);
+                outer.scroll = self.scroll_offset(scroller);
             }
-            rect = self.outwards(rect, placed);
+            rect = self.outwards(rect, &inner, &outer);
         }
         moved
     }
 
     /// What a user's wheel would move: the viewport, or the largest box that can go further than it.
     pub fn main_scroller(&mut self, document: NodeId) -> NodeId {
-        let dom = self.dom;
-        let viewport = self.viewport(document);
-        if viewport.extent[Y] - viewport.size[Y] > viewport.size[Y] / 2.0 {
+        let (port, range) = (self.scrollport(document).unwrap_or_default(), self.scroll_range(document)[Y]);
+        if range > port.height / 2.0 {
             return document;
         }
-        let is_for_users = |placed: &super::query::Placed| {
-            matches!(&*placed.style.keyword("overflow-y"), "auto" | "scroll" | "overlay")
+        let is_for_users = |&node: &NodeId| {
+            self.tree.find(Source::Node(node)).map(|id| &self.tree[id]).is_some_and(|own| {
+                own.clips() && matches!(&*own.style.keyword("overflow-y"), "auto" | "scroll" | "overlay")
+            })
         };
-        let scrollers = dom
-            .composed_descendants(document)
-            .filter(|&node| self.laid_out_scroll_range(node)[Y] > viewport.extent[Y] - viewport.size[Y]);
-        let scrollers: Vec<NodeId> = scrollers.collect();
+        let scrollers: Vec<NodeId> = self.dom.composed_descendants(document).filter(is_for_users).collect();
         let area = |node| {
-            self.placed(node)
-                .filter(is_for_users)
-                .map(|placed| (node, placed.frame.size[X] * placed.frame.size[Y]))
+            let [width, height] = self.border_size(node)?;
+            (self.scroll_range(node)[Y] > range).then_some((node, width * height))
         };
-        scrollers
-            .into_iter()
-            .filter_map(area)
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map_or(document, |(node, _)| node)
+        let largest = scrollers.into_iter().filter_map(area).max_by(|a, b| a.1.total_cmp(&b.1));
+        largest.map_or(document, |(node, _)| node)
     }
 }

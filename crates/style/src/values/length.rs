@@ -10,7 +10,7 @@ use crate::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
 const LONGEST: f32 = 33_554_428.0;
 
 /// The font sizes that relative lengths refer to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Units {
     pub em: f32,
     pub rem: f32,

@@ -66,6 +66,17 @@ fn radians(angle: &str) -> Option<f32> {
     [("deg", 360.0), ("grad", 400.0), ("rad", TAU), ("turn", 1.0), ("", 360.0)].into_iter().find_map(in_unit)
 }
 
+/// The same transform, about another origin.
+pub(crate) fn about(matrix: Matrix, [x, y]: [f32; 2]) -> Matrix {
+    multiply(multiply([1.0, 0.0, 0.0, 1.0, x, y], matrix), [1.0, 0.0, 0.0, 1.0, -x, -y])
+}
+
+/// The point that the transform takes to this one, unless it flattens everything.
+pub(crate) fn undo([a, b, c, d, e, f]: Matrix, [x, y]: [f32; 2]) -> Option<[f32; 2]> {
+    let (determinant, x, y) = (a * d - b * c, x - e, y - f);
+    (determinant != 0.0).then(|| [(d * x - c * y) / determinant, (a * y - b * x) / determinant])
+}
+
 fn multiply([a, b, c, d, e, f]: Matrix, m: Matrix) -> Matrix {
     [
         a * m[0] + c * m[1],

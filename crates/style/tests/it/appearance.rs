@@ -81,3 +81,16 @@ fn a_line_through_text_reaches_descendants() {
     let struck = ["a", "b", "c", "d"].map(|id| page.styles.is_struck_through(&page.dom, page.node(id)));
     assert_eq!(struck, [true, false, true, false]);
 }
+
+#[test]
+fn an_animation_that_fills_forwards_has_ended() {
+    let page = Page::new(
+        "<style>@keyframes out{to{opacity:0}} @keyframes in{from{visibility:hidden} 50%,100%{visibility:visible}}</style>
+         <p id=a style='animation:out .3s both'><p id=b style='animation:out 1s 5s forwards'><p id=c style='animation:out 1s'>
+         <p id=d style='visibility:hidden;animation:in 9s forwards'><p id=e style='animation:in 1s reverse forwards'>",
+    );
+    assert_eq!(
+        ["a", "b", "c", "d", "e"].map(|id| page.concealment(id)),
+        [Transparent, Shown, Shown, Shown, Invisible]
+    );
+}

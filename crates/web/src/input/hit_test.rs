@@ -1,7 +1,8 @@
-//! Which element a click on the middle of another would land on, judged without layout.
+//! Which element a click on the middle of another would land on.
 
 use super::focus::{flat_elements, is_natively_focusable, is_rendered, tab_index};
 use crate::bindings::*;
+use crate::geometry::with_layout;
 
 /// Components nest only a few deep.
 const MAX_DESCENTS: usize = 8;
@@ -15,7 +16,26 @@ pub(super) fn hit(cx: &Realm, element: NodeId) -> NodeId {
             only_control(cx, &dom, node)
         }
     };
-    std::iter::successors(Some(element), inner).take(MAX_DESCENTS).last().unwrap_or(element)
+    let meant = std::iter::successors(Some(element), inner).take(MAX_DESCENTS).last().unwrap_or(element);
+    under_centre(cx, meant).unwrap_or(meant)
+}
+
+/// The descendant at the centre of the element's box. Text is only estimated, so that is never taken to be
+/// in another control, such as the Delete button of a row.
+fn under_centre(cx: &Realm, element: NodeId) -> Option<NodeId> {
+    let dom = cx.dom();
+    let hits = with_layout(cx, |layout| {
+        let centre = layout.client_rect(element)?.centre();
+        Some(layout.elements_at(dom.owner(element), centre))
+    })?;
+    let is_plain_part = |&hit: &NodeId| {
+        dom.flat_path(hit).find(|&node| node == element || is_widget(&dom, node)) == Some(element)
+    };
+    hits.into_iter().find(is_plain_part)
+}
+
+fn is_widget(dom: &Dom, node: NodeId) -> bool {
+    is_control(dom, node) || dom.has_attr(node, "role") || dom.has_attr(node, "onclick")
 }
 
 fn is_control(dom: &Dom, node: NodeId) -> bool {
@@ -36,7 +56,7 @@ fn in_shadow_tree(cx: &Realm, dom: &Dom, host: NodeId) -> Option<NodeId> {
 
 /// A plain wrapper, such as the `li` around a link, is filled by the one control that has all its text.
 fn only_control(cx: &Realm, dom: &Dom, wrapper: NodeId) -> Option<NodeId> {
-    if is_control(dom, wrapper) || dom.has_attr(wrapper, "role") || dom.has_attr(wrapper, "onclick") {
+    if is_widget(dom, wrapper) {
         return None;
     }
     let mut controls =
