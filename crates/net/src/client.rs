@@ -22,6 +22,7 @@ pub struct Client {
     context: Arc<Context>,
     /// Signalled by `abort_all`.
     cancellations: watch::Sender<()>,
+    observer: Option<Arc<dyn crate::Observer>>,
 }
 
 /// Ends one request, which then fails as `Cancelled`. Dropping it does nothing.
@@ -53,7 +54,16 @@ impl Client {
             cache: Cache::new(config.cache_bytes),
             config,
         };
-        Ok(Client { context: Arc::new(context), cancellations: watch::Sender::new(()) })
+        Ok(Client { context: Arc::new(context), cancellations: watch::Sender::new(()), observer: None })
+    }
+
+    /// The same cookies, cache and connections, for requests that `observer` follows and that are aborted apart.
+    pub fn observed_by(&self, observer: Arc<dyn crate::Observer>) -> Client {
+        Client {
+            context: self.context.clone(),
+            cancellations: watch::Sender::new(()),
+            observer: Some(observer),
+        }
     }
 
     pub fn config(&self) -> &Config {
@@ -90,9 +100,10 @@ impl Client {
     /// Calls `done` once, on the I/O thread, where it must not block.
     pub fn start(
         &self,
-        request: Request,
+        mut request: Request,
         done: impl FnOnce(Result<Response, Error>) + Send + 'static,
     ) -> Abort {
+        let tap = self.tap(&mut request);
         let (context, watchman, limit) = (self.context.clone(), self.watch(&request), self.body_limit());
         let abort = watchman.abort.clone();
         io_thread::handle().spawn(async move {
@@ -100,13 +111,20 @@ impl Client {
                 let (response, body) = fetch(&context, request, limit).await?;
                 Ok(Response { body: body.collect().await?, ..response })
             };
-            done(watchman.guard(whole).await);
+            let fetched = watchman.guard(whole).await;
+            tap.inspect(|tap| tap.report_whole(&fetched));
+            done(fetched);
         });
         abort
     }
 
     /// Reports the response as it arrives, on the I/O thread, where `report` must not block.
-    pub fn stream(&self, request: Request, mut report: impl FnMut(Progress) + Send + 'static) -> Abort {
+    pub fn stream(&self, mut request: Request, mut report: impl FnMut(Progress) + Send + 'static) -> Abort {
+        let tap = self.tap(&mut request);
+        let mut report = move |progress| {
+            tap.iter().for_each(|tap| tap.report(&progress));
+            report(progress);
+        };
         let (context, watchman, limit) = (self.context.clone(), self.watch(&request), self.body_limit());
         let abort = watchman.abort.clone();
         io_thread::handle().spawn(async move {
@@ -168,6 +186,11 @@ impl Client {
         let (sender, receiver) = mpsc::sync_channel(1);
         self.start(request, move |result| drop(sender.send(result)));
         move || receiver.recv().unwrap_or_else(|_| Err(lost()))
+    }
+
+    fn tap(&self, request: &mut Request) -> Option<Arc<dyn crate::Tap>> {
+        request.tap = self.observer.as_ref()?.tap(request);
+        request.tap.clone()
     }
 
     fn body_limit(&self) -> SizeLimit {

@@ -1,5 +1,7 @@
 //! One request through all its hops: <https://fetch.spec.whatwg.org/#fetching>
 
+pub(crate) mod tap;
+
 use bytes::Bytes;
 use http::header::{self, HeaderName};
 use http::{HeaderMap, HeaderValue, Method};
@@ -103,12 +105,8 @@ impl<'a> Journey<'a> {
         }
         loop {
             self.enter_hop()?;
-            let is_cors = matches!(self.tainting, Tainting::Cors { .. });
-            if is_cors {
-                self.preflight().await?;
-            }
-            let answer = self.ask().await?;
-            if is_cors {
+            let answer = self.exchange().await?;
+            if matches!(self.tainting, Tainting::Cors { .. }) {
                 cors::check(&self.request, &self.origin, &answer.headers)?;
             }
             let is_redirect = is_redirect_status(answer.status);
@@ -156,7 +154,10 @@ impl<'a> Journey<'a> {
     }
 
     async fn preflight(&self) -> Result<(), Error> {
-        let Some(question) = cors::preflight_headers(&self.request) else { return Ok(()) };
+        let is_cors = matches!(self.tainting, Tainting::Cors { .. });
+        let Some(question) = is_cors.then(|| cors::preflight_headers(&self.request)).flatten() else {
+            return Ok(());
+        };
         let (response, _) = self.send(Method::OPTIONS, self.introduce(question), None).await?;
         cors::check_preflight(&self.request, &self.origin, response.status().as_u16(), response.headers())
     }

@@ -28,6 +28,7 @@ pub use config::{Config, Resolver};
 pub use cookies::{Cookie, Jar, Refusal, SameSite};
 pub use cors::is_safelisted_request_header;
 pub use error::{Error, ErrorKind, describe_url};
+pub use fetch::tap::{Answering, Hop, HopAnswer, Message, Observer, Requester, Tap};
 pub use http::{HeaderMap, HeaderName, HeaderValue, Method};
 pub use policy::{AddressSpace, Policy, Private};
 pub use referrer::ReferrerPolicy;

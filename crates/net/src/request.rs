@@ -25,6 +25,9 @@ pub struct Request {
     pub deadline: Instant,
     /// Whether the HTTP cache takes part.
     pub cache: bool,
+    pub requester: crate::Requester,
+    /// Set by the client, from its observer.
+    pub tap: Option<std::sync::Arc<dyn crate::Tap>>,
 }
 
 /// What the response is for.
@@ -97,6 +100,8 @@ impl Request {
             redirect: Redirect::Follow,
             deadline,
             cache: mode != Mode::Navigate,
+            requester: Default::default(),
+            tap: None,
         }
     }
 

@@ -8,6 +8,7 @@ mod jar_properties;
 mod reach;
 mod redirects;
 mod state;
+mod taps;
 mod websocket;
 
 use std::time::{Duration, Instant};
