@@ -121,6 +121,12 @@ pub(crate) unsafe fn enter<T>(
 }
 
 impl Context {
+    /// Lends `values` as the arguments of a native call.
+    pub fn with_args<T>(&self, values: &[Value], call: impl FnOnce(Args) -> T) -> T {
+        let raw: Vec<_> = values.iter().map(|value| self.raw(value)).collect();
+        call(Args { context: self, raw: &raw })
+    }
+
     /// A function of this realm that calls [`Hooks::call_native`] with `id`.
     pub fn native_function(&self, id: usize, name: &str, length: u8, constructor: bool) -> Value {
         assert!(id < MAX_FUNCTIONS);

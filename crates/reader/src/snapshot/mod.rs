@@ -11,6 +11,7 @@ use std::fmt::Write;
 use dom::{Dom, NodeId};
 
 pub use self::name::Names;
+pub use self::role::{Scope, role};
 use self::tree::{COLLAPSED, Item};
 use crate::Page;
 use crate::shared::strings::{excerpt, quoted};
