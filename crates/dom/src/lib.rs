@@ -33,7 +33,7 @@ pub use live::observers::{Change, ChildChange, MutationRecord, ObserverId, Obser
 pub use live::ranges::{Boundary, LiveRange, Range};
 pub use live::versions::Touched;
 pub use parse::decode::{decode_html, decode_text, decode_xml};
-pub use parse::{Cutoff, DocumentParser, FragmentOptions, ParseLimits, Parsed, ParserHooks};
+pub use parse::{Cutoff, DocumentParser, FragmentOptions, ParseLimits, Parsed, ParserHooks, TagScanner};
 pub use select::*;
 pub use serialize::html::ShadowRoots;
 pub use tree::Dom;
@@ -41,4 +41,5 @@ pub use tree::document::DocumentInfo;
 pub use tree::node::{AttrNode, Doctype, Element, Flags, Instruction, NodeData, NodeId};
 pub use tree::refs::{InvalidRef, Ref, RefCounter};
 pub use tree::shadow::{ShadowInit, ShadowRoot};
+pub use tree::succession::Succession;
 pub use tree::traverse::{Edge, Traverse};

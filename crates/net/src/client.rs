@@ -51,6 +51,7 @@ impl Client {
         let context = Context {
             transport: Transport::new(&config, user_agent)?,
             jar: Jar::new(config.max_cookies),
+            logins: Default::default(),
             cache: Cache::new(config.cache_bytes),
             config,
         };
@@ -72,6 +73,10 @@ impl Client {
 
     pub fn cookies(&self) -> &Jar {
         &self.context.jar
+    }
+
+    pub fn clock(&self) -> &crate::Clock {
+        &self.context.jar.clock
     }
 
     /// For when the user changes: cached responses may belong to the previous login.

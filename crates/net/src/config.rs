@@ -7,6 +7,10 @@ use std::sync::Arc;
 
 use crate::Policy;
 
+/// Some servers, WordPress among them, send a reduced page to an agent that does not say "Gecko".
+const USER_AGENT: &str =
+    concat!("Mozilla/5.0 (compatible; unbrowser/", env!("CARGO_PKG_VERSION"), "; like Gecko)");
+
 #[derive(Clone, Debug)]
 pub struct Config {
     pub user_agent: String,
@@ -25,7 +29,7 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Config {
         Config {
-            user_agent: concat!("unbrowser/", env!("CARGO_PKG_VERSION")).to_owned(),
+            user_agent: USER_AGENT.to_owned(),
             proxy: None,
             policy: Policy::default(),
             max_body: 32 << 20,

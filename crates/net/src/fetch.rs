@@ -7,6 +7,7 @@ use http::header::{self, HeaderName};
 use http::{HeaderMap, HeaderValue, Method};
 use url::Url;
 
+use crate::auth::{Logins, take_login};
 use crate::body::{Body, SizeLimit, Source};
 use crate::cache::{Cache, Entry};
 use crate::cookies::Access;
@@ -33,6 +34,7 @@ pub(crate) struct Context {
     pub config: Config,
     pub transport: Transport,
     pub jar: Jar,
+    pub logins: Logins,
     pub cache: Cache,
 }
 
@@ -72,6 +74,8 @@ struct Journey<'a> {
     /// The serialised origin of the initiator; `null` once a third origin has redirected the request.
     origin: String,
     referrer: Option<Url>,
+    /// The login that the current hop's URL held.
+    login: Option<String>,
 }
 
 /// The answer to one hop.
@@ -91,10 +95,9 @@ impl<'a> Journey<'a> {
             redirects: 0,
             tainting: Tainting::Basic,
             distance: Distance::SameOrigin,
-            origin: initiator
-                .map(|initiator| initiator.url.origin().ascii_serialization())
-                .unwrap_or_default(),
+            origin: initiator.map(|initiator| initiator.origin.ascii_serialization()).unwrap_or_default(),
             referrer: initiator.map(|initiator| initiator.url.clone()),
+            login: None,
             request,
         }
     }
@@ -132,6 +135,7 @@ impl<'a> Journey<'a> {
 
     /// Decides whether the current URL may be asked for, and on what terms.
     fn enter_hop(&mut self) -> Result<(), Error> {
+        self.login = take_login(&mut self.request.url);
         let Request { url, initiator, mode, credentials, destination, .. } = &self.request;
         if !matches!(url.scheme(), "http" | "https") {
             return Err(self.error(ErrorKind::InvalidUrl, "only http and https URLs can be fetched"));
@@ -142,7 +146,7 @@ impl<'a> Journey<'a> {
             return Err(self.error(ErrorKind::Blocked, "an https page may not load plain http content"));
         }
         self.referrer = self.referrer.take().and_then(|from| initiator.referrer_policy.referrer(&from, url));
-        self.distance = self.distance.max(Distance::between(&initiator.url, url));
+        self.distance = self.distance.max(Distance::between(initiator, url));
         self.tainting = match mode {
             _ if self.distance == Distance::SameOrigin => Tainting::Basic,
             Mode::Navigate | Mode::WebSocket => Tainting::Basic,
@@ -164,11 +168,13 @@ impl<'a> Journey<'a> {
 
     /// Answers the current hop from the cache or the network, with cookies both ways.
     async fn ask(&self) -> Result<Answer, Error> {
-        let (Context { cache, transport, jar, .. }, request) = (self.context, &self.request);
+        let (Context { cache, transport, jar, logins, .. }, request) = (self.context, &self.request);
         let access = self.cookie_access();
         let mut asked = self.introduce(request.headers.clone());
         if let Some(access) = access {
             jar.add_header(&request.url, access, &mut asked);
+            self.login.as_ref().inspect(|login| set_default(&mut asked, header::AUTHORIZATION, login));
+            logins.add_header(&request.url, &mut asked);
         }
         let cacheable = request.cache && request.method == Method::GET && Cache::understands(&asked);
         let reach = transport.gate.reach(self.source);
@@ -186,6 +192,9 @@ impl<'a> Journey<'a> {
         let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
         if let Some(access) = access {
             jar.store_headers(&request.url, access, &headers);
+            if let Some(login) = self.login.clone().filter(|_| status != 401) {
+                logins.keep(&request.url, login);
+            }
         }
         if cacheable || !request.method.is_safe() {
             cache.forget(&request.url);
@@ -289,7 +298,7 @@ impl<'a> Journey<'a> {
                 None => keep_only_harmless(&mut request.headers),
                 Some(initiator) => {
                     request.headers.remove(header::AUTHORIZATION);
-                    if initiator.url.origin() != request.url.origin() {
+                    if initiator.origin != request.url.origin() {
                         self.origin = "null".to_owned();
                     }
                 }

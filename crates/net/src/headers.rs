@@ -5,7 +5,7 @@ use http::{HeaderMap, HeaderName, HeaderValue};
 use url::Url;
 
 use crate::site::{is_same_site, is_trustworthy};
-use crate::{Destination, Mode, Request};
+use crate::{Destination, Initiator, Mode, Request};
 
 /// The comma-separated items of every header of this name. Commas in quotes do not separate.
 pub(crate) fn list<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -36,10 +36,10 @@ pub(crate) enum Distance {
 }
 
 impl Distance {
-    pub fn between(a: &Url, b: &Url) -> Distance {
-        if a.origin() == b.origin() {
+    pub fn between(initiator: &Initiator, url: &Url) -> Distance {
+        if initiator.origin == url.origin() {
             Distance::SameOrigin
-        } else if is_same_site(a, b) {
+        } else if initiator.origin.is_tuple() && is_same_site(&initiator.url, url) {
             Distance::SameSite
         } else {
             Distance::CrossSite

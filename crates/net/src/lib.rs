@@ -3,9 +3,11 @@
 //! A [`Client`] takes a [`Request`] through `fetch` (redirects, CORS, cookies and the cache, a hop at a
 //! time) to `transport` (address policy, proxy, TLS and connection pools).
 
+mod auth;
 mod body;
 mod cache;
 mod client;
+mod clock;
 mod config;
 mod cookies;
 mod cors;
@@ -24,6 +26,7 @@ pub mod websocket;
 
 pub use bytes::Bytes;
 pub use client::{Abort, Client, Progress};
+pub use clock::Clock;
 pub use config::{Config, Resolver};
 pub use cookies::{Cookie, Jar, Refusal, SameSite};
 pub use cors::is_safelisted_request_header;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use bytes::Bytes;
 use http::{HeaderMap, HeaderName, HeaderValue, Method};
-use url::Url;
+use url::{Origin, Url};
 
 use crate::{AddressSpace, Error, ErrorKind, ReferrerPolicy};
 
@@ -44,8 +44,10 @@ pub enum Destination {
 /// The document that makes a request.
 #[derive(Clone, Debug)]
 pub struct Initiator {
-    /// Gives the request its origin and its referrer.
+    /// Gives the request its referrer.
     pub url: Url,
+    /// That of `url`, unless a sandbox or a `data:` URL has made it opaque.
+    pub origin: Origin,
     /// Where the document came from.
     pub space: AddressSpace,
     /// The URL of the top-level document.
@@ -122,6 +124,13 @@ impl Request {
         let value = HeaderValue::try_from(value).map_err(|_| invalid("holds a control character"))?;
         self.headers.try_insert(name, value).map_err(|_| invalid("is one too many"))?;
         Ok(())
+    }
+}
+
+impl Initiator {
+    /// A top-level document at `url`.
+    pub fn new(url: Url, space: AddressSpace) -> Initiator {
+        Initiator { origin: url.origin(), top: url.clone(), url, space, referrer_policy: Default::default() }
     }
 }
 

@@ -54,6 +54,28 @@ pub(crate) fn is_redirect_status(status: u16) -> bool {
 }
 
 impl Response {
+    /// An answer that no server gave, as if one at `url` had.
+    pub fn local(url: Url, content_type: &str, body: impl Into<Bytes>) -> Response {
+        let mut headers = HeaderMap::new();
+        crate::headers::set_default(&mut headers, http::header::CONTENT_TYPE, content_type);
+        Response {
+            space: AddressSpace::of_host(&url).unwrap_or_default(),
+            url,
+            status: 200,
+            headers,
+            body: body.into(),
+            redirected: false,
+            method: Method::GET,
+            tainting: Tainting::Basic,
+            referrer: None,
+        }
+    }
+
+    /// The comma-separated items of every header of this name.
+    pub fn header_list(&self, name: &str) -> impl Iterator<Item = &str> {
+        crate::headers::list(&self.headers, name)
+    }
+
     /// The first header of this name, if it is UTF-8.
     pub fn header(&self, name: &str) -> Option<&str> {
         str::from_utf8(self.headers.get(name)?.as_bytes()).ok()
@@ -82,11 +104,7 @@ impl Response {
 
     /// The initiator of the requests that this response makes as a top-level document.
     pub fn as_initiator(&self) -> Initiator {
-        Initiator {
-            url: self.url.clone(),
-            space: self.space,
-            top: self.url.clone(),
-            referrer_policy: ReferrerPolicy::from_headers(&self.headers).unwrap_or_default(),
-        }
+        let referrer_policy = ReferrerPolicy::from_headers(&self.headers).unwrap_or_default();
+        Initiator { referrer_policy, ..Initiator::new(self.url.clone(), self.space) }
     }
 }

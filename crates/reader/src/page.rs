@@ -50,6 +50,11 @@ impl<'a> Page<'a> {
         Self { include_hidden, ..self }
     }
 
+    /// The same view, with concealed text readable or not.
+    pub fn with_hidden(&self, include_hidden: bool) -> Self {
+        Self { include_hidden, survey: self.survey.clone(), ..*self }
+    }
+
     /// The same view of another document, such as a frame's.
     pub fn frame(&self, document: NodeId) -> Self {
         Self::new(self.dom, self.styles, document).including_hidden(self.include_hidden)

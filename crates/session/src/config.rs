@@ -6,6 +6,8 @@ use std::time::Duration;
 use clap::builder::BoolishValueParser;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+
 const MIB: u64 = 1 << 20;
 const TIMEOUT_RANGE_MS: (u64, u64) = (1_000, 600_000);
 const BRAVE_URL: &str = "https://api.search.brave.com/res/v1/web/search";
@@ -27,7 +29,7 @@ pub struct Config {
     #[arg(long, env = "UNBROWSER_NO_STYLESHEETS", value_parser = BoolishValueParser::new(), help_heading = "Session")]
     pub no_stylesheets: bool,
 
-    /// The User-Agent header [default: unbrowser/VERSION]
+    /// The User-Agent header [default: Mozilla/5.0 (compatible; unbrowser/VERSION; like Gecko)]
     #[arg(long, env = "UNBROWSER_USER_AGENT", value_name = "TEXT", help_heading = "Network")]
     pub user_agent: Option<String>,
     /// An http, https or socks5 proxy for every request [default: HTTP_PROXY, HTTPS_PROXY, NO_PROXY]
@@ -143,6 +145,9 @@ pub struct Config {
         help_heading = "Limits"
     )]
     pub max_frames: usize,
+    /// Open tabs and pop-ups
+    #[arg(long, env = "UNBROWSER_MAX_TABS", value_name = "N", default_value_t = 16, help_heading = "Limits")]
+    pub max_tabs: usize,
     /// Workers running in a page
     #[arg(
         long,
@@ -214,6 +219,26 @@ impl Config {
             max_cookies: self.max_cookies,
             ..defaults
         }
+    }
+
+    /// A new, empty profile with these options, for an adapter that has tabs of its own.
+    #[doc(hidden)]
+    pub fn profile(&self) -> Result<tab::Profile, Error> {
+        let limits = browsing::Limits {
+            heap_bytes: self.max_script_heap_bytes as usize,
+            requests: self.max_requests,
+            frames: self.max_frames,
+            workers: self.max_workers,
+            storage_bytes: self.max_storage_bytes as usize,
+            nodes: self.max_nodes,
+            depth: self.max_depth,
+            tabs: self.max_tabs,
+        };
+        let client = net::Client::new(self.net()).map_err(Error::network)?;
+        let mut profile =
+            tab::Profile::new(client, limits, Duration::from_millis(self.script_eval_budget_ms));
+        profile.stylesheets = !self.no_stylesheets;
+        Ok(profile)
     }
 
     /// The time that one call may take.

@@ -1,11 +1,12 @@
-//! Streaming a response to a file, and the name that the file gets.
+//! Saving a response to a file, and the name that the file gets.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 use serde::Serialize;
 
-use crate::browser::Browser;
+use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::strings::prefix;
@@ -26,48 +27,69 @@ pub(crate) struct Saved {
     content_type: Option<String>,
 }
 
-impl Browser {
-    /// Saves to `path` if that names a file, and else into it under a name that is not taken.
-    pub fn download(
-        &mut self,
-        request: net::Request,
-        path: Option<&str>,
-        suggested: Option<String>,
-    ) -> Result<Saved> {
-        let place = files::locate(self.config(), path.unwrap_or("."))?;
-        let folder = if place.is_dir() { &place } else { place.parent().unwrap_or(&place) };
-        let mut draft = files::draft_in(folder)?;
-        let limit = self.config().max_download_bytes;
-        let (response, bytes) =
-            self.durable.client.download(request, draft.as_file_mut(), limit).map_err(Error::network)?;
-        if !response.is_success() || response.header("x-amzn-waf-action").is_some() {
-            let message = format!(
-                "nothing was saved: the server answered HTTP {}; navigate there to see why",
-                response.status
-            );
-            return Err(Error::new(ErrorKind::Blocked, message));
+/// What is to be saved.
+pub(crate) enum Wanted<'a> {
+    Fetched(&'a net::Client, Box<net::Request>),
+    Held(Box<net::Response>),
+}
+
+/// Saves to `path` if that names a file, and else into it under a name that is not taken.
+pub(crate) fn save(
+    config: &Config,
+    wanted: Wanted,
+    path: Option<&str>,
+    suggested: Option<String>,
+) -> Result<Saved> {
+    let place = files::locate(config, path.unwrap_or("."))?;
+    let folder = if place.is_dir() { &place } else { place.parent().unwrap_or(&place) };
+    let mut draft = files::draft_in(folder)?;
+    let (response, bytes) = match wanted {
+        Wanted::Fetched(client, request) => client
+            .download(*request, draft.as_file_mut(), config.max_download_bytes)
+            .map_err(Error::network)?,
+        Wanted::Held(response) => {
+            draft.write_all(&response.body).map_err(|cause| Error::file("write in", folder, cause))?;
+            let bytes = response.body.len() as u64;
+            (*response, bytes)
         }
-        let path = if place.is_dir() {
-            let from_url = || Some(percent_decode_str(response.url.path()).decode_utf8_lossy().into_owned());
-            let offered = response
-                .headers
-                .get("content-disposition")
-                .map(|value| String::from_utf8_lossy(value.as_bytes()));
-            let name = offered.and_then(|value| disposition_name(&value)).or(suggested).or_else(from_url);
-            keep_under_free_name(draft, &place, &name.unwrap_or_default())?
-        } else {
-            draft.persist(&place).map_err(|cause| Error::file("write", &place, cause.error))?;
-            place
-        };
-        Ok(Saved {
-            ok: true,
-            path: std::path::absolute(&path).unwrap_or(path).display().to_string(),
-            bytes,
-            status: response.status,
-            content_type: response.mime().map(|mime| mime.essence),
-            url: response.url.into(),
-        })
+    };
+    if !response.is_success() || response.header("x-amzn-waf-action").is_some() {
+        let message = format!(
+            "nothing was saved: the server answered HTTP {}; navigate there to see why",
+            response.status
+        );
+        return Err(Error::new(ErrorKind::Blocked, message));
     }
+    let path = if place.is_dir() {
+        keep_under_free_name(draft, &place, &name_of(&response, suggested))?
+    } else {
+        draft.persist(&place).map_err(|cause| Error::file("write", &place, cause.error))?;
+        place
+    };
+    Ok(Saved {
+        ok: true,
+        path: std::path::absolute(&path).unwrap_or(path).display().to_string(),
+        bytes,
+        status: response.status,
+        content_type: response.mime().map(|mime| mime.essence),
+        url: if response.url.scheme() == "data" { "data:".into() } else { response.url.into() },
+    })
+}
+
+/// The server's name for it, or else the page's, or else the end of its URL; made safe.
+pub(crate) fn name_of(response: &net::Response, suggested: Option<String>) -> String {
+    let from_url = || {
+        response
+            .url
+            .has_host()
+            .then(|| percent_decode_str(response.url.path()).decode_utf8_lossy().into_owned())
+    };
+    let offered =
+        response.headers.get("content-disposition").map(|value| String::from_utf8_lossy(value.as_bytes()));
+    let name =
+        offered.and_then(|value| disposition_name(&value)).or(suggested.filter(|name| !name.is_empty()));
+    let (stem, extension) = safe_name(&name.or_else(from_url).unwrap_or_default());
+    stem + &extension
 }
 
 /// A name that a server chose never replaces a file.

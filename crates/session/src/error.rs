@@ -148,3 +148,22 @@ impl Error {
         Self::new(kind, error.message)
     }
 }
+
+/// Not a `From`, which would make `tab` part of the public API.
+pub(crate) fn from_tab(error: tab::Error) -> Error {
+    let kind = match error {
+        tab::Error::Network(error) => return Error::network(error),
+        tab::Error::TooManyNavigations(_) => ErrorKind::TooManyRedirects,
+        tab::Error::Cancelled => ErrorKind::Cancelled,
+        tab::Error::NoPage => ErrorKind::NoPage,
+        tab::Error::StaleRef(_) | tab::Error::OtherTab(..) => ErrorKind::StaleRef,
+        tab::Error::TooManyTabs(_) => ErrorKind::Blocked,
+        tab::Error::Script(ref cause) if cause.timed_out => ErrorKind::Timeout,
+        tab::Error::Script(_) => ErrorKind::ScriptError,
+        tab::Error::NoSuchTab(_)
+        | tab::Error::EndOfHistory { .. }
+        | tab::Error::NeedsResubmit
+        | tab::Error::Input(_) => ErrorKind::InvalidParams,
+    };
+    Error::new(kind, error.to_string())
+}

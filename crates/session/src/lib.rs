@@ -1,6 +1,6 @@
 //! A stateful, non-visual web session for agents.
 //!
-//! A [`Session`] keeps cookies, storage, history and one page. Everything it does is a tool from
+//! A [`Session`] keeps cookies, storage and tabs. Everything it does is a tool from
 //! [`tools`], called by name with JSON parameters, exactly as over JSON-RPC or MCP.
 //!
 //! ```
@@ -21,23 +21,27 @@
 #![warn(missing_docs)]
 
 mod actions;
-mod browser;
-mod captures;
+mod changes;
 mod config;
+mod context;
+mod dispatch;
 mod download;
 mod error;
 mod files;
-mod navigation;
-mod page;
+mod nav;
 mod passwords;
+mod records;
+mod reply;
 mod search;
 mod session;
 mod state;
 mod strings;
 mod tools;
+mod urls;
 mod verdict;
 
 pub use config::{Config, FileAccess};
 pub use error::{Error, ErrorKind};
-pub use session::{Canceller, Event, Reply, Session};
+pub use reply::{Event, Reply};
+pub use session::{Canceller, Session};
 pub use tools::{Effects, Profile, Tool, tool, tools};

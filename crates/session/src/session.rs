@@ -6,12 +6,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
 use serde_json::Value;
 
-use crate::browser::{Browser, Durable};
 use crate::config::Config;
+use crate::context::Context;
+use crate::dispatch::dispatch;
 use crate::error::{Error, ErrorKind, Result};
+use crate::reply::Reply;
 use crate::state::StateFile;
 use crate::tools::{self, Tool};
 
@@ -20,34 +21,13 @@ const GRACE: Duration = Duration::from_millis(1000);
 /// How often a waiting call looks whether it was cancelled.
 const CANCEL_POLL: Duration = Duration::from_millis(100);
 
-/// Cookies, storage, history and one page. Calls run one at a time.
+/// Cookies, storage and tabs. Calls run one at a time.
 pub struct Session {
-    durable: Durable,
+    config: Arc<Config>,
+    profile: tab::Profile,
     state_file: Option<StateFile>,
     thread: Option<PageThread>,
     canceller: Canceller,
-}
-
-/// What a call returned.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Reply {
-    /// The tool's result, whole.
-    pub value: Value,
-    /// A note for a model about a result that has no room for one, such as an empty list.
-    pub advice: Option<String>,
-    /// What happened on the way, for logs.
-    pub events: Vec<Event>,
-}
-
-/// One line of the event log.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct Event {
-    /// `navigate` or `challenge`.
-    pub event: &'static str,
-    /// The event's fields.
-    pub data: Value,
 }
 
 /// Ends a session's running call from another thread.
@@ -73,11 +53,10 @@ impl Canceller {
 impl Session {
     /// Starts a session, loading [`Config::state`] if that file exists.
     pub fn new(config: Config) -> std::result::Result<Self, Error> {
-        let durable = Durable::new(config)?;
-        let state_file =
-            durable.config.state.as_deref().map(|path| StateFile::open(path, &durable)).transpose()?;
-        let canceller = Canceller { flag: Arc::default(), client: durable.client.clone() };
-        Ok(Self { durable, state_file, thread: None, canceller })
+        let profile = config.profile()?;
+        let state_file = config.state.as_deref().map(|path| StateFile::open(path, &profile)).transpose()?;
+        let canceller = Canceller { flag: Arc::default(), client: profile.client.clone() };
+        Ok(Self { config: Arc::new(config), profile, state_file, thread: None, canceller })
     }
 
     /// Runs the tool `name`. `params` is a JSON object, or null for none.
@@ -87,7 +66,7 @@ impl Session {
         let outcome = self.run(tools::tool(name)?, params);
         // Even a failed call may have been given cookies on its way.
         if let Some(file) = &mut self.state_file {
-            file.save_if_changed(&self.durable).map_err(|error| {
+            file.save_if_changed(&self.profile).map_err(|error| {
                 error.map_message(|cause| format!("{name} ran, but --state is not saved: {cause}"))
             })?;
         }
@@ -102,10 +81,14 @@ impl Session {
     fn run(&mut self, tool: &'static Tool, params: Value) -> Result<Reply> {
         let thread = match self.thread.take() {
             Some(thread) => thread,
-            None => PageThread::start(self.durable.clone(), self.canceller.current().clone())?,
+            None => PageThread::start(
+                self.config.clone(),
+                self.profile.clone(),
+                self.canceller.current().clone(),
+            )?,
         };
         thread.cancelled.store(false, Ordering::Relaxed);
-        let deadline = Instant::now() + self.durable.config.timeout();
+        let deadline = Instant::now() + self.config.timeout();
         match thread.ask(Job { tool, params, deadline }) {
             Some(outcome) => {
                 self.thread = Some(thread);
@@ -118,13 +101,13 @@ impl Session {
     /// A thread cannot be killed. It is told to stop, and the next call gets a new one.
     fn abandon(&mut self, thread: &PageThread, tool: &Tool) -> Error {
         let was_cancelled = thread.cancelled.swap(true, Ordering::Relaxed);
-        self.durable.client.abort_all();
+        self.profile.client.abort_all();
         *self.canceller.current() = Arc::default();
-        let loss = "the page was closed, and cookies and storage are kept";
+        let loss = "the tabs were closed, and cookies and storage are kept";
         if was_cancelled {
             return Error::new(ErrorKind::Cancelled, format!("{} was cancelled; {loss}", tool.name));
         }
-        let limit = self.durable.config.timeout().as_millis();
+        let limit = self.config.timeout().as_millis();
         Error::new(ErrorKind::Timeout, format!("{} took over {limit} ms (--timeout-ms); {loss}", tool.name))
     }
 }
@@ -143,15 +126,15 @@ struct PageThread {
 }
 
 impl PageThread {
-    fn start(durable: Durable, cancelled: Arc<AtomicBool>) -> Result<Self> {
+    fn start(config: Arc<Config>, profile: tab::Profile, cancelled: Arc<AtomicBool>) -> Result<Self> {
         let (jobs, inbox) = mpsc::channel::<Job>();
         let (outbox, outcomes) = mpsc::channel();
         let flag = cancelled.clone();
         let serve = move || {
-            let mut browser = Browser::new(durable, flag);
+            let mut cx = Context::new(config, profile, flag);
             for job in inbox {
                 let outcome =
-                    catch_unwind(AssertUnwindSafe(|| browser.call(job.tool, job.params, job.deadline)));
+                    catch_unwind(AssertUnwindSafe(|| dispatch(&mut cx, job.tool, job.params, job.deadline)));
                 if outbox
                     .send(outcome.unwrap_or_else(|panic| Err(describe_panic(job.tool, &*panic))))
                     .is_err()
@@ -162,7 +145,7 @@ impl PageThread {
         };
         std::thread::Builder::new()
             .name("page".into())
-            .stack_size(web::THREAD_STACK_BYTES)
+            .stack_size(tab::THREAD_STACK_BYTES)
             .spawn(serve)
             .map_err(|cause| {
                 Error::new(ErrorKind::Internal, format!("cannot start the page thread: {cause}"))

@@ -3,27 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use net::state::State;
+use tab::Profile;
 
-use crate::browser::Durable;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::tools::to_json;
+use crate::reply::to_json;
 
-impl Durable {
-    pub fn export_state(&self) -> State {
-        State { cookies: self.client.cookies().all(), origins: self.storage.export() }
-    }
+pub(crate) fn export(profile: &Profile) -> State {
+    State { cookies: profile.client.cookies().all(), origins: profile.storage.export() }
+}
 
-    /// Adds all of `state` to the session, or none of it.
-    pub fn import_state(&self, state: State) -> Result<()> {
-        let refuse = |cause| Error::invalid_params(format!("nothing was imported: {cause}"));
-        self.client.cookies().insert_all(state.cookies).map_err(refuse)?;
-        self.storage.import(&state.origins);
-        // Responses cached for one user must not be shown to the next.
-        self.client.clear_cache();
-
-        Ok(())
-    }
+/// Adds all of `state` to the session, or none of it.
+pub(crate) fn import(profile: &Profile, state: State) -> Result<()> {
+    let refuse = |cause| Error::invalid_params(format!("nothing was imported: {cause}"));
+    profile.client.cookies().insert_all(state.cookies).map_err(refuse)?;
+    profile.storage.import(&state.origins);
+    // Responses cached for one user must not be shown to the next.
+    profile.client.clear_cache();
+    Ok(())
 }
 
 /// `origin` names the text in an error, as a file's path does.
@@ -47,12 +44,12 @@ pub(crate) struct StateFile {
 }
 
 impl StateFile {
-    pub fn open(path: &Path, durable: &Durable) -> Result<Self> {
+    pub fn open(path: &Path, profile: &Profile) -> Result<Self> {
         // A link is followed now, since replacing the file later would replace the link.
         let path = match path.canonicalize() {
             Ok(existing) => {
                 // No limit: whatever a session saved must load again.
-                durable.import_state(read(&existing, u64::MAX)?)?;
+                import(profile, read(&existing, u64::MAX)?)?;
                 existing
             }
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
@@ -62,11 +59,11 @@ impl StateFile {
             }
             Err(cause) => return Err(Error::file("read", path, cause)),
         };
-        Ok(Self { path, saved: durable.export_state() })
+        Ok(Self { path, saved: export(profile) })
     }
 
-    pub fn save_if_changed(&mut self, durable: &Durable) -> Result<()> {
-        let state = durable.export_state();
+    pub fn save_if_changed(&mut self, profile: &Profile) -> Result<()> {
+        let state = export(profile);
         if state != self.saved {
             write(&self.path, &state)?;
             self.saved = state;

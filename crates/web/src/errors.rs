@@ -1,10 +1,18 @@
-//! Uncaught exceptions and unhandled rejections: told to the page, then to the journal.
+//! Uncaught exceptions and unhandled rejections: told to the page, then to the tab's events.
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#runtime-script-errors>
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
+
+use browsing::{Happening, Problem};
 
 use crate::bindings::*;
 use crate::events::{self, Event};
+use crate::realm::shortened;
+
+/// The scripts that came from another origin without its leave. What they throw could be that origin's data.
+#[derive(Default)]
+struct Muted(RefCell<HashSet<String>>);
 
 /// Set while a realm's `error` event is being dispatched, so that a faulty handler cannot loop.
 #[derive(Default)]
@@ -59,32 +67,79 @@ impl Realm {
             return;
         }
         let error = self.error_value(error);
-        let reporting = self.state::<Reporting>();
-        if !reporting.0.replace(true) {
-            let place = Place::of(self, &error).unwrap_or_default();
-            let event = Event::new("error")
-                .of(&events::ERROR_EVENT)
-                .cancelable()
-                .with("message", format!("Uncaught {}", self.describe_error(&error)))
-                .with("filename", place.file)
-                .with("lineno", place.line)
-                .with("colno", place.column)
-                .with("error", error.clone());
-            event.fire(self, &self.global).ok();
-            reporting.0.set(false);
-        }
+        let place = Place::of(self, &error).unwrap_or_default();
+        self.announce_error((!self.is_muted(&place)).then_some((&error, place)));
         // A page that swallows its errors may still have been left unfinished by them.
         self.record_error("", &error);
     }
 
+    /// `None` for an error of which the page may know nothing.
+    fn announce_error(&self, error: Option<(&Value, Place)>) {
+        let reporting = self.state::<Reporting>();
+        if reporting.0.replace(true) {
+            return;
+        }
+        let message = error.as_ref().map(|(error, _)| format!("Uncaught {}", self.describe_error(error)));
+        let (error, place) =
+            error.map_or((Value::NULL, Place::default()), |(error, place)| (error.clone(), place));
+        let event = Event::new("error")
+            .of(&events::ERROR_EVENT)
+            .cancelable()
+            .with("message", message.unwrap_or_else(|| "Script error.".into()))
+            .with("filename", place.file)
+            .with("lineno", place.line)
+            .with("colno", place.column)
+            .with("error", error);
+        event.fire(self, &self.global).ok();
+        reporting.0.set(false);
+    }
+
+    fn is_muted(&self, place: &Place) -> bool {
+        self.state::<Muted>().0.borrow().contains(&place.file)
+    }
+
+    /// Runs a classic script whose errors the page may not read.
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#muted-errors>
+    pub(crate) fn run_muted(&self, url: &url::Url, script: &dyn Fn() -> Result) {
+        self.state::<Muted>().0.borrow_mut().insert(url.to_string());
+        self.run_guarded(&mut || {
+            let Err(error) = script() else { return Ok(Value::UNDEFINED) };
+            if self.page.runtime.poll().is_none() {
+                // Only its own `message` is read from the error, which an inherited getter would be handed.
+                let error = self.error_value(error);
+                let class =
+                    self.prototype_of(&error).and_then(|class| self.get(&class, "name")).unwrap_or_default();
+                let message = if error.is_error() { self.get(&error, "message")? } else { error };
+                let text =
+                    |value| if Value::is_object(value) { Ok(String::new()) } else { self.to_string(value) };
+                self.tell_of_error(
+                    format!("{}: {}", text(&class)?, text(&message)?),
+                    "",
+                    &net::describe_url(url),
+                );
+                self.announce_error(None);
+            }
+            Ok(Value::UNDEFINED)
+        });
+    }
+
     pub(crate) fn record_error(&self, prefix: &str, error: &Value) {
         let description = self.describe_error(error);
-        self.note_missing_api(&description);
         let place = Place::of(self, error).map(|place| {
-            let file = place.file.split(['?', '#']).next().unwrap_or_default();
-            format!(" ({file}:{}:{})", place.line, place.column)
+            format!(
+                "{}:{}:{}",
+                place.file.split(['?', '#']).next().unwrap_or_default(),
+                place.line,
+                place.column
+            )
         });
-        self.page.journal.error(format!("{prefix}{description}{}", place.unwrap_or_default()));
+        self.tell_of_error(description, prefix, &place.unwrap_or_default());
+    }
+
+    fn tell_of_error(&self, description: String, prefix: &str, place: &str) {
+        self.note_missing_api(&description);
+        let place = if place.is_empty() { String::new() } else { format!(" ({place})") };
+        self.emit(Problem::Script(shortened(format!("{prefix}{description}{place}"))));
     }
 
     /// Interfaces are capitalised; other undefined names are the page's own, left by a script that failed.
@@ -94,7 +149,9 @@ impl Realm {
             .and_then(|text| text.strip_suffix(" is not defined"));
         match name {
             Some("WebAssembly") => self.needs_pixels("WebAssembly"),
-            Some(name) if name.starts_with(char::is_uppercase) => self.page.journal.missing_api(name),
+            Some(name) if name.starts_with(char::is_uppercase) => {
+                self.emit(Happening::MissingApi(shortened(name.into())))
+            }
             _ => {}
         }
     }
@@ -120,7 +177,9 @@ fn notify_about_rejection(cx: &Realm, promise: Value) -> Result<()> {
     };
     let (_, reason) = state.0.borrow_mut().remove(position);
     let event = Event::new("unhandledrejection").of(&events::PROMISE_REJECTION_EVENT).cancelable();
-    event.with("promise", promise).with("reason", reason.clone()).fire(cx, &cx.global)?;
+    if !Place::of(cx, &reason).is_some_and(|place| cx.is_muted(&place)) {
+        event.with("promise", promise).with("reason", reason.clone()).fire(cx, &cx.global)?;
+    }
     cx.record_error("Unhandled rejection: ", &reason);
     Ok(())
 }

@@ -1,40 +1,24 @@
-//! What a session lends to a page's scripts, and how much they may use.
+//! What a session lends to a page's scripts.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use browsing::UserAgent;
 
 use crate::{CodeCache, Storage};
 
+/// Dereferences to the user agent, which has the client and the limits.
 #[derive(Clone)]
 pub struct Host {
-    pub client: net::Client,
+    pub agent: Rc<UserAgent>,
     pub storage: Storage,
     pub code_cache: CodeCache,
-    pub limits: Limits,
-    /// Whether linked style sheets are fetched.
-    pub stylesheets: bool,
-    /// Set to end the running call.
-    pub cancel: Arc<AtomicBool>,
 }
 
-/// For one page, its frames and workers included.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    pub heap_bytes: usize,
-    pub requests: usize,
-    pub frames: usize,
-    pub workers: usize,
-    pub storage_bytes: usize,
-    pub nodes: usize,
-    pub depth: usize,
-}
+impl Deref for Host {
+    type Target = UserAgent;
 
-/// For one call.
-#[derive(Clone, Copy, Debug)]
-pub struct Budget {
-    /// When the call must end, network included.
-    pub deadline: Instant,
-    /// How long scripts may run, not counting waits for the network.
-    pub script_time: Duration,
+    fn deref(&self) -> &UserAgent {
+        &self.agent
+    }
 }

@@ -14,14 +14,12 @@ pub mod events;
 mod frames;
 mod host;
 mod idl;
-mod journal;
 mod page;
 mod realm;
 mod regexp;
 mod script;
 mod scripts;
 mod services;
-mod transient;
 mod type_map;
 mod window;
 
@@ -52,11 +50,10 @@ pub mod xhr;
 pub use js::THREAD_STACK_BYTES;
 
 pub use self::code_cache::CodeCache;
-pub use self::event_loop::{SettleOptions, SettleReason, Settled};
-pub use self::host::{Budget, Host, Limits};
-pub use self::input::Action;
-pub use self::journal::{Activity, Capture, Dialog, Report, RequestRecord};
-pub use self::scripts::{Leave, ScriptError, Scripts};
+pub use self::event_loop::{NextWake, Patience, SettleReason, Settled};
+pub use self::host::Host;
+pub use self::script::{Evaluation, ScriptError};
+pub use self::scripts::Scripts;
 pub use self::storage::Storage;
 
 /// Every module, in the order in which their hooks run: scripts run once the DOM's other consequences have

@@ -1,53 +1,56 @@
-//! What all the realms of one top-level document share: the DOM, the script heap and the event loop.
+//! What all the realms of one frame tree share: the DOM, the script heap and the event loop.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use browsing::{Frame, FrameTree};
 use dom::{Dom, NodeId};
 use js::Value;
+use rustc_hash::FxHashMap;
 use style::Styles;
 
+use crate::Host;
 use crate::bindings::Census;
 use crate::event_loop::EventLoop;
-use crate::journal::Journal;
 use crate::realm::Realm;
 use crate::type_map::TypeMap;
-use crate::{Host, Leave};
 
 pub struct Page {
     pub host: Host,
     pub dom: Rc<RefCell<Dom>>,
     pub styles: Rc<Styles>,
-    pub journal: Journal,
+    pub tree: Rc<FrameTree>,
     pub(crate) runtime: js::Runtime,
     pub(crate) event_loop: EventLoop,
-    /// Every realm that was ever made, the top-level window first.
+    /// Every realm that was ever made.
     pub(crate) all_realms: RefCell<Vec<Rc<Realm>>>,
     /// By node index; `undefined` where a node has none.
     pub(crate) wrappers: RefCell<Vec<Value>>,
-    /// Where the top-level document has asked to go. Nothing more runs while this is set.
-    pub(crate) leaving: RefCell<Option<Leave>>,
-    /// Whether one of the user's actions is being performed.
-    pub(crate) user_is_acting: Cell<bool>,
+    /// The realm that first used each document without a window, such as a `DOMParser`'s.
+    pub(crate) makers: RefCell<FxHashMap<NodeId, Rc<Realm>>>,
     pub(crate) census: Census,
     state: TypeMap,
 }
 
 impl Page {
-    pub(crate) fn new(host: Host, dom: Rc<RefCell<Dom>>, styles: Rc<Styles>) -> Rc<Self> {
+    pub(crate) fn new(
+        host: Host,
+        dom: Rc<RefCell<Dom>>,
+        styles: Rc<Styles>,
+        tree: Rc<FrameTree>,
+    ) -> Rc<Self> {
         dom.borrow_mut().record_for_scripts();
         Rc::new(Self {
             runtime: js::Runtime::new(host.limits.heap_bytes, host.cancel.clone()),
             host,
             dom,
             styles,
-            journal: Journal::default(),
+            tree,
             event_loop: EventLoop::new(),
             all_realms: RefCell::default(),
             wrappers: RefCell::default(),
-            leaving: RefCell::default(),
-            user_is_acting: Cell::new(false),
+            makers: RefCell::default(),
             census: Census::default(),
             state: TypeMap::default(),
         })
@@ -58,9 +61,21 @@ impl Page {
         self.state.get()
     }
 
-    /// The realm of the top-level window.
+    /// The top-level window that has the focus.
     pub fn top(&self) -> Rc<Realm> {
-        self.all_realms.borrow()[0].clone()
+        let document = self.dom.borrow().document();
+        self.realm_of(document).unwrap_or_else(|| self.all_realms.borrow()[0].clone())
+    }
+
+    /// The window that is now in a frame.
+    pub fn window_in(&self, frame: &Frame) -> Option<Rc<Realm>> {
+        self.realm_of(frame.document()?)
+    }
+
+    /// The realm whose scripts a node belongs to. What is made for the node must be made there, or it would lead
+    /// those scripts to another origin.
+    pub fn home_of(&self, node: NodeId) -> Option<Rc<Realm>> {
+        self.realm_of(node).or_else(|| self.makers.borrow().get(&self.dom.borrow().owner(node)).cloned())
     }
 
     /// The windows and workers that are running.
@@ -100,6 +115,7 @@ impl Page {
         self.runtime.close();
         self.event_loop.clear();
         self.state.clear();
+        self.makers.take();
         for realm in self.all_realms.take() {
             realm.forget_state();
         }

@@ -1,10 +1,11 @@
 //! One global environment: the window of a document, or a worker.
 
 use std::any::Any;
-use std::cell::{Cell, Ref, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ops::Deref;
 use std::rc::{Rc, Weak};
 
+use browsing::{Environment, Frame, Happening, Limit, Problem};
 use dom::{Dom, NodeId, ParseLimits};
 use js::{Result, Value, range_error};
 use net::Initiator;
@@ -14,6 +15,9 @@ use url::{Origin, Url};
 use crate::bindings::{Installed, Interface, Intrinsics, Object};
 use crate::page::Page;
 use crate::type_map::TypeMap;
+
+/// Of an error, a dialog or a line of the console.
+const MAX_MESSAGE_BYTES: usize = 500;
 
 /// Dereferences to its [`js::Context`]. The binding layer and the event loop add further methods.
 pub struct Realm {
@@ -32,11 +36,10 @@ pub struct Realm {
 }
 
 /// What a realm is born with.
-#[derive(Clone)]
 pub(crate) struct Settings {
-    pub origin: Origin,
-    pub initiator: Initiator,
-    pub referrer: String,
+    /// The frame that it, or the window that started it, was made for.
+    pub frame: Rc<Frame>,
+    pub environment: RefCell<Rc<Environment>>,
     /// A worker's script.
     pub worker_url: Option<Url>,
 }
@@ -80,14 +83,20 @@ impl Realm {
         Ok(realm)
     }
 
-    /// A worker's realm, of this realm's origin. `interface` is that of its global object.
+    /// A worker's realm. `interface` is that of its global object.
     pub fn new_worker(&self, url: Url, interface: &'static Interface) -> Result<Rc<Self>> {
-        Self::new(
-            &self.page,
-            self.document,
-            interface,
-            Settings { worker_url: Some(url), ..self.settings.clone() },
-        )
+        let environment = Rc::new(self.environment().of_worker(&url)).into();
+        let settings = Settings { frame: self.frame().clone(), environment, worker_url: Some(url) };
+        Self::new(&self.page, self.document, interface, settings)
+    }
+
+    /// The frame may have gone on to another document.
+    pub fn frame(&self) -> &Rc<Frame> {
+        &self.settings.frame
+    }
+
+    pub fn environment(&self) -> Rc<Environment> {
+        self.settings.environment.borrow().clone()
     }
 
     pub fn handle(&self) -> Rc<Self> {
@@ -146,35 +155,39 @@ impl Realm {
     }
 
     pub fn origin(&self) -> Origin {
-        self.settings.origin.clone()
+        self.environment().origin().clone()
     }
 
     /// Who this realm's requests come from.
     pub fn initiator(&self) -> Initiator {
-        let (mut initiator, url) = (self.settings.initiator.clone(), self.url());
-        if url.has_host() && url.origin() == self.settings.origin {
-            initiator.url = url;
+        match self.is_worker() {
+            true => self.environment().creator().clone(),
+            false => self.environment().initiator(&self.dom(), self.document),
         }
-        initiator
     }
 
     pub fn parse_limits(&self) -> ParseLimits {
-        let limits = self.page.host.limits;
-        ParseLimits {
-            deadline: self.page.event_loop.deadline(),
-            max_nodes: limits.nodes,
-            max_depth: limits.depth,
-        }
+        self.page.host.parse_limits()
     }
 
-    /// Records that the page asked for something that only a real browser has.
+    /// Adds to the events of this realm's tab.
+    pub fn emit(&self, what: impl Into<Happening>) {
+        self.frame().tab.emit(what);
+    }
+
+    /// Tells that the page asked for something that only a real browser has.
     pub fn needs_pixels(&self, what: &str) {
-        self.page.journal.report().needs_pixels.get_or_insert_with(|| what.to_owned());
+        self.emit(Happening::NeedsPixels(what.to_owned()));
     }
 
-    /// Records that a limit cut the page short. The message names the limit's flag.
-    pub fn limit_hit(&self, message: impl Into<String>) {
-        self.page.journal.limit_hit(message.into());
+    /// Tells that a limit cut the page short.
+    pub fn limit_hit(&self, limit: Limit) {
+        self.emit(limit);
+    }
+
+    /// Tells that a script, a frame or data could not be had.
+    pub fn fetch_error(&self, message: String) {
+        self.emit(Problem::Fetch(shortened(message)));
     }
 
     /// Applies what follows from the DOM's latest changes: scripts, frames, observers and custom elements.
@@ -187,4 +200,13 @@ impl Realm {
             hook(self, &effects);
         }
     }
+}
+
+/// A page's text, cut to the length of a message.
+pub(crate) fn shortened(mut text: String) -> String {
+    if text.len() > MAX_MESSAGE_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_MESSAGE_BYTES));
+        text.push('…');
+    }
+    text
 }

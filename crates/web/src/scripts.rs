@@ -1,138 +1,130 @@
-//! The crate's way in: one page's scripts, driven a call at a time.
+//! The crate's way in: the scripts of one frame tree.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use dom::{Activation, Dom, InputError, Navigation};
+use browsing::{Action, Body, Frame, FrameTree, Source, Step};
+use dom::{Activation, Dom, InputError, NodeId};
 use style::Styles;
 
-use crate::event_loop::Patience;
 use crate::page::Page;
-use crate::realm::{Realm, Settings};
-use crate::transient::TextWatch;
-use crate::{Action, Activity, Budget, Host, Report, SettleOptions, Settled, input, script, window};
+use crate::realm::Realm;
+use crate::{Evaluation, Host, NextWake, Patience, ScriptError, Settled, frames, input, script, window};
 
-/// The engine of one top-level document. Its thread needs a stack of [`THREAD_STACK_BYTES`](crate::THREAD_STACK_BYTES).
+/// An engine. Its thread needs a stack of [`THREAD_STACK_BYTES`](crate::THREAD_STACK_BYTES).
+///
+/// What only the owner of the tabs can do, such as loading a top-level document, it leaves with the frame tree as a
+/// [`browsing::Request`].
 pub struct Scripts {
-    window: Rc<Realm>,
-}
-
-/// Where the page's scripts want the session to go.
-#[derive(Clone, Debug)]
-pub enum Leave {
-    To(Box<Navigation>),
-    /// This many documents back or forward.
-    Traverse(i32),
-    Reload,
-}
-
-/// `Name: message`, or the limit that stopped the code.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct ScriptError {
-    pub message: String,
-    /// Time ran out, as opposed to the code throwing.
-    pub timed_out: bool,
+    page: Rc<Page>,
 }
 
 impl Scripts {
-    /// Gives `dom.document()` a window. Nothing runs yet.
-    pub fn new(
-        host: Host,
-        dom: Rc<RefCell<Dom>>,
-        styles: Rc<Styles>,
-        initiator: net::Initiator,
-        referrer: String,
-    ) -> Self {
-        let document = dom.borrow().document();
-        let settings = Settings { origin: initiator.url.origin(), initiator, referrer, worker_url: None };
-        let window = window::create(&Page::new(host, dom, styles), document, settings);
-        Self { window: window.expect("no limit applies to the heap yet") }
+    /// Gives each document of the tree a window. Nothing runs yet.
+    pub fn new(host: Host, dom: Rc<RefCell<Dom>>, styles: Rc<Styles>, tree: Rc<FrameTree>) -> Self {
+        let page = Page::new(host, dom, styles, tree);
+        for frame in page.tree.frames() {
+            window::create(&page, &frame).expect("no limit applies to the heap yet");
+        }
+        Self { page }
     }
 
-    fn page(&self) -> &Page {
-        &self.window.page
+    /// Lets scripts run for this long in all, from now on, and revives them if a limit has stopped them.
+    pub fn allow(&self, script_time: Duration) {
+        self.page.allow(script_time);
     }
 
-    /// Parses `source` into the empty document, running its scripts, and lets the page settle.
-    pub fn load(&self, source: &str, budget: Budget) {
-        self.page().within(budget, || {
-            self.window.dom_mut().info_mut(self.window.document).scripting = true;
-            script::load_document(&self.window, source);
-            self.page().settle(Patience::LOAD, &mut || false);
-            script::abandon_parsing(self.page());
+    fn in_window<T>(&self, frame: &Frame, work: impl FnOnce(&Realm) -> T) -> Option<T> {
+        self.page.window_in(frame).map(|window| self.page.within(|| work(&window)))
+    }
+
+    /// Starts to parse `body` into the frame's empty document, running its scripts.
+    pub fn load(&self, frame: &Frame, body: &Body) {
+        self.in_window(frame, |window| script::load_document(window, body));
+    }
+
+    /// The same in a new document, which takes the place of the frame's present one.
+    pub fn replace_document(&self, frame: &Frame, source: &Source, scripting: bool) {
+        self.in_window(frame, |old| {
+            frames::show(old, source, scripting).unwrap_or_else(|error| old.report_exception(error));
         });
     }
 
-    pub fn settle(&self, options: SettleOptions, budget: Budget) -> Settled {
-        let limit = Duration::from_millis(options.max_ms);
-        let patience = Patience {
-            max_iters: options.max_iters,
-            per_request: Duration::from_secs(3600),
-            for_everything: false,
-            ..Patience::until(limit)
-        };
-        self.page().within(budget, || self.page().settle(patience, &mut || false))
+    /// Goes on with a load that stopped for a navigation, which then came to nothing.
+    pub fn resume_loading(&self, frame: &Frame) {
+        self.in_window(frame, script::resume_parsing);
     }
 
-    /// Runs `code` in the window, awaits its value if that is a promise, and gives it as JSON.
-    pub fn eval(&self, code: &str, budget: Budget) -> Result<serde_json::Value, ScriptError> {
-        self.page().within(budget, || script::evaluate(&self.window, code))
+    /// Stops waiting for what a tab's parsers are waiting for, so that the rest of its content can be read.
+    pub fn finish_loading(&self, top: &Frame) {
+        self.in_window(top, script::abandon_parsing);
     }
 
-    /// Acts as a user would, and lets the page respond.
-    pub fn perform(&self, action: Action, budget: Budget) -> Result<Activation, InputError> {
-        self.page().within(budget, || {
-            let mut watch = TextWatch::start(self.page());
-            self.page().user_is_acting.set(true);
-            self.page().event_loop.renew_chains();
-            let activation = input::perform(&self.window, action);
-            if activation.is_ok() {
-                self.page().settle(Patience::ACTION, &mut || {
-                    watch.look();
-                    false
-                });
-                watch.finish();
-            }
-            self.page().user_is_acting.set(false);
-            activation
+    /// Starts to load frames that were in a document before it had an engine.
+    pub fn attach_frames(&self, elements: &[NodeId]) {
+        self.page.within(|| elements.iter().for_each(|&element| frames::attach(&self.page.top(), element)));
+    }
+
+    /// Runs one task, if one is due, on the real clock.
+    pub fn turn(&self) -> NextWake {
+        self.page.within(|| self.page.turn())
+    }
+
+    /// Runs until nothing is left that is worth waiting for, until `done` says so, or until the tree has a request.
+    pub fn settle(&self, patience: &mut Patience, done: &mut dyn FnMut() -> bool) -> Settled {
+        self.page.within(|| self.page.settle(patience, done))
+    }
+
+    /// Runs the user's code in a frame's window. If its value is a promise, the page has to run on.
+    pub fn start_evaluation(&self, frame: &Frame, code: &str) -> Option<Evaluation> {
+        self.in_window(frame, |window| Evaluation::start(window, code))
+    }
+
+    pub fn finish_evaluation(&self, evaluation: Evaluation) -> Result<serde_json::Value, ScriptError> {
+        self.page.within(|| evaluation.finish())
+    }
+
+    /// Acts as a user would, in the top-level window that has the focus.
+    pub fn perform(&self, action: Action) -> Result<Activation, InputError> {
+        self.page.within(|| {
+            self.page.event_loop.renew_chains();
+            input::perform(&self.page.top(), action)
         })
     }
 
-    /// Runs the page until `holds` does, for at most `max`. Gives up early once nothing more can happen.
-    pub fn wait_until(&self, mut holds: impl FnMut(&Dom) -> bool, max: Duration, budget: Budget) -> bool {
-        let mut holds = || holds(&self.window.dom());
-        self.page().within(budget, || self.page().settle(Patience::until(max), &mut holds));
-        holds()
+    pub fn take_steps(&self, steps: Vec<Step>) {
+        self.page.within(|| window::take_steps(&self.page, steps));
     }
 
-    pub fn take_navigation(&self) -> Option<Leave> {
-        self.page().leaving.take()
+    /// Asks a frame's documents whether they may be left, and the user if one of them objects.
+    pub fn may_leave(&self, frame: &Frame) -> bool {
+        self.in_window(frame, window::may_unload).unwrap_or(true)
     }
 
-    /// Moves among the entries that this document added to the history. False if `delta` leads outside them.
-    pub fn traverse(&self, delta: i32, budget: Budget) -> bool {
-        self.page().within(budget, || {
-            let moved = window::traverse(&self.window, delta);
-            if moved {
-                self.page().settle(Patience::ACTION, &mut || false);
-            }
-            moved
-        })
+    /// Tells a frame's documents that they are being left.
+    pub fn unload(&self, frame: &Frame) {
+        self.in_window(frame, window::unload);
     }
 
-    pub fn report(&self) -> Report {
-        Report { pending_requests: self.page().awaited_requests(), ..self.page().journal.report().clone() }
+    /// Ends the windows and workers of documents that are no longer in the tree.
+    pub fn sweep(&self) {
+        frames::sweep(&self.page);
     }
 
-    pub fn take_activity(&self) -> Activity {
-        std::mem::take(&mut self.page().journal.activity())
+    /// Whether it has made so many windows that the next top-level document needs an engine of its own.
+    pub fn is_worn_out(&self) -> bool {
+        frames::has_too_many_windows(&self.page)
+    }
+
+    /// How many requests the page is still waiting for.
+    pub fn pending_requests(&self) -> usize {
+        self.page.awaited_requests()
     }
 }
 
 impl Drop for Scripts {
     fn drop(&mut self) {
-        self.page().close();
+        self.page.close();
     }
 }

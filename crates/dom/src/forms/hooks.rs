@@ -38,6 +38,9 @@ pub(crate) fn attribute_changed(dom: &mut Dom, element: NodeId, name: &str, old:
     if matches!(name, "id" | "form" | "for" | "type" | "name" | "required") {
         dom.forget_form_indexes();
     }
+    if name == "type" && old.is_some_and(|old| old.eq_ignore_ascii_case("password")) {
+        dom.set_flag(element, crate::Flags::WAS_PASSWORD, true);
+    }
     dom.forget_explicit_elements(element, name);
     if name == "form" && dom.control(element).is_some() {
         dom.control_mut(element).parser_form = None;

@@ -134,7 +134,8 @@ impl Dom {
     }
 
     pub fn is_password(&self, node: NodeId) -> bool {
-        self.tag(node) == "input" && self.attr_is(node, "type", "password")
+        self.tag(node) == "input"
+            && (self.attr_is(node, "type", "password") || self.has_flag(node, crate::Flags::WAS_PASSWORD))
     }
 
     pub fn is_submit_button(&self, node: NodeId) -> bool {

@@ -27,9 +27,10 @@ pub struct Navigation {
     /// The frame to navigate, by name or keyword; empty for the source's own.
     pub target: String,
     pub form: Option<NodeId>,
-    /// The names of the password fields that are sent.
-    pub secret_params: Vec<String>,
-    pub no_referrer: bool,
+    /// A keyword that overrides the document's policy.
+    pub referrer_policy: Option<String>,
+    /// Whether a window that it opens gets an `opener`.
+    pub keeps_opener: bool,
     /// The file name that a `download` attribute suggests, which may be empty.
     pub download: Option<String>,
     /// Whether it takes the place of the current history entry.
@@ -45,8 +46,8 @@ impl Navigation {
             source,
             target: String::new(),
             form: None,
-            secret_params: Vec::new(),
-            no_referrer: false,
+            referrer_policy: None,
+            keeps_opener: true,
             download: None,
             replace: false,
         }
@@ -83,11 +84,17 @@ impl Dom {
                 .filter(|&node| self.tag(node) == "base");
             bases.filter_map(|base| self.attr(base, "target")).next()
         };
-        let mut relations = self.attr(element, "rel").unwrap_or("").split_ascii_whitespace();
+        let has_relation = |wanted: &str| {
+            let mut relations = self.attr(element, "rel").unwrap_or("").split_ascii_whitespace();
+            relations.any(|relation| relation.eq_ignore_ascii_case(wanted))
+        };
+        let (target, no_referrer) = (target.or_else(base_target).unwrap_or(""), has_relation("noreferrer"));
+        let policy = if no_referrer { Some("no-referrer") } else { self.attr(element, "referrerpolicy") };
         Navigation {
-            target: target.or_else(base_target).unwrap_or("").into(),
-            no_referrer: relations.any(|relation| relation.eq_ignore_ascii_case("noreferrer"))
-                || self.attr_is(element, "referrerpolicy", "no-referrer"),
+            target: target.into(),
+            referrer_policy: policy.map(Into::into),
+            keeps_opener: !(no_referrer || has_relation("noopener"))
+                && (has_relation("opener") || !target.eq_ignore_ascii_case("_blank")),
             ..Navigation::get(url, document)
         }
     }

@@ -60,9 +60,6 @@ impl Submission {
             }
             _ => navigation.url.set_query(Some(&url_encoded(entries, encoding))),
         }
-        let passwords = dom.form_controls(self.form).into_iter().filter(|&control| dom.is_password(control));
-        navigation.secret_params =
-            passwords.filter_map(|field| dom.attr(field, "name")).map(Into::into).collect();
         navigation.form = Some(self.form);
         Some(navigation)
     }

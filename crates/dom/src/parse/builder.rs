@@ -73,6 +73,16 @@ impl Builder {
 
     /// <https://html.spec.whatwg.org/#create-an-element-for-the-token>
     pub fn create_element(&self, parent: NodeId, name: QualName, attrs: Vec<Attribute>) -> NodeId {
+        let inherited =
+            self.hooks.as_ref().and_then(|_| self.dom.borrow_mut().inherited_ref(parent, &name, &attrs));
+        let element = self.make_element(parent, name, attrs);
+        if let Some(reference) = inherited {
+            self.dom.borrow().give_ref(element, reference);
+        }
+        element
+    }
+
+    fn make_element(&self, parent: NodeId, name: QualName, attrs: Vec<Attribute>) -> NodeId {
         self.attribute_bytes.update(|bytes| bytes + weight::of_attributes(&attrs));
         if let Some(hooks) = &self.hooks
             && name.ns == ns!(html)

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
 
-use super::tag_scan::Scanner;
+use super::tag_scan::TagScanner;
 use crate::{Encoding, Url};
 
 /// A `meta` counts anywhere in this many bytes; after them, only until the body starts.
@@ -53,7 +53,7 @@ fn declared(label: &[u8]) -> Option<&'static Encoding> {
 }
 
 fn meta_charset(bytes: &[u8]) -> Option<&'static Encoding> {
-    let mut scanner = Scanner::new(bytes);
+    let mut scanner = TagScanner::new(bytes);
     let mut in_body = false;
     while let Some(tag) = scanner.next_tag() {
         let is = |name: &str| tag.eq_ignore_ascii_case(name.as_bytes());

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 use crate::{Attribute, Dom, DomError, NodeId, QualName, StrTendril};
 use builder::Builder;
 pub use document::DocumentParser;
+pub use tag_scan::TagScanner;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ParseLimits {

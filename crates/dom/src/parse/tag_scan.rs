@@ -1,4 +1,4 @@
-//! A rough scan for tags and their attributes in bytes, ahead of the real tokenizer.
+//! A rough scan for tags and their attributes in source, for what cannot wait for the tokenizer or needs positions.
 //! <https://html.spec.whatwg.org/#prescan-a-byte-stream-to-determine-its-encoding>
 
 use std::ops::Range;
@@ -6,12 +6,12 @@ use std::ops::Range;
 /// A tag may have this many attributes. The tokenizers compare each with all before it.
 const MAX_ATTRIBUTES: usize = 4096;
 
-pub struct Scanner<'a> {
+pub struct TagScanner<'a> {
     bytes: &'a [u8],
     pub position: usize,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> TagScanner<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, position: 0 }
     }
@@ -51,7 +51,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Moves past the text of a `script` or `style` element and the `</` that ends it.
+    /// Moves past the text of an element such as `script` and the `</` that ends it.
     pub fn skip_raw_text(&mut self, tag: &[u8]) {
         while self.skip_past(b"</").is_some() {
             if self.bytes[self.position..].get(..tag.len()).is_some_and(|name| name.eq_ignore_ascii_case(tag))
@@ -92,7 +92,7 @@ fn ends_name(byte: u8) -> bool {
 
 /// If the tag that is open at `fed` has too many attributes: the span of those to leave out, all after `fed`.
 pub fn excess_attributes(text: &str, fed: usize) -> Option<Range<usize>> {
-    let mut scanner = Scanner::new(text.as_bytes());
+    let mut scanner = TagScanner::new(text.as_bytes());
     while scanner.next_tag().is_some() && scanner.position < fed {
         let (mut count, mut excess) = (0, None);
         while scanner.next_attribute().is_some() {

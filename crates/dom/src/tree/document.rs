@@ -5,6 +5,10 @@ use std::cell::OnceCell;
 
 use crate::{Dom, Encoding, NodeData, NodeId, QuirksMode, Registry, Url, ns};
 
+/// A base URL counts against a reader's allowance by what it has over this length.
+const ORDINARY_URL_BYTES: usize = 256;
+const URL_ALLOWANCE_BYTES: usize = 4 << 20;
+
 #[derive(Clone)]
 pub struct DocumentInfo {
     pub url: Url,
@@ -30,6 +34,7 @@ pub struct DocumentInfo {
 #[derive(Clone, Default)]
 pub struct DocumentLinks {
     pub(crate) frame_element: Option<NodeId>,
+    pub(crate) is_top_level: bool,
     /// The inert document that owns the contents of this one's templates.
     pub(crate) template_owner: Option<NodeId>,
     pub(crate) base_url: OnceCell<Url>,
@@ -96,6 +101,21 @@ impl Dom {
         self.info(document).links.frame_element
     }
 
+    /// Whether a tab or a frame shows this document.
+    pub fn is_displayed(&self, document: NodeId) -> bool {
+        self.info(document).links.is_top_level || self.frame_element(document).is_some()
+    }
+
+    /// Gives the focus to `element`, or with `None` to the document that `place` is in, and to the frames around it.
+    pub fn record_focus(&mut self, place: NodeId, element: Option<NodeId>) {
+        self.info_mut(place).focused = element;
+        let mut inner = place;
+        while let Some(frame) = self.frame_element(inner) {
+            self.info_mut(frame).focused = Some(frame);
+            inner = frame;
+        }
+    }
+
     pub fn doctype(&self, document: NodeId) -> Option<NodeId> {
         self.children(document).find(|&child| self.is_doctype(child))
     }
@@ -156,7 +176,29 @@ impl Dom {
 
     /// `href` as the node's document reads it: against its base URL, with the query in its encoding.
     pub fn resolve_url(&self, node: NodeId, href: &str) -> Option<Url> {
-        parse_url(href, self.cached_base_url(node), self.info(node).encoding)
+        let base = self.cached_base_url(node);
+        if !self.may_copy(base) {
+            return Url::parse(href).ok();
+        }
+        parse_url(href, base, self.info(node).encoding)
+    }
+
+    /// The URL of the node's document, as a form without an action uses it.
+    pub fn own_url(&self, node: NodeId) -> Option<Url> {
+        Some(&self.info(node).url).filter(|url| self.may_copy(url)).cloned()
+    }
+
+    /// Runs a reader, which may resolve every URL of the page. Each is as long as the base URL, so past an
+    /// allowance, relative ones stop resolving. Gives true beside the result if that happened.
+    pub fn bounding_urls<T>(&self, read: impl FnOnce() -> T) -> (T, bool) {
+        let outer = self.url_allowance.replace(Some(URL_ALLOWANCE_BYTES));
+        (read(), self.url_allowance.replace(outer) == Some(0))
+    }
+
+    fn may_copy(&self, base: &Url) -> bool {
+        let excess = base.as_str().len().saturating_sub(ORDINARY_URL_BYTES);
+        self.url_allowance.update(|left| left.map(|left| left.saturating_sub(excess)));
+        excess == 0 || self.url_allowance.get() != Some(0)
     }
 }
 

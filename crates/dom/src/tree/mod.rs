@@ -9,9 +9,10 @@ pub mod node;
 mod order;
 pub mod refs;
 pub mod shadow;
+pub mod succession;
 pub mod traverse;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use crate::live::versions::Versions;
 use crate::live::{Live, weight};
@@ -23,9 +24,13 @@ use refs::Refs;
 /// Every document of one page (the top level, frames, templates, parsed strings) and their nodes.
 pub struct Dom {
     pub(crate) nodes: Vec<Node>,
+    front: NodeId,
+    /// See [`Dom::bounding_urls`].
+    url_allowance: Cell<Option<usize>>,
     /// Places of released nodes.
     pub(crate) free: Vec<NodeId>,
     pub(crate) refs: RefCell<Refs>,
+    succession: Option<succession::Succession>,
     pub(crate) ids: RefCell<IdIndexes>,
     pub(crate) versions: Versions,
     pub(crate) live: Live,
@@ -40,15 +45,19 @@ impl Dom {
     /// An arena holding an empty top-level HTML document at `about:blank`.
     pub fn new(refs: RefCounter) -> Self {
         let mut dom = Self::without_document(refs);
-        dom.create_document(DocumentInfo::default());
+        let document = dom.create_document(DocumentInfo::default());
+        dom.bring_to_front(document);
         dom
     }
 
     pub(crate) fn without_document(refs: RefCounter) -> Self {
         Self {
             nodes: Vec::new(),
+            front: NodeId::from_index(0),
+            url_allowance: Cell::new(None),
             free: Vec::new(),
             refs: RefCell::new(Refs::new(refs)),
+            succession: None,
             ids: RefCell::default(),
             versions: Versions::default(),
             live: Live::default(),
@@ -101,10 +110,18 @@ impl Dom {
         self.nodes.len() - self.free.len()
     }
 
-    /// The top-level document.
+    /// The top-level document that has the focus. There are others while a window that it opened is open.
     #[inline]
     pub fn document(&self) -> NodeId {
-        NodeId::from_index(0)
+        self.front
+    }
+
+    /// Makes a document a top-level one, and gives it the focus.
+    pub fn bring_to_front(&mut self, document: NodeId) {
+        if !self.info(document).links.is_top_level {
+            self.info_mut(document).links.is_top_level = true;
+        }
+        self.front = document;
     }
 
     /// The node's document. A document is its own.

@@ -36,6 +36,8 @@ bitflags::bitflags! {
         const PARSER_INSERTED = 1 << 3;
         /// A MathML `annotation-xml` whose content parses as HTML.
         const INTEGRATION_POINT = 1 << 4;
+        /// An `input` that has been a password field, as one with a "show" button has.
+        const WAS_PASSWORD = 1 << 8;
     }
 }
 

@@ -70,6 +70,21 @@ impl Dom {
         })
     }
 
+    /// The node's ref, if it has been given one.
+    pub fn known_ref(&self, node: NodeId) -> Option<Ref> {
+        self.refs.borrow().by_node.get(&node).copied()
+    }
+
+    /// Moves a ref that has been shown already to this node.
+    pub fn give_ref(&self, node: NodeId, reference: Ref) {
+        let refs = &mut *self.refs.borrow_mut();
+        refs.forget(node);
+        if let Some(earlier) = refs.by_ref.insert(reference, node) {
+            refs.by_node.remove(&earlier);
+        }
+        refs.by_node.insert(node, reference);
+    }
+
     /// The node that was given this ref, unless it has been released. It may no longer be connected.
     pub fn resolve(&self, reference: Ref) -> Option<NodeId> {
         self.refs.borrow().by_ref.get(&reference).copied()

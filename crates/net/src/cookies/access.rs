@@ -11,7 +11,7 @@ const LAX_POST_GRACE_SECONDS: i64 = 120;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Access {
-    by_script: bool,
+    pub(super) by_script: bool,
     relation: Relation,
 }
 
@@ -32,7 +32,10 @@ impl Access {
         let Some(initiator) = &request.initiator else { return Access::USER };
         let same_site = |url| is_same_site(url, &request.url);
         let top_level = request.destination.is_top_level();
-        let relation = if same_site(&initiator.url) && (top_level || same_site(&initiator.top)) {
+        let relation = if initiator.origin.is_tuple()
+            && same_site(&initiator.url)
+            && (top_level || same_site(&initiator.top))
+        {
             Relation::SameSite
         } else if top_level {
             Relation::Arriving { safe_method: request.method.is_safe() }

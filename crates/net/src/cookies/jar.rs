@@ -9,6 +9,7 @@ use http::{HeaderMap, HeaderValue};
 use url::Url;
 
 use super::{Access, Cookie, Refusal, now};
+use crate::Clock;
 use crate::site::{is_trustworthy, site_of};
 
 /// As in Chromium.
@@ -16,6 +17,7 @@ const MAX_PER_SITE: usize = 180;
 
 pub struct Jar {
     capacity: usize,
+    pub(crate) clock: Clock,
     store: Mutex<Store>,
 }
 
@@ -26,6 +28,8 @@ struct Store {
     /// Ticks on every read and write, to order them.
     clock: u64,
     changes: u64,
+    /// The seconds that pages have skipped so far.
+    skipped: i64,
 }
 
 #[derive(Clone)]
@@ -33,13 +37,22 @@ struct Stored {
     cookie: Cookie,
     /// Seconds since 1970.
     written: i64,
+    /// The store's `skipped` at that time.
+    skipped: i64,
     created_tick: u64,
     used_tick: u64,
 }
 
+impl Stored {
+    /// Its dates are in real time, so that they can be exported, but it also ages by what pages skip.
+    fn is_expired(&self, now: i64, skipped: i64) -> bool {
+        self.cookie.is_expired(now + skipped - self.skipped)
+    }
+}
+
 impl Jar {
     pub fn new(capacity: usize) -> Jar {
-        Jar { capacity, store: Mutex::default() }
+        Jar { capacity, clock: Clock::default(), store: Mutex::default() }
     }
 
     /// Stores a `Set-Cookie` value as if the user had fetched `url`.
@@ -116,11 +129,14 @@ impl Jar {
 
     fn read(&self, url: &Url, access: Access) -> String {
         let (mut store, now) = (self.lock(), now());
-        let tick = store.tick();
+        let (tick, skipped) = (store.tick(), store.skipped);
         let site = store.sites.get_mut(site_of(url.host_str().unwrap_or_default()));
         let mut found: Vec<_> = (site.into_iter().flatten())
-            .filter(|Stored { cookie, written, .. }| {
-                !cookie.is_expired(now) && cookie.belongs_to(url) && access.may_read(cookie, now - written)
+            .filter(|stored| {
+                let Stored { cookie, written, .. } = stored;
+                !stored.is_expired(now, skipped)
+                    && cookie.belongs_to(url)
+                    && access.may_read(cookie, now - written)
             })
             .collect();
         found.sort_by_key(|stored| (Reverse(stored.cookie.path.len()), stored.created_tick));
@@ -133,11 +149,12 @@ impl Jar {
     }
 
     fn write(&self, url: &Url, access: Access, text: &str) -> Result<(), Refusal> {
-        let cookie = Cookie::parse(text, url)?;
+        let cookie =
+            Cookie::parse(text, url, if access.by_script { self.clock.lead().as_secs() as i64 } else { 0 })?;
         access.check_write(&cookie)?;
         let (mut store, now, site) = (self.lock(), now(), cookie.site().to_owned());
-        let neighbours = store.sites.get(&site).into_iter().flatten().map(|stored| &stored.cookie);
-        let mut live = neighbours.filter(|old| !old.is_expired(now));
+        let neighbours = store.sites.get(&site).into_iter().flatten();
+        let mut live = neighbours.filter(|old| !old.is_expired(now, store.skipped)).map(|old| &old.cookie);
         if !is_trustworthy(url)
             && (cookie.secure || live.clone().any(|old| old.secure && cookie.shadows(old)))
         {
@@ -161,7 +178,9 @@ impl Jar {
     }
 
     fn lock(&self) -> MutexGuard<'_, Store> {
-        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+        let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        store.skipped = self.clock.skipped().as_secs() as i64;
+        store
     }
 }
 
@@ -173,24 +192,30 @@ impl Store {
 
     /// Adds, replaces or deletes a cookie, and returns how many its site then has.
     fn put(&mut self, cookie: Cookie) -> usize {
-        let (tick, now, site) = (self.tick(), now(), cookie.site().to_owned());
+        let (tick, now, skipped, site) = (self.tick(), now(), self.skipped, cookie.site().to_owned());
         self.edit(&site, |cookies| {
             let old = cookies.iter().position(|stored| stored.cookie.identity() == cookie.identity());
             let old = old.map(|index| cookies.swap_remove(index));
             let new = (!cookie.is_expired(now)).then_some(cookie);
             let changed = old.as_ref().map(|old| &old.cookie) != new.as_ref();
             let created_tick = old.map_or(tick, |old| old.created_tick);
-            cookies.extend(new.map(|cookie| Stored { cookie, written: now, created_tick, used_tick: tick }));
+            cookies.extend(new.map(|cookie| Stored {
+                cookie,
+                written: now,
+                skipped,
+                created_tick,
+                used_tick: tick,
+            }));
             changed
         })
     }
 
     /// Drops the cookie least likely to be missed. Logins are `HttpOnly` or `Secure`, so those go last.
     fn evict_from(&mut self, site: &str) {
-        let now = now();
+        let (now, skipped) = (now(), self.skipped);
         self.edit(site, |cookies| {
-            let worth = |Stored { cookie, used_tick, .. }: &Stored| {
-                (!cookie.is_expired(now), cookie.http_only, cookie.secure, *used_tick)
+            let worth = |stored @ Stored { cookie, used_tick, .. }: &Stored| {
+                (!stored.is_expired(now, skipped), cookie.http_only, cookie.secure, *used_tick)
             };
             let least = (0..cookies.len()).min_by_key(|&index| worth(&cookies[index]));
             least.map(|index| cookies.swap_remove(index)).is_some()
@@ -212,9 +237,9 @@ impl Store {
     }
 
     fn drop_expired(&mut self) {
-        let now = now();
+        let (now, skipped) = (now(), self.skipped);
         self.sites.retain(|_, cookies| {
-            cookies.retain(|stored| !stored.cookie.is_expired(now));
+            cookies.retain(|stored| !stored.is_expired(now, skipped));
             !cookies.is_empty()
         });
         self.count = self.sites.values().map(Vec::len).sum();

@@ -11,8 +11,8 @@ const MAX_ATTRIBUTE_BYTES: usize = 1024;
 const MAX_LIFETIME_SECONDS: i64 = 400 * 24 * 60 * 60;
 
 impl Cookie {
-    /// The cookie that `url` sets with this `Set-Cookie` value.
-    pub(crate) fn parse(text: &str, url: &Url) -> Result<Cookie, Refusal> {
+    /// The cookie that `url` sets with this `Set-Cookie` value. Its writer's clock is `lead` seconds ahead.
+    pub(crate) fn parse(text: &str, url: &Url, lead: i64) -> Result<Cookie, Refusal> {
         let host =
             url.host_str().filter(|_| matches!(url.scheme(), "http" | "https")).ok_or(Refusal::NotHttp)?;
         let mut parts = text.split(';');
@@ -37,7 +37,9 @@ impl Cookie {
             }
         }
         let now = now();
-        let expires = max_age.map(|seconds: i64| now.saturating_add(seconds)).or(cookie.expires);
+        let expires = max_age
+            .map(|seconds: i64| now.saturating_add(seconds))
+            .or(cookie.expires.map(|date| date - lead));
         cookie.expires = expires.map(|expires| expires.min(now + MAX_LIFETIME_SECONDS));
         cookie.path = if path.starts_with('/') { path } else { default_path(url) }.to_owned();
         (cookie.domain, cookie.host_only) = scope(domain, host)?;

@@ -75,7 +75,7 @@ pub fn cookie_from_json(item: &Value, default_url: Option<&Url>) -> Result<Cooki
         Value::Object(object) => Exported(object).to_cookie(default_url),
         Value::String(text) => {
             let url = default_url.ok_or("a Set-Cookie string needs a url, or a page to be open")?;
-            Cookie::parse(text, url).map_err(|refusal| format!("the cookie is refused: {refusal}"))
+            Cookie::parse(text, url, 0).map_err(|refusal| format!("the cookie is refused: {refusal}"))
         }
         _ => Err("expected an object with a name and a value".to_owned()),
     }

@@ -14,7 +14,7 @@ mod websocket;
 use std::time::{Duration, Instant};
 
 use unbrowser_net::{
-    AddressSpace, Client, Config, Destination, Error, ErrorKind, Initiator, ReferrerPolicy, Request, Response,
+    AddressSpace, Client, Config, Destination, Error, ErrorKind, Initiator, Request, Response,
 };
 use url::Url;
 
@@ -42,8 +42,7 @@ fn navigation(target: &str) -> Request {
 
 /// A top-level document on a loopback server.
 fn page(address: &str) -> Initiator {
-    let (url, referrer_policy) = (url(address), ReferrerPolicy::default());
-    Initiator { top: url.clone(), url, space: AddressSpace::Private, referrer_policy }
+    Initiator::new(url(address), AddressSpace::Private)
 }
 
 #[track_caller]

@@ -68,7 +68,7 @@ fn the_users_headers_stay_with_the_origin_named() {
     assert_eq!(server.last("/301").header("x-api-key"), Some("secret"));
     let last = server.last("/end");
     assert_eq!((last.header("x-api-key"), last.header("accept-language")), (None, Some("de")));
-    assert!(last.header("user-agent").unwrap().starts_with("unbrowser/"));
+    assert!(last.header("user-agent").unwrap().starts_with("Mozilla/5.0 (compatible; unbrowser/"));
 }
 
 #[test]

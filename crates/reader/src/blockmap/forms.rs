@@ -156,7 +156,7 @@ impl<'a> Forms<'a> {
         let dom = self.page.dom;
         let mut url = match filled_attr(dom, form, "action") {
             Some(action) => dom.resolve_url(form, action)?,
-            None => dom.info(self.page.document).url.clone(),
+            None => dom.own_url(self.page.document)?,
         };
         if !filled_attr(dom, form, "method").is_some_and(|method| method.eq_ignore_ascii_case("post")) {
             url.set_query(None);

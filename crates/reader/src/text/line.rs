@@ -63,7 +63,7 @@ impl Line {
 }
 
 /// Soft hyphens and zero-width spaces show nothing, and would keep a search from finding their word.
-pub(crate) fn is_soft_break(c: char) -> bool {
+pub fn is_soft_break(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}' | '\u{feff}')
 }
 

@@ -15,7 +15,8 @@ use dom::{Edge, NodeId};
 use serde::Serialize;
 
 pub(crate) use format::Format;
-pub(crate) use line::{Line, is_soft_break};
+pub(crate) use line::Line;
+pub use line::is_soft_break;
 pub(crate) use math::{Formula, split_at_formula};
 pub(crate) use names::words;
 pub(crate) use seams::{inset, is_beside_field, script_marks, starts_word};

@@ -133,12 +133,3 @@ pub(super) fn list<'a>(dom: &Dom, found: impl ExactSizeIterator<Item = Found<'a>
     let listed: Vec<_> = found.take(MAX_LISTED).map(describe).chain(more).collect();
     if listed.is_empty() { "none".into() } else { listed.join(", ") }
 }
-
-/// What to call a control in a message.
-pub(super) fn display_name(page: &reader::Page, control: NodeId) -> String {
-    let label = Names::new(page).name(control);
-    shorten(
-        if label.is_empty() { page.dom.attr(control, "name").unwrap_or("") } else { &label },
-        MAX_NAME_CHARS,
-    )
-}

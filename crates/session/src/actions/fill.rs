@@ -1,116 +1,118 @@
 //! `fill`: many fields at once. Everything is checked before anything is changed.
 
-use dom::{Dom, InputType, NodeId, UploadFile};
+use browsing::Action;
+use dom::{Dom, InputType, NodeId, Ref, UploadFile};
 use serde_json::{Map, Value};
-use web::Action;
 
 use super::fields::{self, Field, Found};
-use super::{Attempt, Failure};
-use crate::browser::Browser;
+use super::{Actor, Attempt, Failure};
+use crate::config::Config;
+use crate::context::Context;
 use crate::files;
-use crate::page::frames;
 
 /// What it takes to give one field its value.
 struct Step {
-    control: NodeId,
-    actions: Vec<Action>,
+    control: Ref,
+    actions: Vec<Action<Ref>>,
 }
 
-impl Browser {
-    /// Sets the fields, in the order given, and returns the control of the last.
-    pub fn fill(&mut self, values: &Map<String, Value>, form: Option<NodeId>) -> Attempt<Option<NodeId>> {
-        let steps = self.plan_fill(values, form).or_else(|_| {
-            // What a page of frames lacks may be inside them.
-            self.load_frames();
-            self.plan_fill(values, form)
-        })?;
-        let (page, mut last) = (self.page.navigation_id.clone(), None);
-        for (mut step, (key, value)) in steps.into_iter().zip(values) {
-            if self.page.navigation_id != page {
-                return Err(Failure::Refused(format!(
-                    "an earlier field loaded another page, so {key:?} is not set"
-                )));
-            }
-            if !self.page.dom.borrow().is_connected(step.control) {
-                // Scripts drew the form again after an earlier field.
-                step = self.plan_fill(&Map::from_iter([(key.clone(), value.clone())]), None)?.remove(0);
-            }
-            for action in step.actions {
-                self.perform(action)?;
-                self.follow_scripts()?;
-            }
-            last = Some(step.control).filter(|_| self.page.navigation_id == page);
+/// Sets the fields, in the order given, and returns the control of the last.
+pub(crate) fn fill(
+    actor: &mut Actor,
+    values: &Map<String, Value>,
+    form: Option<Ref>,
+) -> Attempt<Option<Ref>> {
+    let steps = plan(actor.cx, values, form).or_else(|_| {
+        // What a page of frames lacks may be inside them.
+        actor.page().load_frames();
+        plan(actor.cx, values, form)
+    })?;
+    let (page, mut last) = (actor.page().id(), None);
+    for (mut step, (key, value)) in steps.into_iter().zip(values) {
+        if actor.page().id() != page {
+            return Err(Failure::Refused(format!(
+                "an earlier field loaded another page, so {key:?} is not set"
+            )));
         }
-        Ok(last)
+        if actor.cx.tabs.check(step.control).is_err() {
+            // Scripts drew the form again after an earlier field.
+            step = plan(actor.cx, &Map::from_iter([(key.clone(), value.clone())]), None)?.remove(0);
+        }
+        for action in step.actions {
+            actor.perform(action)?;
+        }
+        last = Some(step.control).filter(|_| actor.page().id() == page);
     }
+    Ok(last)
+}
 
-    fn plan_fill(&self, values: &Map<String, Value>, form: Option<NodeId>) -> Attempt<Vec<Step>> {
-        let dom = self.page.dom.borrow();
-        let of_document = |document| self.page.read_at(document, false, fields::fields_of);
-        let mut all: Vec<Field> = frames::documents(&dom).into_iter().flat_map(of_document).collect();
+fn plan(cx: &Context, values: &Map<String, Value>, form: Option<Ref>) -> Attempt<Vec<Step>> {
+    let mut all: Vec<Field> = cx.page().read_each(fields::fields_of).into_iter().flatten().collect();
+    cx.page().peek(|&reader::Page { dom, .. }| {
+        let form = form.and_then(|form| dom.resolve(form));
         all.retain(|field| {
             form.is_none_or(|form| field.form == Some(form) || dom.contains(form, field.controls[0]))
         });
 
-        let matches: Vec<_> = values.keys().map(|key| fields::matching(&dom, &all, key)).collect();
+        let matches: Vec<_> = values.keys().map(|key| fields::matching(dom, &all, key)).collect();
         // "Email" beside "Password" means the login form's, not the newsletter's.
         let sure_forms: Vec<_> =
             matches.iter().filter(|found| found.len() == 1).map(|found| found[0].field.form).collect();
         let plan = |((key, value), found): ((&String, &Value), Vec<Found>)| {
             let found = fields::preferring(found, |found| sure_forms.contains(&found.field.form));
             let problem = match found[..] {
-                [found] => match self.step(&dom, found, value) {
+                [found] => match step(&cx.config, dom, found, value) {
                     Err(Failure::Refused(why)) => format!("{key:?}: {why}"),
                     outcome => return outcome,
                 },
                 [] => {
                     let every = all.iter().map(|field| Found { field, control: None });
-                    format!("no field is called {key:?}; the fields are: {}", fields::list(&dom, every))
+                    format!("no field is called {key:?}; the fields are: {}", fields::list(dom, every))
                 }
                 _ => format!(
                     "{key:?} is ambiguous; give one of these refs: {}",
-                    fields::list(&dom, found.into_iter())
+                    fields::list(dom, found.into_iter())
                 ),
             };
             Err(Failure::Refused(format!("nothing was changed: {problem}")))
         };
         values.iter().zip(matches).map(plan).collect()
-    }
+    })
+}
 
-    fn step(&self, dom: &Dom, found: Found, value: &Value) -> Attempt<Step> {
-        let control = found.control.unwrap_or(found.field.controls[0]);
-        let refuse = |cause: dom::InputError| Failure::Refused(cause.to_string());
-        let texts = texts(value)?;
-        let borrowed: Vec<&str> = texts.iter().map(String::as_str).collect();
-        let actions = match (dom.tag(control), dom.input_type(control)) {
-            ("input", kind) if kind.is_checkable() => choose(dom, found, &borrowed)?,
-            ("input", InputType::File) => {
-                let uploads =
-                    texts.iter().map(|name| self.upload(name)).collect::<crate::error::Result<Vec<_>>>()?;
-                dom.accepts_files(control, &uploads).map_err(refuse)?;
-                vec![Action::SetFiles(control, uploads)]
-            }
-            ("select", _) => {
-                dom.find_options(control, &borrowed).map_err(refuse)?;
-                vec![Action::Select(control, texts)]
-            }
-            _ => {
-                let [text] = borrowed[..] else { return Err(refuse(dom::InputError::TakesOne("value"))) };
-                dom.accepted_text(control, text).map_err(refuse)?;
-                vec![Action::Type(control, text.into())]
-            }
-        };
-        Ok(Step { control, actions })
-    }
+fn step(config: &Config, dom: &Dom, found: Found, value: &Value) -> Attempt<Step> {
+    let node = found.control.unwrap_or(found.field.controls[0]);
+    let refuse = |cause: dom::InputError| Failure::Refused(cause.to_string());
+    let (control, texts) = (dom.reference(node), texts(value)?);
+    let borrowed: Vec<&str> = texts.iter().map(String::as_str).collect();
+    let actions = match (dom.tag(node), dom.input_type(node)) {
+        ("input", kind) if kind.is_checkable() => choose(dom, found, &borrowed)?,
+        ("input", InputType::File) => {
+            let uploads =
+                texts.iter().map(|name| upload(config, name)).collect::<crate::error::Result<Vec<_>>>()?;
+            dom.accepts_files(node, &uploads).map_err(refuse)?;
+            vec![Action::SetFiles(control, uploads)]
+        }
+        ("select", _) => {
+            dom.find_options(node, &borrowed).map_err(refuse)?;
+            vec![Action::Select(control, texts)]
+        }
+        _ => {
+            let [text] = borrowed[..] else { return Err(refuse(dom::InputError::TakesOne("value"))) };
+            dom.accepted_text(node, text).map_err(refuse)?;
+            vec![Action::Type(control, text.into())]
+        }
+    };
+    Ok(Step { control, actions })
+}
 
-    fn upload(&self, name: &str) -> crate::error::Result<UploadFile> {
-        let path = files::locate(self.config(), name)?;
-        Ok(UploadFile {
-            bytes: files::read(&path, self.config().max_body_bytes)?,
-            name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-            mime: mime_guess::from_path(&path).first_raw().unwrap_or("application/octet-stream").into(),
-        })
-    }
+fn upload(config: &Config, name: &str) -> crate::error::Result<UploadFile> {
+    let path = files::locate(config, name)?;
+    Ok(UploadFile {
+        bytes: files::read(&path, config.max_body_bytes)?,
+        name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+        mime: mime_guess::from_path(&path).first_raw().unwrap_or("application/octet-stream").into(),
+    })
 }
 
 fn texts(value: &Value) -> Attempt<Vec<String>> {
@@ -126,7 +128,7 @@ fn texts(value: &Value) -> Attempt<Vec<String>> {
 }
 
 /// Check boxes and radio buttons take true or false for one of them, or the values or labels to choose.
-fn choose(dom: &Dom, Found { field, control }: Found, wanted: &[&str]) -> Attempt<Vec<Action>> {
+fn choose(dom: &Dom, Found { field, control }: Found, wanted: &[&str]) -> Attempt<Vec<Action<Ref>>> {
     let is_radio = dom.input_type(field.controls[0]) == InputType::Radio;
     let single = control.or(field.controls.first().copied().filter(|_| field.controls.len() == 1));
     let states = match (single, wanted) {
@@ -145,7 +147,7 @@ fn choose(dom: &Dom, Found { field, control }: Found, wanted: &[&str]) -> Attemp
     let action = |(control, on): (NodeId, bool)| match (dom.is_disabled(control), is_radio && !on) {
         (true, _) => Err(Failure::Refused(dom::InputError::Disabled.to_string())),
         (_, true) => Err(Failure::Refused("a radio button is cleared only by choosing another".into())),
-        _ => Ok(Action::SetChecked(control, on)),
+        _ => Ok(Action::SetChecked(dom.reference(control), on)),
     };
     to_change.map(action).collect()
 }

@@ -1,20 +1,22 @@
-//! What a user does to a page. Every action goes through [`Browser::act`], which writes its receipt.
+//! What a user does to a page. Every action goes through [`act`], which writes its receipt.
 
 mod fields;
 mod fill;
-mod perform;
 mod receipt;
-mod targets;
+mod sight;
 
-use dom::{NodeId, Ref};
+use browsing::Action;
+use dom::Ref;
 use serde::Serialize;
-use serde_json::Value;
+use tab::{Outcome, Page};
 
-use crate::browser::Browser;
-use crate::error::{Error, ErrorKind, Result};
-use crate::navigation::Nav;
-
-pub(crate) use receipt::Changes;
+pub(crate) use self::fill::fill;
+use self::receipt::Watch;
+use crate::changes::Changes;
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result, from_tab};
+use crate::nav::{Nav, assess, describe};
+use crate::verdict::Escalation;
 
 /// The result of an action. A refusal is a result too, as in 0.0.21.
 #[derive(Serialize)]
@@ -26,7 +28,25 @@ pub(crate) struct Acted<Detail> {
     pub detail: Option<Detail>,
     pub changes: Changes,
     #[serde(flatten)]
-    pub nav: Option<Nav>,
+    pub after: After,
+}
+
+/// The page as the action left it.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum After {
+    Page(Box<Nav>),
+    Verdict { escalation: Option<Escalation> },
+}
+
+impl<Detail> Acted<Detail> {
+    /// Adds the whole page to the result of an action that stayed on it.
+    pub fn with_page(mut self, cx: &mut Context) -> Result<Self> {
+        if self.ok && matches!(self.after, After::Verdict { .. }) && cx.page().source.is_some() {
+            self.after = After::Page(Box::new(describe(cx, false)?));
+        }
+        Ok(self)
+    }
 }
 
 /// Why an action did not happen.
@@ -47,43 +67,101 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<tab::Error> for Failure {
+    fn from(error: tab::Error) -> Self {
+        match error {
+            tab::Error::Input(_) | tab::Error::EndOfHistory { .. } | tab::Error::NeedsResubmit => {
+                Self::Refused(error.to_string())
+            }
+            _ => from_tab(error).into(),
+        }
+    }
+}
+
 /// The element that an action was aimed at.
 #[derive(Serialize)]
 pub(crate) struct Target {
     #[serde(rename = "ref")]
-    reference: Ref,
-    tag: String,
+    pub element: Ref,
+    pub tag: String,
 }
 
-/// Programs written for 0.0.21 click a form's button and then submit the form, which must not send it twice.
-pub(crate) struct SentForm {
-    pub form: Ref,
-    pub result: Value,
+/// What an action needs of the page that it starts on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Needs {
+    /// Its scripts, if they are waiting for their first need.
+    Scripts,
+    /// To be seen, as it is.
+    Sight,
+    /// Nothing, since it only leaves the page.
+    Nothing,
 }
 
-impl Browser {
-    /// Runs `action`, follows the navigation that it starts, and reports what changed.
-    pub fn act<Detail>(
-        &mut self,
-        action: impl FnOnce(&mut Self) -> Attempt<Detail>,
-    ) -> Result<Acted<Detail>> {
-        self.sent_form = None;
-        let before = receipt::Before::take(self);
-        let (detail, error) = match action(self) {
-            Ok(detail) => (Some(detail), None),
-            Err(Failure::Refused(why)) => (None, Some(why)),
-            Err(Failure::Error(error)) => return Err(error),
-        };
-        self.follow_scripts()?;
-        let changes = before.compare(self);
-        let nav = changes.new_page.then(|| self.describe(false)).transpose()?;
-        Ok(Acted { ok: error.is_none(), error, detail, changes, nav })
+/// An action under way.
+pub(crate) struct Actor<'a> {
+    pub cx: &'a mut Context,
+    watch: Watch,
+}
+
+/// Runs `action`, and reports what changed.
+pub(crate) fn act<Detail>(
+    cx: &mut Context,
+    needs: Needs,
+    action: impl FnOnce(&mut Actor) -> Attempt<Detail>,
+) -> Result<Acted<Detail>> {
+    let first_page = cx.page().id();
+    if needs == Needs::Scripts {
+        cx.need_scripts()?;
+    }
+    let has_left = cx.page().id() != first_page;
+    let mut actor = Actor { watch: Watch::start(cx, needs == Needs::Nothing), cx };
+    let (detail, error) = match action(&mut actor) {
+        Ok(detail) => (Some(detail), None),
+        Err(Failure::Refused(why)) => (None, Some(why)),
+        Err(Failure::Error(error)) => return Err(error),
+    };
+    let changes = actor.watch.finish(cx);
+    let after = match (changes.new_page || has_left, cx.page().source.is_some()) {
+        (true, true) => After::Page(Box::new(describe(cx, false)?)),
+        _ => After::Verdict { escalation: assess(cx).ok().and_then(|nav| nav.advice.escalation) },
+    };
+    Ok(Acted { ok: error.is_none(), error, detail, changes, after })
+}
+
+impl Actor<'_> {
+    pub fn page(&self) -> &Page {
+        self.cx.page()
     }
 
     /// The element that an action names. Here even a malformed ref is a refusal.
-    pub fn aim(&self, reference: &str) -> Attempt<(NodeId, Target)> {
-        let node = self.page.element(reference).map_err(|error| Failure::Refused(error.to_string()))?;
-        let dom = self.page.dom.borrow();
-        Ok((node, Target { reference: dom.reference(node), tag: dom.local_name(node).to_lowercase() }))
+    pub fn aim(&self, written: &str) -> Attempt<Target> {
+        let element = self.cx.element(written).map_err(|error| Failure::Refused(error.to_string()))?;
+        Ok(Target {
+            element,
+            tag: self.page().peek_at(element, |page, node| page.dom.local_name(node).to_lowercase())?,
+        })
+    }
+
+    pub fn perform(&mut self, action: Action<Ref>) -> Attempt<()> {
+        self.cx.sent_form = None;
+        match self.watching(|tabs, look| tabs.perform(action, look))? {
+            Outcome::Done => Ok(()),
+            Outcome::Disabled => Err(Failure::Refused("the element is disabled".into())),
+            Outcome::Invalid(fields) => {
+                self.watch.invalid_fields = fields;
+                Err(Failure::Refused("the form was not sent: see changes.validation".into()))
+            }
+        }
+    }
+
+    /// Lets `drive` run the tabs, and gives it what to call whenever the page pauses.
+    pub fn watching<T>(
+        &mut self,
+        drive: impl FnOnce(&mut tab::Tabs, &mut dyn FnMut(&Page) -> bool) -> T,
+    ) -> T {
+        drive(&mut self.cx.tabs, &mut |page| {
+            self.watch.look(page);
+            false
+        })
     }
 }

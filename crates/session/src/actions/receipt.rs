@@ -1,250 +1,155 @@
-//! `changes`: a short account of what an action did, or that it did nothing.
+//! Watches a page through an action, and writes the receipt.
 
-use std::collections::HashMap;
-
-use dom::{Edge, NodeId, Ref};
-use reader::Presence;
-use serde::Serialize;
+use browsing::{PageId, Problem, Report, RequestRecord, TabId};
+use net::Destination;
+use tab::{InvalidField, Mode, Page};
 use url::Url;
 
-use crate::browser::Browser;
-use crate::page::{Page, frames};
+use super::sight::{Sight, Zone};
+use crate::changes::{Changes, Invalid};
+use crate::context::Context;
+use crate::records::Activity;
 use crate::strings::shorten;
 
 const MAX_ITEMS: usize = 6;
 const MAX_ITEM_CHARS: usize = 160;
-/// Attributes through which a page shows state without changing its text.
-const STATE_ATTRIBUTES: [&str; 5] =
-    ["aria-expanded", "aria-checked", "aria-selected", "aria-pressed", "open"];
+/// Each look reads the whole page, and an animation would ask for one in every frame.
+const MAX_LOOKS: usize = 12;
 
-#[derive(Clone, Default, Serialize)]
-pub(crate) struct Changes {
-    /// Which of the other fields are present, in words, or "nothing changed".
-    summary: String,
-    pub changed: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub url: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    appeared: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    vanished: Vec<String>,
-    /// Controls whose value or state is now different.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    controls: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    requests: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    dialogs: Vec<web::Dialog>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    validation: Vec<Invalid>,
-    /// Script errors, failed requests and limits met during the action.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    problems: Vec<String>,
-    #[serde(skip)]
-    pub new_page: bool,
-    #[serde(skip)]
-    pub request_count: usize,
-}
-
-#[derive(Clone, Serialize)]
-struct Invalid {
-    #[serde(rename = "ref")]
-    reference: Ref,
-    field: String,
-    message: String,
-}
-
-/// The page as a user saw it before an action.
-pub(super) struct Before {
-    navigation_id: String,
+pub(super) struct Watch {
+    tab: TabId,
+    page: PageId,
     url: Url,
-    view: View,
-    problems: Vec<String>,
-    earlier_requests: usize,
+    /// `None` where the page is only being left.
+    before: Option<Sight>,
+    /// What had already gone wrong, which is not told again.
+    known: Report,
+    /// Text that was there at some moment, such as "Saved".
+    passing: Vec<String>,
+    looks: usize,
+    version: u64,
+    pub invalid_fields: Vec<InvalidField>,
 }
 
-impl Before {
-    pub fn take(browser: &mut Browser) -> Self {
-        browser.collect_activity();
-        let page = &browser.page;
+fn version_of(page: &Page) -> u64 {
+    page.peek(|page| page.dom.version())
+}
+
+impl Watch {
+    pub fn start(cx: &Context, is_leaving: bool) -> Self {
+        let page = cx.page();
+        let before = (!is_leaving).then(|| Sight::of(page));
+        cx.records.activity.take();
         Self {
-            navigation_id: page.navigation_id.clone(),
+            tab: page.tab().id,
+            page: page.id(),
             url: page.url(),
-            view: View::of(page),
-            problems: problems(page),
-            earlier_requests: browser.call.activity.requests.len(),
+            before,
+            known: page.report(),
+            passing: Vec::new(),
+            looks: 0,
+            version: version_of(page),
+            invalid_fields: Vec::new(),
         }
     }
 
-    pub fn compare(self, browser: &mut Browser) -> Changes {
-        browser.collect_activity();
-        let (page, activity) = (&browser.page, std::mem::take(&mut browser.call.activity));
-        let (url, new_page) = (page.url(), page.navigation_id != self.navigation_id);
-        let requests = &activity.requests[self.earlier_requests..];
+    /// To be called whenever a user would have had time to read the page.
+    pub fn look(&mut self, page: &Page) {
+        let Some(before) = self.before.as_ref().filter(|_| page.id() == self.page && self.looks < MAX_LOOKS)
+        else {
+            return;
+        };
+        if std::mem::replace(&mut self.version, version_of(page)) != self.version {
+            self.looks += 1;
+            for (line, _) in Sight::of(page).lines_beyond(before).into_iter().take(MAX_ITEMS) {
+                if !self.passing.iter().any(|known| known == line) {
+                    self.passing.push(line.into());
+                }
+            }
+        }
+    }
+
+    pub fn finish(self, cx: &Context) -> Changes {
+        let (page, mut activity) = (cx.page(), cx.records.activity.take());
+        let (url, tab, new_page) = (page.url(), page.tab().id, page.id() != self.page);
+        activity
+            .requests
+            .sort_by_key(|request| matches!(request.destination, Destination::Script | Destination::Style));
+        // The verdict on a new page has its errors.
+        activity
+            .problems
+            .retain(|problem| self.is_news(problem) && (!new_page || matches!(problem, Problem::Refused(_))));
         let mut changes = Changes {
             url: (new_page || url != self.url).then(|| url.to_string()),
-            requests: abridge(requests.iter().map(|request| describe_request(request, &url))),
-            request_count: requests.len(),
-            dialogs: activity.dialogs.into_iter().take(MAX_ITEMS).collect(),
+            tab: (tab != self.tab).then(|| tab.to_string()),
+            file: activity.file.take(),
+            requests: abridge(activity.requests.iter().map(|request| describe_request(request, &url))),
+            request_count: activity.requests.len(),
+            dialogs: activity.dialogs.iter().take(MAX_ITEMS).cloned().collect(),
+            problems: abridge(activity.problems.iter().map(ToString::to_string)),
+            submitted: activity.submitted,
             new_page,
             ..Changes::default()
         };
         // After a link, everything is new. After a form, what is new is the answer: a notice or an error.
-        if !new_page || browser.call.submitted.is_some() {
-            let now = View::of(page);
-            let fresh = minus(&now.lines, &self.view.lines);
-            let flashed = activity.transient_text.iter().filter(|text| !now.lines.contains(text));
-            changes.appeared = abridge(notices_first(fresh, &now).into_iter().chain(flashed).cloned());
+        if let Some(before) = self.before.as_ref().filter(|_| !new_page || activity.submitted.is_some()) {
+            let now = Sight::of(page);
+            let fresh = now
+                .lines_beyond(before)
+                .into_iter()
+                .filter(|(_, zone)| !new_page || *zone != Zone::Furniture);
+            let flashed = self.passing.iter().map(String::as_str).filter(|line| !now.has_line(line));
+            changes.appeared = abridge(fresh.map(|(line, _)| line).chain(flashed).map(Into::into));
             if !new_page {
-                changes.vanished = abridge(minus(&self.view.lines, &now.lines).into_iter().cloned());
-                changes.controls = abridge(now.controls_changed_since(&self.view, page));
-                changes.problems = abridge(minus(&problems(page), &self.problems).into_iter().cloned());
+                changes.vanished =
+                    abridge(before.lines_beyond(&now).into_iter().map(|(line, _)| line.into()));
+                changes.controls = abridge(now.controls_changed_since(before, page));
             }
         }
-        let invalid_fields = std::mem::take(&mut browser.call.invalid_fields);
-        changes.validation =
-            invalid_fields.into_iter().map(|field| describe_invalid(&browser.page, field)).collect();
-        changes.sum_up(browser);
+        let describe = |field: InvalidField| Invalid {
+            reference: field.element,
+            field: shorten(&field.name, MAX_ITEM_CHARS),
+            message: field.message,
+        };
+        changes.validation = self.invalid_fields.into_iter().map(describe).collect();
+        sum_up(&mut changes, &activity, page);
         changes
     }
-}
 
-impl Changes {
-    pub fn changed_in_place(&self) -> bool {
-        !(self.appeared.is_empty() && self.vanished.is_empty() && self.controls.is_empty())
-    }
-
-    fn sum_up(&mut self, browser: &Browser) {
-        let parts = [
-            (self.new_page, "loaded a page"),
-            (!self.new_page && self.url.is_some(), "the URL changed"),
-            (!self.appeared.is_empty(), "text appeared"),
-            (!self.vanished.is_empty(), "text went"),
-            (!self.controls.is_empty(), "controls changed"),
-            (!self.new_page && !self.requests.is_empty(), "requests were made"),
-            (!self.dialogs.is_empty(), "a dialog was answered"),
-            (!self.validation.is_empty(), "the form is invalid"),
-        ];
-        let happened: Vec<_> = parts.into_iter().filter_map(|(did, words)| did.then_some(words)).collect();
-        self.changed = !happened.is_empty();
-        self.summary = if self.changed { happened.join(", ") } else { "nothing changed".into() };
-        if let Some(scheme) = &browser.call.unfollowed_scheme {
-            self.summary += &format!("; a {scheme:.20}: link is not followed");
-        }
-        if !self.changed && browser.page.has_idle_scripts() {
-            self.summary += "; the page's scripts are off, so if it needs them, reload with exec_scripts";
+    fn is_news(&self, problem: &Problem) -> bool {
+        match problem {
+            Problem::Script(message) => !self.known.errors.contains(message),
+            // One more request has failed, and it is this action's.
+            Problem::Fetch(_) | Problem::Limit(_) | Problem::Refused(_) => true,
         }
     }
 }
 
-/// What a user can see of a page and its frames.
-#[derive(Default)]
-struct View {
-    lines: Vec<String>,
-    /// The lines, by index, that stand in an alert or an error message.
-    notices: Vec<usize>,
-    controls: Vec<(NodeId, String)>,
-}
-
-impl View {
-    fn of(page: &Page) -> Self {
-        let mut view = Self::default();
-        for document in frames::documents(&page.dom.borrow()) {
-            page.read_at(document, false, |page| view.add(page));
-        }
-        view
+fn sum_up(changes: &mut Changes, activity: &Activity, page: &Page) {
+    let has_opened = activity.opened.contains(&page.tab().id);
+    let parts = [
+        (has_opened, "opened a tab, which is now current"),
+        (!activity.closed.is_empty(), "a window closed itself"),
+        (changes.tab.is_some() && !has_opened, "another tab is current"),
+        (changes.new_page && changes.tab.is_none(), "loaded a page"),
+        (!changes.new_page && changes.url.is_some(), "the URL changed"),
+        (changes.file.is_some(), "a file is ready for download"),
+        (!changes.appeared.is_empty(), "text appeared"),
+        (!changes.vanished.is_empty(), "text went"),
+        (!changes.controls.is_empty(), "controls changed"),
+        (!changes.new_page && !changes.requests.is_empty(), "requests were made"),
+        (!changes.dialogs.is_empty(), "a dialog was answered"),
+        (!changes.validation.is_empty(), "the form is invalid"),
+    ];
+    let happened: Vec<_> = parts.into_iter().filter_map(|(did, words)| did.then_some(words)).collect();
+    changes.changed = !happened.is_empty();
+    changes.summary = if changes.changed { happened.join(", ") } else { "nothing changed".into() };
+    if let Some(refusal) = activity.problems.iter().find(|problem| matches!(problem, Problem::Refused(_))) {
+        changes.summary += &format!("; {refusal}");
     }
-
-    fn add(&mut self, page: &reader::Page) {
-        let (mut line, mut notice) = (String::new(), None);
-        for edge in page.walk(page.body()) {
-            let (Edge::Open(node) | Edge::Close(node)) = edge;
-            if let Some(text) = page.dom.text(node) {
-                if matches!(edge, Edge::Open(_)) && page.presence(node) == Presence::Shown {
-                    line.push_str(text);
-                }
-                continue;
-            }
-            let ends_notice = notice == Some(node);
-            if page.dom.tag(node) == "td" || page.dom.tag(node) == "th" {
-                line.push(' ');
-            } else if ends_notice || page.is_block(node) {
-                self.end_line(&mut line, notice.is_some());
-            }
-            if ends_notice {
-                notice = None;
-            } else if matches!(edge, Edge::Open(_)) {
-                notice = notice.or(is_notice(page.dom, node).then_some(node));
-                self.controls.extend(state_of(page.dom, node).map(|state| (node, state)));
-            }
-        }
-        self.end_line(&mut line, false);
+    if !changes.changed && page.mode() != Mode::Scripted && page.has_idle_scripts() {
+        changes.summary += "; the page's scripts are off, so if it needs them, reload with exec_scripts";
     }
-
-    fn end_line(&mut self, line: &mut String, is_notice: bool) {
-        if !line.trim().is_empty() {
-            self.notices.extend(is_notice.then_some(self.lines.len()));
-            self.lines.push(line.split_whitespace().collect::<Vec<_>>().join(" "));
-        }
-        line.clear();
-    }
-
-    fn controls_changed_since(&self, earlier: &Self, page: &Page) -> Vec<String> {
-        let earlier: HashMap<_, _> = earlier.controls.iter().map(|(node, state)| (node, state)).collect();
-        let dom = page.dom.borrow();
-        let changed =
-            self.controls.iter().filter(|(node, state)| earlier.get(node).is_some_and(|old| *old != state));
-        let shown = |node, state| if dom.is_password(node) { crate::passwords::MASK } else { state };
-        changed
-            .map(|(node, state)| format!("{} {}", dom.reference(*node), shown(*node, state.as_str())))
-            .collect()
-    }
-}
-
-fn state_of(dom: &dom::Dom, node: NodeId) -> Option<String> {
-    match dom.tag(node) {
-        "input" if dom.input_type(node).is_checkable() => {
-            Some(if dom.checked(node) { "checked" } else { "unchecked" }.into())
-        }
-        "select" => {
-            let chosen = dom.selected_options(node).into_iter();
-            Some(format!("{:?}", chosen.map(|option| dom.option_text(option)).collect::<Vec<_>>().join(", ")))
-        }
-        "input" | "textarea" => Some(format!("{:?}", dom.value(node))),
-        "details" | "dialog" if !dom.has_attr(node, "open") => Some("closed".into()),
-        _ => STATE_ATTRIBUTES.iter().find_map(|name| match dom.attr(node, name)? {
-            "" => Some((*name).into()),
-            value => Some(format!("{name}={value}")),
-        }),
-    }
-}
-
-/// By its role, or by the class names that form libraries give their messages.
-fn is_notice(dom: &dom::Dom, node: NodeId) -> bool {
-    const CLASS_WORDS: [&str; 7] =
-        ["error", "invalid-feedback", "alert", "flash", "success", "notice", "message"];
-    matches!(dom.attr(node, "role"), Some("alert" | "status"))
-        || dom.attr(node, "class").is_some_and(|class| CLASS_WORDS.iter().any(|word| class.contains(word)))
-}
-
-fn notices_first<'a>(mut lines: Vec<&'a String>, view: &View) -> Vec<&'a String> {
-    let notices: std::collections::HashSet<_> =
-        view.notices.iter().map(|&index| &view.lines[index]).collect();
-    lines.sort_by_key(|line| !notices.contains(line));
-    lines
-}
-
-/// The lines that `others` does not account for, counting repeats.
-fn minus<'a>(lines: &'a [String], others: &[String]) -> Vec<&'a String> {
-    let mut left: HashMap<&str, isize> = HashMap::new();
-    others.iter().for_each(|line| *left.entry(line).or_default() += 1);
-    let is_new = |line: &&String| {
-        left.get_mut(line.as_str()).is_none_or(|count| {
-            *count -= 1;
-            *count < 0
-        })
-    };
-    lines.iter().filter(is_new).collect()
 }
 
 fn abridge(items: impl IntoIterator<Item = String>) -> Vec<String> {
@@ -258,23 +163,10 @@ fn abridge(items: impl IntoIterator<Item = String>) -> Vec<String> {
     kept
 }
 
-fn problems(page: &Page) -> Vec<String> {
-    let report = page.scripts.as_ref().map(web::Scripts::report);
-    report.map(|report| [report.errors, report.fetch_errors, report.limits_hit].concat()).unwrap_or_default()
-}
-
 /// The query is left out: it is long, and shortening could cut a password out of reach of its mask.
-fn describe_request(request: &web::RequestRecord, page: &Url) -> String {
+fn describe_request(request: &RequestRecord, page: &Url) -> String {
     let url = &request.url;
     let address = if url.origin() == page.origin() { url.path().into() } else { net::describe_url(url) };
     let outcome = request.status.map_or("no answer".into(), |status| status.to_string());
     format!("{} {address} -> {outcome}", request.method)
-}
-
-fn describe_invalid(page: &Page, (node, message): (NodeId, String)) -> Invalid {
-    page.read_at(node, true, |page| Invalid {
-        reference: page.dom.reference(node),
-        field: super::fields::display_name(page, node),
-        message,
-    })
 }

@@ -3,11 +3,11 @@
 use serde::Deserialize;
 
 use super::{Hit, ask, parse_json, refusal, request};
-use crate::browser::Browser;
 use crate::config::Config;
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::navigation::absolute_url;
 use crate::strings::shorten;
+use crate::urls::absolute_url;
 
 const SERVICE: &str = "Brave Search";
 const KEY_VARIABLES: [&str; 2] = ["BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY"];
@@ -47,14 +47,14 @@ pub(super) fn key(config: &Config) -> Option<String> {
     config.brave_api_key.clone().into_iter().chain(from_environment).find(|key| !key.trim().is_empty())
 }
 
-pub(super) fn search(browser: &Browser, key: &str, query: &str, count: usize) -> Result<Vec<Hit>> {
-    let mut url = absolute_url(&browser.config().brave_url)?;
+pub(super) fn search(cx: &Context, key: &str, query: &str, count: usize) -> Result<Vec<Hit>> {
+    let mut url = absolute_url(&cx.config.brave_url)?;
     url.query_pairs_mut().extend_pairs([
         ("q", query),
         ("count", &count.to_string()),
         ("text_decorations", "false"),
     ]);
-    let mut request = request(browser, url);
+    let mut request = request(cx, url);
     let token = key
         .trim()
         .parse()
@@ -62,7 +62,7 @@ pub(super) fn search(browser: &Browser, key: &str, query: &str, count: usize) ->
     request.headers.insert("x-subscription-token", token);
     request.headers.insert(http::header::ACCEPT, http::HeaderValue::from_static("application/json"));
 
-    let response = ask(browser, SERVICE, request)?;
+    let response = ask(cx, SERVICE, request)?;
     if let Ok(Complaint { error }) = serde_json::from_slice(&response.body) {
         let cause = shorten(&format!("{} {}", error.code, error.detail), 200);
         return Err(match error.code.as_str() {

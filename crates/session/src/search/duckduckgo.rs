@@ -4,11 +4,10 @@ use dom::{Dom, NodeId};
 use url::form_urlencoded;
 
 use super::{Hit, ask, failure, refusal, request};
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
-use crate::navigation::absolute_url;
-use crate::page::Body;
 use crate::tools::params::selector;
+use crate::urls::absolute_url;
 
 const SERVICE: &str = "DuckDuckGo";
 const WAY_OUT: &str = "set BRAVE_API_KEY or --searxng-url to search another way";
@@ -16,16 +15,16 @@ const BLOCK: &str = "form#challenge-form, [class*=anomaly-modal], [id*=anomaly-m
 const RESULT: &str = "#links .web-result:not(.result--ad)";
 const EMPTY_LIST: &str = "#links, .no-results";
 
-pub(super) fn search(browser: &Browser, query: &str) -> Result<Vec<Hit>> {
+pub(super) fn search(cx: &Context, query: &str) -> Result<Vec<Hit>> {
     let form = form_urlencoded::Serializer::new(String::new()).append_pair("q", query).finish();
-    let request = request(browser, absolute_url(&browser.config().duckduckgo_url)?);
+    let request = request(cx, absolute_url(&cx.config.duckduckgo_url)?);
     let request = request.posting("application/x-www-form-urlencoded", form).map_err(Error::network)?;
-    let response = ask(browser, SERVICE, request)?;
+    let response = ask(cx, SERVICE, request)?;
 
-    let (mut dom, body) = (Dom::new(Default::default()), Body::decode(&response, browser.call.deadline));
+    let (mut dom, body) = (Dom::new(Default::default()), browsing::Body::decode(&response));
     let document = dom.document();
-    body.label(&mut dom, document, &response.url);
-    body.parse(&mut dom, document, browser.config(), browser.call.deadline);
+    *dom.info_mut(document) = body.document_info(response.url.clone());
+    body.parse(&mut dom, document, cx.tabs.agent.parse_limits());
 
     if response.status == 202 || find(&dom, document, BLOCK).is_some() {
         return Err(refusal(format!("{SERVICE} answered with a bot check; {WAY_OUT}")));

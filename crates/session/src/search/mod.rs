@@ -11,9 +11,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
-use crate::navigation::absolute_url;
+use crate::urls::absolute_url;
 use crate::verdict::RateLimit;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -46,18 +46,13 @@ impl Hit {
     }
 }
 
-pub(crate) fn search(
-    browser: &Browser,
-    query: &str,
-    count: usize,
-    engine: Option<Engine>,
-) -> Result<Vec<Hit>> {
-    let (key, instance) = (brave::key(browser.config()), browser.config().searxng_url.as_deref());
+pub(crate) fn search(cx: &Context, query: &str, count: usize, engine: Option<Engine>) -> Result<Vec<Hit>> {
+    let (key, instance) = (brave::key(&cx.config), cx.config.searxng_url.as_deref());
     let instance = instance.filter(|url| !url.is_empty());
     let mut hits = match (engine, key, instance) {
-        (None | Some(Engine::Brave), Some(key), _) => brave::search(browser, &key, query, count),
-        (None | Some(Engine::Searxng), _, Some(instance)) => searxng::search(browser, instance, query),
-        (None | Some(Engine::Duckduckgo), ..) => duckduckgo::search(browser, query),
+        (None | Some(Engine::Brave), Some(key), _) => brave::search(cx, &key, query, count),
+        (None | Some(Engine::Searxng), _, Some(instance)) => searxng::search(cx, instance, query),
+        (None | Some(Engine::Duckduckgo), ..) => duckduckgo::search(cx, query),
         (Some(Engine::Brave), ..) => Err(Error::invalid_params("Brave needs a key; set BRAVE_API_KEY")),
         (Some(Engine::Searxng), ..) => {
             Err(Error::invalid_params("SearXNG needs an instance; set --searxng-url"))
@@ -67,13 +62,13 @@ pub(crate) fn search(
     Ok(hits)
 }
 
-fn request(browser: &Browser, url: Url) -> net::Request {
-    net::Request::get(url, net::Destination::Document, browser.call.deadline)
+fn request(cx: &Context, url: Url) -> net::Request {
+    net::Request::get(url, net::Destination::Document, cx.deadline())
 }
 
 /// Sends the request, and turns a rate limit into an error.
-fn ask(browser: &Browser, service: &str, request: net::Request) -> Result<net::Response> {
-    let response = browser.durable.client.fetch(request).map_err(Error::network)?;
+fn ask(cx: &Context, service: &str, request: net::Request) -> Result<net::Response> {
+    let response = cx.client().fetch(request).map_err(Error::network)?;
     // Brave gives the seconds until its per-second and its monthly window reset, in that order.
     let reset = || response.header("x-ratelimit-reset")?.split(',').next();
     let retry_after = response.header("retry-after").or_else(|| reset().filter(|_| response.status == 429));

@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Hit, ask, parse_json, refusal, request};
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::Result;
-use crate::navigation::absolute_url;
 use crate::strings::shorten;
+use crate::urls::absolute_url;
 
 const SERVICE: &str = "SearXNG";
 
@@ -32,13 +32,13 @@ impl Item {
 }
 
 /// `instance` is its home page or its search page.
-pub(super) fn search(browser: &Browser, instance: &str, query: &str) -> Result<Vec<Hit>> {
+pub(super) fn search(cx: &Context, instance: &str, query: &str) -> Result<Vec<Hit>> {
     let mut url = absolute_url(instance)?;
     let home = url.path().trim_end_matches('/').trim_end_matches("/search").to_owned();
     url.set_path(&format!("{home}/search"));
     url.query_pairs_mut().extend_pairs([("q", query), ("format", "json")]);
 
-    let response = ask(browser, SERVICE, request(browser, url))?;
+    let response = ask(cx, SERVICE, request(cx, url))?;
     if response.status == 403 {
         return Err(refusal(format!(
             "{SERVICE} answered 403; add json to search.formats in the instance's settings.yml"

@@ -1,15 +1,14 @@
 //! Tools that do what a user does.
 
-use dom::{Dom, NodeId};
+use browsing::Action;
+use dom::{Dom, NodeId, Ref};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use web::Action;
 
-use super::moving::with_page;
-use super::{Call, Effects, Handler, Tool, to_json};
-use crate::actions::{Attempt, Failure, SentForm, Target};
-use crate::browser::Browser;
+use super::{Act, Effects, Handler, Tool};
+use crate::actions::{Acted, After, Attempt, Failure, Needs, Target, act, fill};
+use crate::context::{Context, SentForm};
 use crate::error::{Error, Result};
 
 pub(super) const CLICK: Tool = Tool {
@@ -18,13 +17,13 @@ pub(super) const CLICK: Tool = Tool {
     group: "interaction",
     summary: "Click an element. Follows links, submits forms, toggles boxes.",
     details: "Sends the pointer, mouse and focus events, then does the default action. Returns `changes`, \
-        and the new page if there is one. A link to a new window replaces the page; back returns. A \
+        and the new page if there is one. A link to a new window opens a tab; back returns. A \
         stale ref gives ok: false.",
     example: r#"{"ref":"e:12"}"#,
     effects: Effects::ACTS,
     plain_text: false,
     shorthand: &["ref"],
-    handler: Handler::of::<Click>(),
+    handler: Handler::of_action::<Click>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -43,39 +42,43 @@ pub(super) struct Clicked {
 }
 
 impl Click {
-    pub(super) fn act(&self, browser: &mut Browser) -> Result<crate::actions::Acted<Clicked>> {
+    pub(super) fn click(&self, cx: &mut Context) -> Result<Acted<Clicked>> {
+        let element = cx.element(&self.r#ref).ok();
+        let needs = if element.is_some_and(|link| cx.page().is_ordinary_link(link))
+            && cx.page().mode() != tab::Mode::Scripted
+        {
+            Needs::Nothing
+        } else {
+            Needs::Scripts
+        };
         let (mut form, mut is_link) = (None, false);
-        let mut acted = browser.act(|browser| {
-            let (node, target) = browser.aim(&self.r#ref)?;
-            let dom = browser.page.dom.clone();
-            form = form_sent_by(&dom.borrow(), node).map(|form| dom.borrow().reference(form));
-            is_link = is_in_link(&dom.borrow(), node);
-            browser.perform(Action::Click(node))?;
-            let dom = dom.borrow();
-            let field = dom.field_for(node);
-            Ok(Clicked {
-                target,
-                follow: (),
-                checked: dom.input_type(field).is_checkable().then(|| dom.checked(field)),
-            })
-        })?;
-        if is_link && acted.changes.url.is_some() {
-            acted = with_page(browser, acted)?;
-        }
+        let acted = act(cx, needs, |actor| {
+            let target = actor.aim(&self.r#ref)?;
+            (form, is_link) = actor.page().peek_at(target.element, |&reader::Page { dom, .. }, node| {
+                (form_sent_by(dom, node).map(|form| dom.reference(form)), is_in_link(dom, node))
+            })?;
+            actor.perform(Action::Click(target.element))?;
+            let checked = actor.page().peek_at(target.element, |&reader::Page { dom, .. }, node| {
+                let field = dom.field_for(node);
+                dom.input_type(field).is_checkable().then(|| dom.checked(field))
+            });
+            Ok(Clicked { target, follow: (), checked: checked.ok().flatten() })
+        });
         // A script that sends the form its own way is seen only by its requests.
-        if let Some(form) = browser.call.submitted.or(form.filter(|_| acted.changes.request_count > 0)) {
-            let had_page = acted.nav.is_some();
-            acted = with_page(browser, acted)?;
-            browser.sent_form = Some(SentForm { form, result: to_json(&acted)? });
-            acted.nav.take_if(|_| !had_page);
-        }
-        Ok(acted)
+        let sent = match &acted {
+            Ok(Acted { changes, .. }) => changes.submitted.or(form.filter(|_| changes.request_count > 0)),
+            Err(_) => cx.records.activity.borrow().submitted,
+        };
+        let outcome = acted.as_ref().map(|acted| acted.changes.clone()).map_err(Clone::clone);
+        cx.sent_form = sent.zip(element).map(|refs| SentForm { refs: refs.into(), outcome });
+        let acted = acted?;
+        if is_link && acted.changes.url.is_some() { acted.with_page(cx) } else { Ok(acted) }
     }
 }
 
-impl Call for Click {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        self.act(browser)
+impl Act for Click {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
+        self.click(cx)
     }
 }
 
@@ -98,7 +101,7 @@ pub(super) const TYPE: Tool = Tool {
     effects: Effects::ACTS,
     plain_text: false,
     shorthand: &["ref", "text..."],
-    handler: Handler::of::<Type>(),
+    handler: Handler::of_action::<Type>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -115,20 +118,24 @@ struct Typed {
     value: String,
 }
 
-impl Call for Type {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        browser.act(|browser| {
-            let (node, target) = browser.aim(&self.r#ref)?;
-            let dom = browser.page.dom.clone();
-            browser.perform(Action::Type(node, self.text))?;
-            let dom = dom.borrow();
-            let field = dom.field_for(node);
-            let value = match dom.tag(field) {
-                _ if dom.is_password(field) => crate::passwords::MASK.into(),
-                "input" | "textarea" | "select" => dom.value(field),
-                _ => dom.text_content(field),
-            };
-            Ok(Typed { target, value })
+impl Act for Type {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
+        act(cx, Needs::Scripts, |actor| {
+            let target = actor.aim(&self.r#ref)?;
+            let is_password = actor
+                .page()
+                .peek_at(target.element, |page, node| page.dom.is_password(page.dom.field_for(node)))?;
+            actor.perform(Action::Type(target.element, self.text.clone()))?;
+            let value = actor.page().peek_at(target.element, |&reader::Page { dom, .. }, node| {
+                match dom.tag(dom.field_for(node)) {
+                    "input" | "textarea" | "select" => dom.value(dom.field_for(node)),
+                    _ => dom.text_content(dom.field_for(node)),
+                }
+            });
+            Ok(Typed {
+                target,
+                value: if is_password { crate::passwords::MASK.into() } else { value.unwrap_or(self.text) },
+            })
         })
     }
 }
@@ -145,7 +152,7 @@ pub(super) const SUBMIT: Tool = Tool {
     effects: Effects::ACTS,
     plain_text: false,
     shorthand: &["ref"],
-    handler: Handler::of::<Submit>(),
+    handler: Handler::of_action::<Submit>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -154,22 +161,37 @@ struct Submit {
     r#ref: String,
 }
 
-impl Call for Submit {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        if let Some(sent) = browser.sent_form.take().filter(|sent| sent.form.to_string() == self.r#ref) {
-            return Ok(sent.result);
+impl Act for Submit {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
+        let form_of = |cx: &Context, element| {
+            let found = cx.page().peek_at(element, |&reader::Page { dom, .. }, node| {
+                let form = if dom.tag(node) == "form" { Some(node) } else { dom.form_owner(node) };
+                form.map(|form| (dom.reference(form), dom.is_submit_button(node).then_some(element)))
+            });
+            found.ok().flatten()
+        };
+        let named = self.r#ref.parse::<Ref>().ok();
+        let named = [named, named.and_then(|element| Some(form_of(cx, element)?.0))];
+        if let Some(sent) =
+            cx.sent_form.take().filter(|sent| named.iter().flatten().any(|named| sent.refs.contains(named)))
+        {
+            let (detail, after) = (
+                Some(Target { element: sent.refs[0], tag: "form".into() }),
+                After::Verdict { escalation: None },
+            );
+            let changes = sent.outcome.map_err(|error| {
+                error.map_message(|cause| format!("the click before this sent the form: {cause}"))
+            })?;
+            return Acted { ok: true, error: None, detail, changes, after }.with_page(cx);
         }
-        let acted = browser.act(|browser| {
-            let (node, target) = browser.aim(&self.r#ref)?;
-            let dom = browser.page.dom.borrow();
-            let form = if dom.tag(node) == "form" { Some(node) } else { dom.form_owner(node) };
-            let form =
-                form.ok_or_else(|| Failure::Refused("that is neither a form nor a control of one".into()))?;
-            let action = Action::Submit(form, dom.is_submit_button(node).then_some(node));
-            drop(dom);
-            browser.perform(action).map(|()| target)
-        })?;
-        to_json(with_page(browser, acted)?)
+        let acted = act(cx, Needs::Scripts, |actor| {
+            let target = actor.aim(&self.r#ref)?;
+            let found = form_of(actor.cx, target.element);
+            let (form, submitter) = found
+                .ok_or_else(|| Failure::Refused("that is neither a form nor a control of one".into()))?;
+            actor.perform(Action::Submit(form, submitter)).map(|()| target)
+        });
+        acted?.with_page(cx)
     }
 }
 
@@ -186,7 +208,7 @@ pub(super) const FILL: Tool = Tool {
     effects: Effects::ACTS,
     plain_text: false,
     shorthand: &[],
-    handler: Handler::of::<Fill>(),
+    handler: Handler::of_action::<Fill>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -205,20 +227,19 @@ struct Filled {
     filled: usize,
 }
 
-impl Call for Fill {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+impl Act for Fill {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
         if self.fields.is_empty() {
             return Err(Error::invalid_params(format!(
                 "fill: `fields` is empty; for example {}",
                 FILL.example
             )));
         }
-        browser.load_sheets();
-        browser.act(|browser| {
-            let form = self.form.map(|form| browser.aim(&form)).transpose()?.map(|(form, _)| form);
-            if let Some(last) = browser.fill(&self.fields, form)?.filter(|_| self.submit) {
-                let action = send(&browser.page.dom.borrow(), last)?;
-                browser.perform(action)?;
+        act(cx, Needs::Scripts, |actor| {
+            let form = self.form.map(|form| actor.aim(&form)).transpose()?.map(|form| form.element);
+            if let Some(last) = fill(actor, &self.fields, form)?.filter(|_| self.submit) {
+                let action = actor.page().peek_at(last, |page, field| send(page.dom, field))??;
+                actor.perform(action)?;
             }
             Ok(Filled { filled: self.fields.len() })
         })
@@ -226,14 +247,16 @@ impl Call for Fill {
 }
 
 /// How a user sends the form of `field`. Apps without a form element listen for Enter.
-fn send(dom: &Dom, field: NodeId) -> Attempt<Action> {
+fn send(dom: &Dom, field: NodeId) -> Attempt<Action<Ref>> {
     match dom.form_owner(field).map(|form| (form, dom.default_button(form))) {
         Some((_, Some(button))) if dom.is_disabled(button) => {
             Err(Failure::Refused("the fields are set, but the form's button is disabled".into()))
         }
-        Some((_, Some(button))) => Ok(Action::Click(button)),
-        Some((form, None)) => Ok(Action::Submit(form, None)),
-        None if dom.info(dom.owner(field)).scripting => Ok(Action::Press(Some(field), "Enter".into())),
+        Some((_, Some(button))) => Ok(Action::Click(dom.reference(button))),
+        Some((form, None)) => Ok(Action::Submit(dom.reference(form), None)),
+        None if dom.info(dom.owner(field)).scripting => {
+            Ok(Action::Press(Some(dom.reference(field)), "Enter".into()))
+        }
         None => Err(Failure::Refused(
             "the fields are set, but are in no form; the page needs exec_scripts".into(),
         )),
@@ -246,13 +269,12 @@ pub(super) const PRESS: Tool = Tool {
     group: "interaction",
     summary: "Press a key, such as Enter, Tab or Escape.",
     details: "Takes one character or a key's name, with modifiers as in Control+a. Enter in a field \
-        submits its form. Without scripts, only Enter, Space, Backspace and characters have an \
-        effect.",
+        submits its form.",
     example: r#"{"key":"Enter","ref":"e:7"}"#,
     effects: Effects::ACTS,
     plain_text: false,
     shorthand: &["key", "ref"],
-    handler: Handler::of::<Press>(),
+    handler: Handler::of_action::<Press>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -262,11 +284,13 @@ struct Press {
     r#ref: Option<String>,
 }
 
-impl Call for Press {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        browser.act(|browser| {
-            let (node, target) = self.r#ref.map(|reference| browser.aim(&reference)).transpose()?.unzip();
-            browser.perform(Action::Press(node, self.key)).map(|()| target)
+impl Act for Press {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
+        act(cx, Needs::Scripts, |actor| {
+            let target = self.r#ref.map(|reference| actor.aim(&reference)).transpose()?;
+            actor
+                .perform(Action::Press(target.as_ref().map(|target| target.element), self.key))
+                .map(|()| target)
         })
     }
 }
@@ -281,7 +305,7 @@ pub(super) const HOVER: Tool = Tool {
     effects: Effects::MOVES,
     plain_text: false,
     shorthand: &["ref"],
-    handler: Handler::of::<Hover>(),
+    handler: Handler::of_action::<Hover>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -289,12 +313,11 @@ struct Hover {
     r#ref: String,
 }
 
-impl Call for Hover {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        browser.load_sheets();
-        browser.act(|browser| {
-            let (node, target) = browser.aim(&self.r#ref)?;
-            browser.perform(Action::Hover(node)).map(|()| target)
+impl Act for Hover {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
+        act(cx, Needs::Scripts, |actor| {
+            let target = actor.aim(&self.r#ref)?;
+            actor.perform(Action::Hover(target.element)).map(|()| target)
         })
     }
 }
@@ -310,7 +333,7 @@ pub(super) const SCROLL: Tool = Tool {
     effects: Effects::MOVES,
     plain_text: false,
     shorthand: &["ref"],
-    handler: Handler::of::<Scroll>(),
+    handler: Handler::of_action::<Scroll>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -324,12 +347,13 @@ struct Scroll {
 /// Further than any page is long.
 const TO_THE_END: f64 = 1e6;
 
-impl Call for Scroll {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        browser.act(|browser| {
-            let (to, target) = self.r#ref.map(|reference| browser.aim(&reference)).transpose()?.unzip();
+impl Act for Scroll {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
+        act(cx, Needs::Scripts, |actor| {
+            let target = self.r#ref.map(|reference| actor.aim(&reference)).transpose()?;
+            let to = target.as_ref().map(|target| target.element);
             let pages = self.pages.unwrap_or(if to.is_some() { 0.0 } else { TO_THE_END });
-            browser.perform(Action::Scroll { to, pages }).map(|()| target)
+            actor.perform(Action::Scroll { to, pages }).map(|()| target)
         })
     }
 }

@@ -5,13 +5,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use reader::find::{self, Target, TargetSource};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tab::Page;
 
 use super::acting::{Click, Clicked};
+use super::notes::read_visible;
 use super::{Call, Effects, Handler, Tool};
-use crate::actions::{Acted, Changes};
-use crate::browser::Browser;
-use crate::error::{Error, Result};
-use crate::page::Page;
+use crate::actions::{Acted, Needs, act};
+use crate::changes::Changes;
+use crate::context::Context;
+use crate::error::{Error, Result, from_tab};
 
 pub(super) const ACTIVATE: Tool = Tool {
     name: "activate",
@@ -52,7 +54,7 @@ struct Effect {
     signals: Signals,
     before: Fingerprint,
     after: Fingerprint,
-    settle: web::Settled,
+    settle: tab::Settled,
     click: Acted<Clicked>,
 }
 
@@ -79,7 +81,7 @@ impl Fingerprint {
             text.hash(&mut hasher);
             format!("{:08x}", hasher.finish() as u32)
         };
-        page.read(|view| Self {
+        page.peek(|view| Self {
             url: page.url().into(),
             title: view.dom.title(view.document),
             dom_hash: hash(view.dom.inner_html(view.document)),
@@ -89,22 +91,26 @@ impl Fingerprint {
 }
 
 impl Activate {
-    fn target(&self, browser: &mut Browser) -> Result<Option<Target>> {
+    fn target(&self, cx: &mut Context) -> Result<Option<Target>> {
         match (&self.r#ref, &self.text) {
             (Some(reference), _) => {
-                let node = browser.page.element(reference)?;
-                Ok(Some(browser.page.read_at(node, false, |page| Target::new(page, node, TargetSource::Ref))))
+                let target = cx
+                    .page()
+                    .peek_at(cx.element(reference)?, |page, node| Target::new(page, node, TargetSource::Ref));
+                target.map(Some).map_err(from_tab)
             }
-            (None, Some(text)) => Ok(browser.read_visible(false, |page| find::target_by_text(page, text))),
+            (None, Some(text)) => Ok(read_visible(cx, false, |page| find::target_by_text(page, text))),
             (None, None) => Err(Error::invalid_params("activate: give `ref` or `text`")),
         }
     }
 }
 
 impl Call for Activate {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        let Some(target) = self.target(browser)? else {
-            let (reason, changes) = (Some("no_actionable_text_match"), browser.act(|_| Ok(()))?.changes);
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        cx.need_scripts()?;
+        let Some(target) = self.target(cx)? else {
+            let (reason, changes) =
+                (Some("no_actionable_text_match"), act(cx, Needs::Sight, |_| Ok(()))?.changes);
             return Ok(Activated {
                 ok: false,
                 classification: "unsupported",
@@ -114,10 +120,10 @@ impl Call for Activate {
                 effect: None,
             });
         };
-        let before = Fingerprint::of(&browser.page);
-        let click = Click { r#ref: target.element.r#ref.to_string() }.act(browser)?;
-        let settle = browser.settle(web::SettleOptions::default())?;
-        let after = Fingerprint::of(&browser.page);
+        let before = Fingerprint::of(cx.page());
+        let click = Click { r#ref: target.element.r#ref.to_string() }.click(cx)?;
+        let settle = super::scripting::Settle::default().settle(cx)?;
+        let after = Fingerprint::of(cx.page());
 
         let changes = click.changes.clone();
         let signals = Signals {

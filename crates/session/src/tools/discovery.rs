@@ -1,5 +1,6 @@
 //! Tools that find what a page offers: objects, routes, and the data that its scripts fetched.
 
+use browsing::ScriptMode;
 use reader::model::{self, Limitation, ModelOptions, PageModel};
 use reader::network;
 use reader::routes::{self, DiscoverOptions, Discovered};
@@ -7,11 +8,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::notes::read_visible;
 use super::params::{number, within};
 use super::{Call, Effects, Handler, Tool, to_json};
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::Result;
-use crate::navigation::{Nav, ScriptMode, Visit, absolute_url};
+use crate::nav::{Nav, assess, describe};
+use crate::urls::absolute_url;
 
 pub(super) const PAGE_MODEL: Tool = Tool {
     name: "page_model",
@@ -37,21 +40,21 @@ pub(super) struct Model {
 }
 
 impl Model {
-    pub(super) fn build(self, browser: &mut Browser, nav: Option<&Nav>) -> PageModel {
-        browser.load_sheets();
+    pub(super) fn build(self, cx: &mut Context, nav: Option<&Nav>) -> PageModel {
         let types = self.types.unwrap_or_default();
         let options = ModelOptions { goal: self.goal.as_deref(), types: &types, limit: self.limit };
-        let captures = browser.captures.of(&browser.page.navigation_id);
-        browser.page.read(|page| {
+        let kept = cx.records.captures.borrow();
+        let captures = kept.of(&cx.page().id().to_string());
+        cx.page().read(|page| {
             model::page_model(page, &captures, nav.map(limitations).unwrap_or_default(), options)
         })
     }
 }
 
 impl Call for Model {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        let nav = browser.assess().ok();
-        Ok(self.build(browser, nav.as_ref()))
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        let nav = assess(cx).ok();
+        Ok(self.build(cx, nav.as_ref()))
     }
 }
 
@@ -93,8 +96,8 @@ struct RouteDiscover {
 }
 
 impl Call for RouteDiscover {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        Ok(browser.read_visible(false, |page| routes::route_discover(page, self.goal.as_deref(), self.limit)))
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        Ok(read_visible(cx, false, |page| routes::route_discover(page, self.goal.as_deref(), self.limit)))
     }
 }
 
@@ -174,11 +177,9 @@ struct Sources {
 }
 
 impl Discover {
-    pub(super) fn survey(&self, browser: &mut Browser, nav: &Nav) -> Discovery {
-        browser.load_sheets();
-        let page = &browser.page;
-        let captures =
-            if self.include_network { browser.captures.of(&page.navigation_id) } else { Vec::new() };
+    pub(super) fn survey(&self, cx: &mut Context, nav: &Nav) -> Discovery {
+        let (page, kept) = (cx.page(), cx.records.captures.borrow());
+        let captures = if self.include_network { kept.of(&nav.navigation_id) } else { Vec::new() };
         let options = DiscoverOptions {
             goal: self.goal.as_deref(),
             same_origin: self.same_origin,
@@ -186,7 +187,7 @@ impl Discover {
             source_before_scripts: page
                 .source
                 .as_ref()
-                .filter(|_| page.ran_scripts)
+                .filter(|_| page.mode() == tab::Mode::Scripted)
                 .map(|source| &*source.body.text),
         };
         let found = page.read(|page| routes::discover(page, &captures, options));
@@ -233,18 +234,18 @@ impl Discover {
 }
 
 impl Call for Discover {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         within("limit", self.limit, 1, 200)?;
         if let Some(url) = &self.url {
-            browser.go(Visit::to(absolute_url(url)?, ScriptMode::new(self.exec_scripts, false)))?;
+            cx.go(cx.visit(absolute_url(url)?, ScriptMode::new(self.exec_scripts, false)))?;
         }
-        let nav = if self.url.is_some() { browser.describe(false) } else { browser.assess() }?;
-        let mut discovery = self.survey(browser, &nav);
+        let nav = if self.url.is_some() { describe(cx, false) } else { assess(cx) }?;
+        let mut discovery = self.survey(cx, &nav);
         let goal = self.goal.as_deref();
         discovery.debug = self.debug.then(|| Sources {
-            route_discover: browser.page.read(|page| routes::route_discover(page, goal, self.limit)),
+            route_discover: cx.page().peek(|page| routes::route_discover(page, goal, self.limit)),
             network_extract: network::network_extract(
-                &browser.captures.of(&nav.navigation_id),
+                &cx.records.captures.borrow().of(&nav.navigation_id),
                 goal,
                 &[],
                 self.limit,

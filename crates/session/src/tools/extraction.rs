@@ -7,9 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::notes::{advise_on_miss, limited, read_visible};
 use super::params::{number, selector};
 use super::{Call, Effects, Handler, Tool};
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 
 pub(super) const EXTRACT: Tool = Tool {
@@ -33,12 +34,12 @@ struct Extract {
 }
 
 impl Call for Extract {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let strategy = self.strategy.as_deref();
-        let found = browser.page.read(|page| data::extract(page, strategy));
+        let found = cx.page().peek(|page| data::extract(page, strategy));
         // Only text depends on the style sheets, and only text suffers from an unfinished page.
         Ok(match found.strategy.as_str() {
-            "text_main" => browser.read_visible(false, |page| data::extract(page, strategy)),
+            "text_main" => read_visible(cx, false, |page| data::extract(page, strategy)),
             _ => found,
         })
     }
@@ -81,12 +82,12 @@ struct Table {
 }
 
 impl Call for Table {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let selector = self.selector.as_deref().map(selector).transpose()?;
         let table =
-            browser.read_visible(self.include_hidden, |page| table::extract_table(page, selector.as_ref()));
+            read_visible(cx, self.include_hidden, |page| table::extract_table(page, selector.as_ref()));
         if table.is_none() {
-            browser.advise(
+            cx.advise(
                 "No table was found there. For repeated items that are not a table, use extract_cards.",
             );
         }
@@ -118,18 +119,18 @@ struct ExtractList {
 }
 
 impl Call for ExtractList {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let items = selector(&self.item_selector)?;
         let fields = Field::parse_all(&self.fields).map_err(|cause| match cause {
             FieldError::Shape(_) => Error::invalid_params(cause.to_string()),
             FieldError::Selector { .. } => Error::new(ErrorKind::InvalidSelector, cause.to_string()),
         })?;
         let records =
-            browser.page.read(|page| list::extract_list(page, &items, &fields, self.limit.saturating_add(1)));
+            cx.page().peek(|page| list::extract_list(page, &items, &fields, self.limit.saturating_add(1)));
         if records.is_empty() {
-            browser.advise_on_miss();
+            advise_on_miss(cx);
         }
-        Ok(browser.limited(records, self.limit))
+        Ok(limited(cx, records, self.limit))
     }
 }
 
@@ -157,17 +158,17 @@ struct ExtractCards {
 }
 
 impl Call for ExtractCards {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let selector = self.selector.as_deref().map(selector).transpose()?;
         let options = CardOptions {
             selector: selector.as_ref(),
             kind: self.kind.as_deref(),
             limit: self.limit.saturating_add(1),
         };
-        let cards = browser.read_visible(false, |page| cards::extract_cards(page, options));
+        let cards = read_visible(cx, false, |page| cards::extract_cards(page, options));
         if cards.is_empty() {
-            browser.advise("No repeated items were found. extract_list takes selectors of your own.");
+            cx.advise("No repeated items were found. extract_list takes selectors of your own.");
         }
-        Ok(browser.limited(cards, self.limit))
+        Ok(limited(cx, cards, self.limit))
     }
 }

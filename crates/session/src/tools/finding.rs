@@ -5,10 +5,11 @@ use reader::query;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::notes::{advise_on_miss, limited, read_visible, warn_if_incomplete};
 use super::params::{number, selector};
 use super::{Call, Effects, Handler, Tool};
-use crate::browser::Browser;
-use crate::error::{Error, Result};
+use crate::context::Context;
+use crate::error::{Error, Result, from_tab};
 
 pub(super) const QUERY: Tool = Tool {
     name: "query",
@@ -30,11 +31,11 @@ struct Query {
 }
 
 impl Call for Query {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let selector = selector(&self.selector)?;
-        let matches = browser.page.read(|page| query::query(page, &selector));
+        let matches = cx.page().peek(|page| query::query(page, &selector));
         if matches.is_empty() {
-            browser.advise_on_miss();
+            advise_on_miss(cx);
         }
         Ok(matches)
     }
@@ -62,9 +63,9 @@ struct QueryDebug {
 }
 
 impl Call for QueryDebug {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        let is_shell = browser.page.is_shell();
-        Ok(browser.page.read(|page| query::query_debug(page, &self.selector, self.limit.min(50), is_shell)))
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        let is_shell = cx.page().is_shell();
+        Ok(cx.page().peek(|page| query::query_debug(page, &self.selector, self.limit.min(50), is_shell)))
     }
 }
 
@@ -100,23 +101,27 @@ struct QueryText {
 impl QueryText {
     fn search<T>(
         &self,
-        browser: &mut Browser,
-        find: impl FnOnce(&reader::Page, Search, usize) -> Vec<T>,
+        cx: &mut Context,
+        find: impl Fn(&reader::Page, Search, usize) -> Vec<T>,
     ) -> Result<Vec<T>> {
         let within = self.selector.as_deref().map(selector).transpose()?;
         let search = Search { text: &self.text, within: within.as_ref(), exact: self.exact };
-        let found = browser
-            .read_visible(self.include_hidden, |page| find(page, search, self.limit.saturating_add(1)));
+        cx.page().load_frames();
+        let found = cx.page().read_each(|page| {
+            find(&page.with_hidden(self.include_hidden), search, self.limit.saturating_add(1))
+        });
+        let found: Vec<_> = found.into_iter().flatten().collect();
+        warn_if_incomplete(cx);
         if found.is_empty() && !self.include_hidden {
-            browser.advise("No visible text matches. include_hidden searches concealed text too.");
+            cx.advise("No visible text matches. include_hidden searches concealed text too.");
         }
-        Ok(browser.limited(found, self.limit))
+        Ok(limited(cx, found, self.limit))
     }
 }
 
 impl Call for QueryText {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        self.search(browser, find::query_text)
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        self.search(cx, find::query_text)
     }
 }
 
@@ -144,9 +149,8 @@ struct FindText {
 }
 
 impl Call for FindText {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        self.query
-            .search(browser, |page, search, limit| find::find_text(page, search, limit, self.context_chars))
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        self.query.search(cx, |page, search, limit| find::find_text(page, search, limit, self.context_chars))
     }
 }
 
@@ -176,18 +180,19 @@ struct TextAround {
 }
 
 impl Call for TextAround {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         match (self.r#ref, self.text) {
             (Some(reference), _) => {
-                let node = browser.page.element(&reference)?;
-                Ok(browser
-                    .read_visible_at(node, false, |page| find::text_around(page, node, self.context_chars)))
+                let around = cx.page().read_at(cx.element(&reference)?, |page, node| {
+                    find::text_around(page, node, self.context_chars)
+                });
+                warn_if_incomplete(cx);
+                around.map_err(from_tab)
             }
             (None, Some(text)) => {
                 let within = self.selector.as_deref().map(selector).transpose()?;
                 let search = Search { text: &text, within: within.as_ref(), exact: false };
-                Ok(browser
-                    .read_visible(false, |page| find::text_around_match(page, search, self.context_chars)))
+                Ok(read_visible(cx, false, |page| find::text_around_match(page, search, self.context_chars)))
             }
             (None, None) => Err(Error::invalid_params("text_around: give `ref` or `text`")),
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Call, Effects, Handler, TOOLS, Tool, did_you_mean};
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::{Error, Result};
 
 const NOTE: &str = "Start with open (or navigate). Read with read; see controls with snapshot; act on their refs with \
@@ -145,7 +145,7 @@ impl Entry {
 }
 
 impl Call for Help {
-    fn run(self, _: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, _: &mut Context) -> Result<impl Serialize + use<>> {
         let profile: Profile = self.profile.as_deref().map_or(Ok(Profile::Full), str::parse)?;
         let mut manual = Manual {
             profile: profile.as_str(),

@@ -8,21 +8,26 @@ mod discovery;
 mod extraction;
 mod finding;
 mod help;
+mod logging;
 mod moving;
 mod notes;
 mod opening;
 pub(crate) mod params;
 mod reading;
+mod saving;
 mod scripting;
 mod storing;
+mod switching;
 mod traffic;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::browser::Browser;
-use crate::error::{Error, ErrorKind, Result};
+use crate::actions::Acted;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::reply::to_json;
 use crate::strings::{prefix, shorten};
 
 pub use help::Profile;
@@ -48,6 +53,8 @@ static TOOLS: &[Tool] = &[
     moving::BACK,
     moving::FORWARD,
     moving::RELOAD,
+    switching::TABS,
+    logging::LOGS,
     finding::QUERY_DEBUG,
     finding::QUERY_TEXT,
     finding::FIND_TEXT,
@@ -68,7 +75,7 @@ static TOOLS: &[Tool] = &[
     traffic::NETWORK_STORES,
     traffic::NETWORK_EXTRACT,
     traffic::NETWORK_STORES_CLEAR,
-    storing::DOWNLOAD,
+    saving::DOWNLOAD,
     storing::COOKIES_SET,
     storing::COOKIES_GET,
     storing::COOKIES_CLEAR,
@@ -159,32 +166,40 @@ impl Tool {
         (self.handler.schema)()
     }
 
-    pub(crate) fn run(&self, browser: &mut Browser, params: Value) -> Result<Value> {
-        (self.handler.run)(self, browser, params)
+    pub(crate) fn run(&self, cx: &mut Context, params: Value) -> Result<Value> {
+        (self.handler.run)(self, cx, params)
     }
 }
 
 /// The parameters of a tool, and what it does with them.
 trait Call: DeserializeOwned + schemars::JsonSchema {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<Self>>;
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<Self>>;
+}
+
+/// The same for a tool that answers with a receipt.
+trait Act: DeserializeOwned + schemars::JsonSchema {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<Self>>>;
 }
 
 struct Handler {
     schema: fn() -> Map<String, Value>,
-    run: fn(&Tool, &mut Browser, Value) -> Result<Value>,
+    run: fn(&Tool, &mut Context, Value) -> Result<Value>,
 }
 
 impl Handler {
+    const fn of_action<A: Act>() -> Self {
+        Self {
+            schema: params::schema::<A>,
+            run: |tool, cx, given| to_json(params::parse::<A>(tool, cx, given)?.act(cx)?),
+        }
+    }
+
     const fn of<C: Call>() -> Self {
         Self {
             schema: params::schema::<C>,
-            run: |tool, browser, given| to_json(params::parse::<C>(tool, browser, given)?.run(browser)?),
+            run: |tool, cx, given| to_json(params::parse::<C>(tool, cx, given)?.run(cx)?),
         }
     }
-}
-
-pub(crate) fn to_json(result: impl Serialize) -> Result<Value> {
-    serde_json::to_value(result).map_err(|cause| Error::new(ErrorKind::Internal, cause.to_string()))
 }
 
 /// The result of a tool that has nothing to report.

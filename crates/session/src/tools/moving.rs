@@ -2,23 +2,25 @@
 
 use std::collections::BTreeMap;
 
+use browsing::{PageId, ScriptMode};
 use http::header::{HeaderMap, HeaderName, HeaderValue};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, DONE, Effects, Handler, Tool};
-use crate::actions::{Acted, Failure};
-use crate::browser::Browser;
+use super::{Act, Call, DONE, Effects, Handler, Tool};
+use crate::actions::{Acted, Needs, act};
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::navigation::{NEEDS_RESUBMIT, ScriptMode, Visit, absolute_url};
+use crate::nav::describe;
+use crate::urls::absolute_url;
 
 pub(super) const NAVIGATE: Tool = Tool {
     name: "navigate",
     title: "Navigate",
     group: "core",
     summary: "Load a URL: page map with refs, verdict and next step.",
-    details: "Any HTTP status is a result. Scripts are off unless asked for; auto_scripts runs them only \
-        if the page turns out to be an empty shell. Links and forms keep that choice. When \
+    details: "Any HTTP status is a result. Scripts are off unless asked for; with auto_scripts they start \
+        when the page is empty without them, or at the first action, snapshot or wait. Links and forms keep that choice. When \
         `escalation` is set, the page is blocked or incomplete.",
     example: r#"{"url":"https://example.com/","auto_scripts":true}"#,
     effects: Effects::MOVES,
@@ -37,20 +39,22 @@ struct Navigate {
     /// Add an outline for people, as `blockmap.ascii`.
     #[serde(default)]
     include_ascii: bool,
-    /// Run scripts only if the page is empty without them.
+    /// Run scripts from their first need.
     #[serde(default)]
     auto_scripts: bool,
     /// Extra headers for this request.
     headers: Option<BTreeMap<String, String>>,
+    /// The source, to show as if `url` had served it.
+    html: Option<String>,
 }
 
 impl Call for Navigate {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let mut visit =
-            Visit::to(absolute_url(&self.url)?, ScriptMode::new(self.exec_scripts, self.auto_scripts));
+            cx.visit(absolute_url(&self.url)?, ScriptMode::new(self.exec_scripts, self.auto_scripts));
         visit.headers = header_map(self.headers.unwrap_or_default())?;
-        browser.go(visit)?;
-        browser.describe(self.include_ascii)
+        cx.go(self.html.into_iter().fold(visit, browsing::Visit::showing))?;
+        describe(cx, self.include_ascii)
     }
 }
 
@@ -75,13 +79,14 @@ pub(super) const BACK: Tool = Tool {
     title: "Back",
     group: "interaction",
     summary: "Go to the previous page.",
-    details: "The page is fetched again and has new refs. The answer to a POST is shown from memory; only \
-        if that is gone does it take resubmit.",
+    details: "The page is fetched again, with new refs and with what was typed into its forms. The answer to a POST \
+        is shown from memory; only if that is gone does it take resubmit. From a window's first page, it leads to \
+        the opener.",
     example: "{}",
     effects: Effects::MOVES,
     plain_text: false,
     shorthand: &[],
-    handler: Handler::of::<Traverse<-1>>(),
+    handler: Handler::of_action::<Traverse<false>>(),
 };
 
 pub(super) const FORWARD: Tool = Tool {
@@ -94,31 +99,24 @@ pub(super) const FORWARD: Tool = Tool {
     effects: Effects::MOVES,
     plain_text: false,
     shorthand: &[],
-    handler: Handler::of::<Traverse<1>>(),
+    handler: Handler::of_action::<Traverse<true>>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
-struct Traverse<const DELTA: isize> {
+struct Traverse<const FORWARD: bool> {
     /// Send a form again if that is the only way to show the page.
     #[serde(default)]
     resubmit: bool,
 }
 
-impl<const DELTA: isize> Call for Traverse<DELTA> {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<DELTA>> {
-        let acted = browser.act(|browser| {
-            browser.traverse(DELTA, self.resubmit)?.map_err(|why| Failure::Refused(why.into()))
-        })?;
-        with_page(browser, acted)
+impl<const FORWARD: bool> Act for Traverse<FORWARD> {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<FORWARD>>> {
+        cx.sent_form = None;
+        let traversal = act(cx, Needs::Sight, |actor| {
+            Ok(actor.watching(|tabs, look| tabs.traverse(FORWARD, self.resubmit, look))?)
+        });
+        traversal?.with_page(cx)
     }
-}
-
-/// Adds the page to the result of a move that stayed within one document.
-pub(super) fn with_page<Detail>(browser: &mut Browser, mut acted: Acted<Detail>) -> Result<Acted<Detail>> {
-    if acted.ok && acted.nav.is_none() && browser.page.source.is_some() {
-        acted.nav = Some(browser.describe(false)?);
-    }
-    Ok(acted)
 }
 
 pub(super) const RELOAD: Tool = Tool {
@@ -126,13 +124,13 @@ pub(super) const RELOAD: Tool = Tool {
     title: "Reload",
     group: "interaction",
     summary: "Load the page again.",
-    details: "A page that answered a POST is asked for again only with resubmit. Without it, exec_scripts \
-        shows the same answer with its scripts run.",
+    details: "A page that answered a POST is asked for again only with resubmit. On a page whose scripts have not \
+        run, exec_scripts starts them from the response already held, and refs stay good.",
     example: r#"{"exec_scripts":true}"#,
     effects: Effects::ACTS,
     plain_text: false,
     shorthand: &[],
-    handler: Handler::of::<Reload>(),
+    handler: Handler::of_action::<Reload>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -144,19 +142,12 @@ struct Reload {
     resubmit: bool,
 }
 
-impl Call for Reload {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        browser.page.source()?;
-        browser.act(|browser| {
-            let fresh =
-                browser.history.reload(browser.page.url()).filter(|visit| visit.is_safe() || self.resubmit);
-            let remembered =
-                || browser.history.revisit(0).filter(|visit| visit.is_safe() && self.exec_scripts.is_some());
-            let mut visit =
-                fresh.or_else(remembered).ok_or_else(|| Failure::Refused(NEEDS_RESUBMIT.into()))?;
-            visit.scripts = self.exec_scripts.map_or(visit.scripts, |on| ScriptMode::new(on, false));
-            Ok(browser.go(visit)?)
-        })
+impl Act for Reload {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
+        cx.loaded_page()?;
+        cx.sent_form = None;
+        act(cx, Needs::Nothing, |actor| Ok(actor.cx.tabs.reload(self.exec_scripts, self.resubmit)?))?
+            .with_page(cx)
     }
 }
 
@@ -196,14 +187,15 @@ enum TaskClass {
 }
 
 impl Call for ReportOutcome {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        if !browser.durable.issued_navigation_id(&self.navigation_id) {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        let number = self.navigation_id.strip_prefix("nav_").and_then(|number| number.parse().ok());
+        if !number.is_some_and(|number| cx.tabs.profile.has_made(PageId(number))) {
             return Err(Error::invalid_params(format!(
                 "no navigation of this session is {:?}",
                 self.navigation_id
             )));
         }
-        browser.log("outcome_reported", super::to_json(self)?);
+        cx.log("outcome_reported", super::to_json(self)?);
         Ok(DONE)
     }
 }

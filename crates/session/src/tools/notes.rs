@@ -1,22 +1,43 @@
 //! Notes that several tools add to a bare list or string.
 
-use crate::browser::Browser;
+use crate::context::Context;
+use crate::nav::assess;
 
 pub(super) const SELECTOR_MISSED: &str = "The selector matched nothing. query_debug lists the page's tags, \
     classes and ids; snapshot shows shadow roots and frames.";
 
-impl Browser {
-    pub(super) fn advise_on_miss(&mut self) {
-        self.advise(SELECTOR_MISSED);
-        self.warn_if_incomplete();
-    }
+/// Runs a reader that depends on what is visible, and passes on what is known to be wrong with the page.
+pub(super) fn read_visible<T>(
+    cx: &mut Context,
+    include_hidden: bool,
+    reader: impl FnOnce(&reader::Page) -> T,
+) -> T {
+    let result = cx.page().read(|page| reader(&page.with_hidden(include_hidden)));
+    warn_if_incomplete(cx);
+    result
+}
 
-    /// The first `limit` items. Ask a reader for one more than that, so that this can tell if any are left.
-    pub(super) fn limited<T>(&mut self, mut items: Vec<T>, limit: usize) -> Vec<T> {
-        if items.len() > limit {
-            self.advise(format!("There are more than these {limit}; raise `limit` to see them."));
-            items.truncate(limit);
-        }
-        items
+pub(super) fn warn_if_incomplete(cx: &mut Context) {
+    if cx.page().source.is_none() {
+        return cx.advise("No page is open; call navigate first.");
     }
+    // Scripts may have finished the page since, or the warning may be another page's.
+    if cx.warning.is_some_and(|(page, _)| page != cx.page().id() || cx.page().mode() == tab::Mode::Scripted) {
+        drop(assess(cx));
+    }
+    cx.warning.inspect(|&(_, hint)| cx.advise(hint));
+}
+
+pub(super) fn advise_on_miss(cx: &mut Context) {
+    cx.advise(SELECTOR_MISSED);
+    warn_if_incomplete(cx);
+}
+
+/// The first `limit` items. Ask a reader for one more than that, so that this can tell if any are left.
+pub(super) fn limited<T>(cx: &mut Context, mut items: Vec<T>, limit: usize) -> Vec<T> {
+    if items.len() > limit {
+        cx.advise(format!("There are more than these {limit}; raise `limit` to see them."));
+        items.truncate(limit);
+    }
+    items
 }

@@ -1,5 +1,6 @@
 //! Tools that start a task: `search` finds a URL, and `open` goes from a URL to understanding in one call.
 
+use browsing::ScriptMode;
 use reader::cards::{self, Card, CardOptions};
 use reader::markdown::{self, ReadOptions};
 use reader::model::PageModel;
@@ -11,11 +12,12 @@ use url::Url;
 use super::discovery::{Discover, Discovery, Model};
 use super::params::{number, within};
 use super::{Call, Effects, Handler, Tool};
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::navigation::{Nav, ScriptMode, Visit, absolute_url};
+use crate::nav::{Nav, describe};
 use crate::search::{self, Engine};
 use crate::strings::prefix;
+use crate::urls::absolute_url;
 
 const CONTENT_CHARS: usize = 3000;
 
@@ -66,18 +68,17 @@ struct Bundle {
 }
 
 impl Call for Open {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        let base = browser.page.source.is_some().then(|| browser.page.url());
-        browser.go(Visit::to(loose_url(self.url.trim(), base)?, ScriptMode::new(self.exec_scripts, true)))?;
-        browser.load_sheets();
-        let nav = browser.describe(false)?;
-        let (markdown, mut cards) = browser.page.read(|page| {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        let base = cx.page().source.is_some().then(|| cx.page().url());
+        cx.go(cx.visit(loose_url(self.url.trim(), base)?, ScriptMode::new(self.exec_scripts, true)))?;
+        let (markdown, mut cards) = cx.page().read(|page| {
             let all = CardOptions { selector: None, kind: None, limit: usize::MAX };
             (
                 markdown::read(page, &ReadOptions::default()).unwrap_or_default(),
                 cards::extract_cards(page, all),
             )
         });
+        let nav = describe(cx, false)?;
         rank(&mut cards, self.goal.as_deref().unwrap_or(""));
         cards.truncate(self.cards_limit);
 
@@ -88,8 +89,8 @@ impl Call for Open {
         Ok(Bundle {
             content: content.into(),
             content_chars_left: markdown[content.len()..].chars().count(),
-            discover: discover.survey(browser, &nav),
-            page_model: self.include_page_model.then(|| model.build(browser, Some(&nav))),
+            discover: discover.survey(cx, &nav),
+            page_model: self.include_page_model.then(|| model.build(cx, Some(&nav))),
             raw: json!({
                 "navigation_id": nav.navigation_id,
                 "browser_route": nav.browser_route,
@@ -161,11 +162,11 @@ struct Search {
 }
 
 impl Call for Search {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         if self.query.trim().is_empty() {
             return Err(Error::invalid_params("search: `query` is empty"));
         }
-        search::search(browser, self.query.trim(), within("count", self.count, 1, 20)?, self.engine)
+        search::search(cx, self.query.trim(), within("count", self.count, 1, 20)?, self.engine)
     }
 }
 

@@ -1,6 +1,6 @@
 //! From JSON to a tool's parameter struct, and from that struct to its schema.
 
-use dom::{Ref, Selector};
+use dom::Selector;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
@@ -8,12 +8,12 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::{Tool, did_you_mean};
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::strings::shorten;
 
-pub(super) fn parse<P: DeserializeOwned>(tool: &Tool, browser: &mut Browser, given: Value) -> Result<P> {
-    let given = members(tool, browser, given)?;
+pub(super) fn parse<P: DeserializeOwned>(tool: &Tool, cx: &mut Context, given: Value) -> Result<P> {
+    let given = members(tool, cx, given)?;
     serde_path_to_error::deserialize(Value::Object(given)).map_err(|error| {
         let place = match error.path().to_string().as_str() {
             "." => String::new(),
@@ -25,7 +25,7 @@ pub(super) fn parse<P: DeserializeOwned>(tool: &Tool, browser: &mut Browser, giv
 }
 
 /// The members that carry a value: clients send null for "not given".
-fn members(tool: &Tool, browser: &mut Browser, given: Value) -> Result<Map<String, Value>> {
+fn members(tool: &Tool, cx: &mut Context, given: Value) -> Result<Map<String, Value>> {
     let mut members = match given {
         Value::Null => Map::new(),
         Value::Object(members) => members,
@@ -35,12 +35,12 @@ fn members(tool: &Tool, browser: &mut Browser, given: Value) -> Result<Map<Strin
         }
     };
     members.retain(|_, value| !value.is_null());
-    point_out_misspellings(tool, browser, &members);
+    point_out_misspellings(tool, cx, &members);
     Ok(members)
 }
 
 /// 0.0.21 ignores unknown parameters, so refusing them would break its callers.
-fn point_out_misspellings(tool: &Tool, browser: &mut Browser, given: &Map<String, Value>) {
+fn point_out_misspellings(tool: &Tool, cx: &mut Context, given: &Map<String, Value>) {
     let positional = |name: &str| tool.shorthand.iter().any(|known| known.trim_end_matches('.') == name);
     if given.keys().all(|name| positional(name)) {
         return;
@@ -49,7 +49,7 @@ fn point_out_misspellings(tool: &Tool, browser: &mut Browser, given: &Map<String
     let Some(known) = schema.get("properties").and_then(Value::as_object) else { return };
     for name in given.keys().filter(|name| !known.contains_key(*name)) {
         if let Some(suggestion) = did_you_mean(name, known.keys().map(String::as_str)) {
-            browser.advise(format!("The parameter {name:?} was ignored; {suggestion}"));
+            cx.advise(format!("The parameter {name:?} was ignored; {suggestion}"));
         }
     }
 }
@@ -113,13 +113,5 @@ pub(crate) fn selector(source: &str) -> Result<Selector> {
             ErrorKind::InvalidSelector,
             format!("invalid selector {:?}: {cause}", shorten(source, 200)),
         )
-    })
-}
-
-pub(crate) fn reference(text: &str) -> Result<Ref> {
-    text.parse().map_err(|_| {
-        Error::invalid_params(format!(
-            "{text:?} is not a ref; refs look like e:12 and come from query or snapshot"
-        ))
     })
 }

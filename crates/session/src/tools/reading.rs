@@ -1,21 +1,22 @@
 //! Tools that give the page's text or its map.
 
-use dom::NodeId;
+use browsing::{Format, ScriptMode};
+use dom::Ref;
 use reader::markdown::{self, ReadOptions};
 use reader::snapshot::{self, SnapshotOptions};
 use reader::{content, query};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::notes::SELECTOR_MISSED;
+use super::notes::{SELECTOR_MISSED, advise_on_miss, read_visible, warn_if_incomplete};
 use super::params::selector;
 use super::{Call, Effects, Handler, Tool};
-use crate::browser::Browser;
-use crate::error::{Error, Result};
-use crate::navigation::{ScriptMode, Visit, absolute_url};
-use crate::page::{Format, frames};
+use crate::context::Context;
+use crate::error::{Error, Result, from_tab};
+use crate::nav::describe;
 use crate::passwords::mask_source;
 use crate::strings::prefix;
+use crate::urls::absolute_url;
 
 pub(super) const READ: Tool = Tool {
     name: "read",
@@ -55,18 +56,17 @@ struct Read {
 }
 
 impl Call for Read {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        load_first(browser, self.url.as_deref(), self.exec_scripts)?;
-        let root = root(browser, self.r#ref.as_deref(), self.selector.as_deref())?;
-        let (place, root) = enter_frame(browser, root);
-        let options = ReadOptions { root, full: self.full, outline: self.outline, section: self.section };
-        let (text, hidden) = browser.read_visible_at(place, self.include_hidden, |page| {
-            (markdown::read(page, &options), reader::text::hidden_summary(page))
-        });
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        load_first(cx, self.url.as_deref(), self.exec_scripts)?;
+        let root = root(cx, self.r#ref.as_deref(), self.selector.as_deref())?;
+        let (text, hidden, is_whole) = read_from(cx, root, self.include_hidden, |page, root| {
+            let options = ReadOptions { root, full: self.full, outline: self.outline, section: self.section };
+            (markdown::read(page, &options), reader::text::hidden_summary(page), root.is_none())
+        })?;
         let text = text.map_err(|cause| Error::invalid_params(cause.to_string()))?;
-        if !self.include_hidden && root.is_none() && hidden.chars > text.len() {
+        if !self.include_hidden && is_whole && hidden.chars > text.len() {
             let (chars, blocks) = (hidden.chars, hidden.blocks);
-            browser.advise(format!(
+            cx.advise(format!(
                 "{chars} concealed characters in {blocks} parts were left out; include_hidden reads them."
             ));
         }
@@ -74,40 +74,49 @@ impl Call for Read {
     }
 }
 
-fn load_first(browser: &mut Browser, url: Option<&str>, exec_scripts: bool) -> Result<()> {
+fn load_first(cx: &mut Context, url: Option<&str>, exec_scripts: bool) -> Result<()> {
     if let Some(url) = url {
-        browser.go(Visit::to(absolute_url(url)?, ScriptMode::new(exec_scripts, true)))?;
-        browser.describe(false)?;
+        cx.go(cx.visit(absolute_url(url)?, ScriptMode::new(exec_scripts, true)))?;
+        describe(cx, false)?;
     }
-    browser.page.source().map(drop)
+    cx.loaded_page().map(drop)
 }
 
 /// The element to start from, if the caller named one.
-fn root(browser: &Browser, reference: Option<&str>, css: Option<&str>) -> Result<Option<NodeId>> {
+fn root(cx: &Context, reference: Option<&str>, css: Option<&str>) -> Result<Option<Ref>> {
     match (reference, css) {
-        (Some(reference), _) => browser.page.element(reference).map(Some),
+        (Some(reference), _) => cx.element(reference).map(Some),
         (None, Some(css)) => {
-            first_match(browser, css)?.ok_or_else(|| Error::invalid_params(SELECTOR_MISSED)).map(Some)
+            first_match(cx, css)?.ok_or_else(|| Error::invalid_params(SELECTOR_MISSED)).map(Some)
         }
         (None, None) => Ok(None),
     }
 }
 
-fn first_match(browser: &Browser, css: &str) -> Result<Option<NodeId>> {
-    let dom = browser.page.dom.borrow();
-    Ok(dom.select_first(dom.document(), &selector(css)?))
+fn first_match(cx: &Context, css: &str) -> Result<Option<Ref>> {
+    let selector = selector(css)?;
+    Ok(cx
+        .page()
+        .peek(|page| page.dom.select_first(page.document, &selector).map(|node| page.dom.reference(node))))
 }
 
-/// A node of the document to read, and the element to keep to. A frame stands for its document.
-fn enter_frame(browser: &mut Browser, root: Option<NodeId>) -> (NodeId, Option<NodeId>) {
-    if root.is_some_and(|node| frames::is_frame(&browser.page.dom.borrow(), node)) {
-        browser.load_frames();
+/// Runs a reader on the document that holds `root`, with that element to keep to. A frame stands for its document.
+fn read_from<T>(
+    cx: &mut Context,
+    root: Option<Ref>,
+    include_hidden: bool,
+    reader: impl FnOnce(&reader::Page, Option<dom::NodeId>) -> T,
+) -> Result<T> {
+    let Some(root) = root else { return Ok(read_visible(cx, include_hidden, |page| reader(page, None))) };
+    if cx.page().peek_at(root, |page, node| browsing::is_frame(page.dom, node)).map_err(from_tab)? {
+        cx.page().load_frames();
     }
-    let dom = browser.page.dom.borrow();
-    match root.and_then(|node| dom.content_document(node)) {
-        Some(document) => (document, None),
-        None => (root.unwrap_or(dom.document()), root),
-    }
+    let result = cx.page().read_at(root, |page, node| match page.dom.content_document(node) {
+        Some(document) => reader(&page.with_hidden(include_hidden).frame(document), None),
+        None => reader(&page.with_hidden(include_hidden), Some(node)),
+    });
+    warn_if_incomplete(cx);
+    result.map_err(from_tab)
 }
 
 pub(super) const SNAPSHOT: Tool = Tool {
@@ -143,12 +152,15 @@ struct Snapshot {
 }
 
 impl Call for Snapshot {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        load_first(browser, self.url.as_deref(), self.exec_scripts)?;
-        let root = root(browser, self.r#ref.as_deref(), self.selector.as_deref())?;
-        browser.load_frames();
-        let options = SnapshotOptions { root, interactive: self.interactive };
-        Ok(browser.read_visible(self.include_hidden, |page| snapshot::snapshot(page, options)))
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        load_first(cx, self.url.as_deref(), self.exec_scripts)?;
+        cx.need_scripts()?;
+        let root = root(cx, self.r#ref.as_deref(), self.selector.as_deref())?;
+        cx.page().load_frames();
+        Ok(read_visible(cx, self.include_hidden, |page| {
+            let root = root.and_then(|root| page.dom.resolve(root));
+            snapshot::snapshot(page, SnapshotOptions { root, interactive: self.interactive })
+        }))
     }
 }
 
@@ -172,14 +184,14 @@ struct Text {
 }
 
 impl Call for Text {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         // Feeds and other XML have no body, and callers send the default by name.
         let selector = self.selector.as_deref().filter(|css| *css != "body").map(selector).transpose()?;
-        let text = browser.page.read(|page| query::text(page, selector.as_ref()));
+        let text = cx.page().peek(|page| query::text(page, selector.as_ref()));
         if text.is_none() && selector.is_some() {
-            browser.advise_on_miss();
+            advise_on_miss(cx);
         } else if text.as_ref().is_none_or(String::is_empty) {
-            browser.warn_if_incomplete();
+            warn_if_incomplete(cx);
         }
         Ok(text.or_else(|| selector.is_none().then(String::new)))
     }
@@ -207,8 +219,8 @@ struct TextMain {
 }
 
 impl Call for TextMain {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        Ok(browser.read_visible(self.include_hidden, content::main_text))
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        Ok(read_visible(cx, self.include_hidden, content::main_text))
     }
 }
 
@@ -235,17 +247,18 @@ struct TextClean {
 }
 
 impl Call for TextClean {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        let root = self.selector.map(|css| first_match(browser, &css)).transpose()?;
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        let root = self.selector.map(|css| first_match(cx, &css)).transpose()?;
         if root == Some(None) {
-            browser.advise_on_miss();
+            advise_on_miss(cx);
             return Ok(String::new());
         }
-        let mut text =
-            browser.read_visible(self.include_hidden, |page| content::clean_text(page, root.flatten()));
+        let mut text = read_visible(cx, self.include_hidden, |page| {
+            content::clean_text(page, root.flatten().and_then(|root| page.dom.resolve(root)))
+        });
         let kept = prefix(&text, self.max_chars.unwrap_or(usize::MAX)).len();
         if kept < text.len() {
-            browser.advise(format!("max_chars left out {} characters.", text[kept..].chars().count()));
+            cx.advise(format!("max_chars left out {} characters.", text[kept..].chars().count()));
             text.truncate(kept);
         }
         Ok(text)
@@ -270,8 +283,8 @@ pub(super) const BLOCKMAP: Tool = Tool {
 struct BlockMap {}
 
 impl Call for BlockMap {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        Ok(browser.page.survey().0)
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        Ok(cx.page().survey().0)
     }
 }
 
@@ -293,8 +306,8 @@ pub(super) const BODY: Tool = Tool {
 struct Body {}
 
 impl Call for Body {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        let body = &browser.page.source()?.body;
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        let body = &cx.page().source().map_err(from_tab)?.body;
         Ok(match body.format {
             Format::Html | Format::Xml => mask_source(&body.text).into_owned(),
             _ => body.text.to_string(),

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use dom::Dom;
 use reader::find::{self, Search};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tab::{Mode, Page, Settled};
 
 use super::params::{number, selector};
-use super::{Call, Effects, Handler, Tool};
-use crate::actions::Failure;
-use crate::browser::Browser;
-use crate::error::{Error, ErrorKind, Result};
+use super::{Act, Call, Effects, Handler, Tool};
+use crate::actions::{Acted, Failure, Needs, act};
+use crate::context::Context;
+use crate::error::{Error, Result, from_tab};
+use crate::nav::describe;
 
 pub(super) const EVAL: Tool = Tool {
     name: "eval",
@@ -19,7 +20,7 @@ pub(super) const EVAL: Tool = Tool {
     group: "interaction",
     summary: "Run JavaScript in the page; returns the last value.",
     details: "Promises are awaited and nodes are described. Globals last as long as the page. It works on \
-        a page loaded without scripts too, and then runs none of the page's own.",
+        a page loaded without scripts too, and then runs none of the page's own; with auto_scripts, they start first.",
     example: r#"{"code":"document.links.length"}"#,
     effects: Effects::ACTS,
     plain_text: false,
@@ -34,20 +35,28 @@ struct Eval {
 }
 
 impl Call for Eval {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        browser.sent_form = None;
-        // The caller's own code may use the whole call, not only a page's share of it.
-        let budget = web::Budget { script_time: browser.config().timeout(), ..browser.budget() };
-        let outcome = browser.scripts().eval(&self.code, budget);
-        let value = outcome.map_err(|cause| {
-            Error::new(
-                if cause.timed_out { ErrorKind::Timeout } else { ErrorKind::ScriptError },
-                cause.to_string(),
-            )
-        })?;
-        browser.catch_up()?;
-        Ok(value)
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        cx.sent_form = None;
+        noting_new_page(cx, |tabs| tabs.eval(&self.code))
     }
+}
+
+/// For scripts that run outside an action, and so have no receipt.
+fn noting_new_page<T>(
+    cx: &mut Context,
+    run: impl FnOnce(&mut tab::Tabs) -> std::result::Result<T, tab::Error>,
+) -> Result<T> {
+    let (tab, page) = (cx.page().tab().id, cx.page().id());
+    cx.need_scripts()?;
+    let result = run(&mut cx.tabs).map_err(from_tab)?;
+    if cx.page().id() != page && cx.page().source.is_some() {
+        describe(cx, false)?;
+        cx.advise(match cx.page().tab().id {
+            now if now == tab => "A script loaded another page, so earlier refs are stale.".into(),
+            now => format!("A script opened or closed a window, so the tab {now} is current."),
+        });
+    }
+    Ok(result)
 }
 
 pub(super) const SETTLE: Tool = Tool {
@@ -65,18 +74,29 @@ pub(super) const SETTLE: Tool = Tool {
 };
 
 #[derive(Deserialize, JsonSchema)]
-struct Settle {
+#[serde(default)]
+pub(super) struct Settle {
     /// Page time to allow.
-    #[serde(default = "number::<2000>")]
-    max_ms: usize,
+    max_ms: u64,
     /// Turns of the event loop to allow.
-    #[serde(default = "number::<50>")]
     max_iters: usize,
 }
 
+impl Default for Settle {
+    fn default() -> Self {
+        Self { max_ms: 2000, max_iters: 50 }
+    }
+}
+
+impl Settle {
+    pub(super) fn settle(self, cx: &mut Context) -> Result<Settled> {
+        noting_new_page(cx, |tabs| tabs.settle(Duration::from_millis(self.max_ms), self.max_iters))
+    }
+}
+
 impl Call for Settle {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        browser.settle(web::SettleOptions { max_ms: self.max_ms as _, max_iters: self.max_iters as _ })
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        self.settle(cx)
     }
 }
 
@@ -86,13 +106,13 @@ pub(super) const WAIT_FOR: Tool = Tool {
     group: "interaction",
     summary: "Wait until text or a selector is in the page.",
     details: "Lets the page's scripts run until the visible text, the selector, or the text inside the \
-        selector is there. Gives ok: false when the time is up, and at once on a page without \
+        selector is there, in the page or its frames. Gives ok: false, and why, when the time is up, and at once on a page without \
         running scripts.",
     example: r#"{"text":"Order confirmed","timeout_ms":10000}"#,
     effects: Effects::MOVES,
     plain_text: false,
     shorthand: &["text..."],
-    handler: Handler::of::<WaitFor>(),
+    handler: Handler::of_action::<WaitFor>(),
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -108,8 +128,8 @@ struct WaitFor {
     timeout_ms: usize,
 }
 
-impl Call for WaitFor {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+impl Act for WaitFor {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
         let within = self.selector.as_deref().map(selector).transpose()?;
         let text = self.text.as_deref().filter(|text| !text.trim().is_empty());
         if text.is_none() && within.is_none() {
@@ -123,34 +143,31 @@ impl Call for WaitFor {
                 within.is_some_and(|within| page.dom.select_first(page.document, within).is_some())
             }
         };
-        browser.act(|browser| {
-            loop {
-                browser.load_sheets();
-                let (page, styles) = (browser.page.navigation_id.clone(), browser.page.styles.clone());
-                let holds =
-                    |dom: &Dom| is_there(&reader::Page::new(dom, &styles, dom.document())) != self.gone;
-                let patience = Duration::from_millis(self.timeout_ms as u64);
-                let met = match &browser.page.scripts {
-                    Some(scripts) => scripts.wait_until(holds, patience, browser.budget()),
-                    None => holds(&browser.page.dom.borrow()),
-                };
-                browser.follow_scripts()?;
-                match (met, browser.page.scripts.is_some()) {
-                    _ if browser.page.navigation_id != page => {}
-                    (true, _) => return Ok(()),
-                    (false, true) => {
-                        return Err(Failure::Refused(format!(
-                            "that did not happen within {} ms",
-                            self.timeout_ms
-                        )));
-                    }
-                    (false, false) => {
-                        return Err(Failure::Refused(
-                            "it is not so, and without scripts the page cannot change".into(),
-                        ));
-                    }
-                }
+        let mut holds = |page: &Page| page.read_each(is_there).contains(&true) != self.gone;
+        act(cx, Needs::Scripts, |actor| {
+            actor.page().load_frames();
+            match actor.cx.tabs.wait_until(Duration::from_millis(self.timeout_ms as u64), &mut holds)? {
+                true => Ok(()),
+                false => Err(Failure::Refused(why_not(actor.page(), self.timeout_ms))),
             }
         })
     }
+}
+
+/// What a page shows of why it did not change as awaited.
+fn why_not(page: &Page, timeout_ms: usize) -> String {
+    if page.mode() == Mode::Static {
+        return "it is not so, and without scripts the page cannot change".into();
+    }
+    let (report, pending) = (page.report(), page.pending_requests());
+    let causes = [
+        report.limits_hit.last().map(ToString::to_string),
+        report.errors.last().map(|error| format!("the latest script error is {error}")),
+        report.fetch_errors.last().map(|error| format!("the latest failed request is {error}")),
+        (pending > 0).then(|| format!("{pending} requests are still unanswered")),
+    ];
+    let causes: Vec<_> = causes.into_iter().flatten().collect();
+    let causes =
+        if causes.is_empty() { "the page is at rest, with no error".into() } else { causes.join("; ") };
+    format!("that did not happen within {timeout_ms} ms; {causes}")
 }

@@ -1,4 +1,4 @@
-//! Tools for what a session keeps and saves: cookies, state and downloads.
+//! Tools for what a session keeps: cookies and state.
 
 use net::state::State;
 use net::{Cookie, SameSite};
@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Call, DONE, Effects, Handler, Tool, to_json};
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::navigation::absolute_url;
+use crate::urls::absolute_url;
 use crate::{files, state};
 
 pub(super) const COOKIES_SET: Tool = Tool {
@@ -41,8 +41,8 @@ struct Added {
 }
 
 impl Call for CookiesSet {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        let open_page = browser.page.source.is_some().then(|| browser.page.url());
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        let open_page = cx.page().source.is_some().then(|| cx.page().url());
         let site = self.url.as_deref().map(absolute_url).transpose()?.or(open_page);
         let refuse = |cause: String| Error::invalid_params(format!("no cookie was added: {cause}"));
         let parse = |(number, item): (usize, &Value)| {
@@ -50,7 +50,7 @@ impl Call for CookiesSet {
                 .map_err(|cause| refuse(format!("cookie {number}: {cause}")))
         };
         let cookies = (1..).zip(&self.cookies).map(parse).collect::<Result<Vec<_>>>()?;
-        browser.durable.client.cookies().insert_all(cookies).map_err(|cause| refuse(cause.to_string()))?;
+        cx.client().cookies().insert_all(cookies).map_err(|cause| refuse(cause.to_string()))?;
         Ok(Added { added: self.cookies.len() })
     }
 }
@@ -100,8 +100,8 @@ impl From<Cookie> for Listed {
 }
 
 impl Call for CookiesGet {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        Ok(browser.durable.client.cookies().all().into_iter().map(Listed::from).collect::<Vec<_>>())
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        Ok(cx.client().cookies().all().into_iter().map(Listed::from).collect::<Vec<_>>())
     }
 }
 
@@ -122,9 +122,9 @@ pub(super) const COOKIES_CLEAR: Tool = Tool {
 struct CookiesClear {}
 
 impl Call for CookiesClear {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        browser.durable.client.cookies().clear();
-        browser.durable.client.clear_cache();
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        cx.client().cookies().clear();
+        cx.client().clear_cache();
         Ok(DONE)
     }
 }
@@ -165,10 +165,10 @@ impl Moved {
 }
 
 impl Call for StateExport {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        let exported = browser.durable.export_state();
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        let exported = state::export(&cx.tabs.profile);
         let Some(name) = self.path else { return to_json(exported) };
-        let path = files::locate(browser.config(), &name)?;
+        let path = files::locate(&cx.config, &name)?;
         state::write(&path, &exported)?;
         to_json(Moved::of(&exported, Some(path.display().to_string())))
     }
@@ -197,69 +197,15 @@ struct StateImport {
 }
 
 impl Call for StateImport {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let imported = match (&self.path, self.state) {
-            (Some(name), None) => {
-                state::read(&files::locate(browser.config(), name)?, browser.config().max_body_bytes)
-            }
+            (Some(name), None) => state::read(&files::locate(&cx.config, name)?, cx.config.max_body_bytes),
             (None, Some(Value::String(text))) => state::parse("state", &text),
             (None, Some(value)) => state::parse("state", &format!("{value:#}")),
             _ => Err(Error::invalid_params("state_import: give either `path` or `state`")),
         }?;
         let moved = Moved::of(&imported, self.path);
-        browser.durable.import_state(imported)?;
+        state::import(&cx.tabs.profile, imported)?;
         Ok(moved)
-    }
-}
-
-pub(super) const DOWNLOAD: Tool = Tool {
-    name: "download",
-    title: "Download",
-    group: "session",
-    summary: "Save a URL or link to a file.",
-    details: "Streams with the session's cookies, and leaves the page as it is. Without `path`, or with a \
-        folder, the file gets the server's name and never replaces another. An HTTP error saves \
-        nothing.",
-    example: r#"{"url":"https://example.com/report.csv","path":"report.csv"}"#,
-    effects: Effects::ACTS,
-    plain_text: false,
-    shorthand: &["url", "path"],
-    handler: Handler::of::<Download>(),
-};
-
-#[derive(Deserialize, JsonSchema)]
-struct Download {
-    url: Option<String>,
-    /// A link, image or other element with an href or src.
-    r#ref: Option<String>,
-    /// A file or folder; by default the --files folder, or else the current one.
-    path: Option<String>,
-}
-
-impl Call for Download {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        let deadline = browser.call.deadline;
-        let request = |url| net::Request::get(url, net::Destination::Download, deadline);
-        let (request, suggested) = match (self.url, self.r#ref) {
-            (Some(url), None) => (request(absolute_url(&url)?), None),
-            (None, Some(reference)) => {
-                let node = browser.page.element(&reference)?;
-                let dom = browser.page.dom.borrow();
-                let link = dom.flat_path(node).find(|&node| dom.link_href(node).is_some());
-                let address = link.and_then(|link| dom.link_href(link)).or_else(|| dom.attr(node, "src"));
-                let url = address.and_then(|address| dom.resolve_url(node, address));
-                let url = url.ok_or_else(|| {
-                    Error::invalid_params(format!("{reference} has no href or src to download"))
-                })?;
-                let suggested =
-                    link.and_then(|link| dom.attr(link, "download")).filter(|name| !name.is_empty());
-                (
-                    request(url).initiated_by(browser.page.initiator(dom.owner(node))),
-                    suggested.map(str::to_owned),
-                )
-            }
-            _ => return Err(Error::invalid_params("download: give either `url` or `ref`")),
-        };
-        browser.download(request, self.path.as_deref(), suggested)
     }
 }

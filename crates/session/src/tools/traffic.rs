@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::params::{number, within};
 use super::{Call, DONE, Effects, Handler, Tool, to_json};
-use crate::browser::Browser;
+use crate::context::Context;
 use crate::error::Result;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -18,15 +18,15 @@ struct Scope {
 }
 
 impl Scope {
-    fn captures<'a>(&mut self, browser: &'a mut Browser) -> Vec<&'a Capture> {
-        if self.nav_id.is_none() && browser.page.scripts.is_none() {
-            browser.advise("Only scripts fetch data, and the page was loaded without exec_scripts.");
+    fn with_captures<T>(&mut self, cx: &mut Context, look: impl FnOnce(&[&Capture]) -> T) -> T {
+        if self.nav_id.is_none() && cx.page().mode() == tab::Mode::Static {
+            cx.advise("Only scripts fetch data, and the page was loaded without exec_scripts.");
         }
-        let mut captures =
-            browser.captures.of(self.nav_id.get_or_insert_with(|| browser.page.navigation_id.clone()));
+        let kept = cx.records.captures.borrow();
+        let mut captures = kept.of(self.nav_id.get_or_insert_with(|| cx.page().id().to_string()));
         let host = self.host.as_deref().unwrap_or("").to_lowercase();
         captures.retain(|capture| capture.summary.url.host_str().unwrap_or("").contains(&host));
-        captures
+        look(&captures)
     }
 }
 
@@ -54,9 +54,9 @@ struct NetworkStores {
 }
 
 impl Call for NetworkStores {
-    fn run(mut self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(mut self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let limit = within("limit", self.limit, 1, 100)?;
-        to_json(network::ranked(&self.scope.captures(browser), limit))
+        self.scope.with_captures(cx, |captures| to_json(network::ranked(captures, limit)))
     }
 }
 
@@ -94,14 +94,11 @@ struct Extracted {
 }
 
 impl Call for NetworkExtract {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let Self { query, types, mut scope, limit } = self;
-        let found = network::network_extract(
-            &scope.captures(browser),
-            query.as_deref(),
-            &types.unwrap_or_default(),
-            limit,
-        );
+        let found = scope.with_captures(cx, |captures| {
+            network::network_extract(captures, query.as_deref(), &types.unwrap_or_default(), limit)
+        });
         Ok(Extracted { query, scope, found })
     }
 }
@@ -123,8 +120,8 @@ pub(super) const NETWORK_STORES_CLEAR: Tool = Tool {
 struct NetworkStoresClear {}
 
 impl Call for NetworkStoresClear {
-    fn run(self, browser: &mut Browser) -> Result<impl Serialize + use<>> {
-        browser.captures.clear();
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        cx.records.captures.borrow_mut().clear();
         Ok(DONE)
     }
 }

@@ -203,7 +203,7 @@ fn hint(facts: &Facts, reason: Reason) -> &'static str {
             "Scripts ran without an error, yet the content is still missing. Wait for it, or use a real browser."
         }
         Reason::ThinShell => {
-            "The content is missing until scripts run. Load the page again with exec_scripts."
+            "The content is missing until scripts run. Start them: reload with exec_scripts."
         }
         Reason::UnsupportedJsFeature => {
             "A script failed before the page was finished; evidence names the cause. Use a real browser, \
@@ -239,7 +239,7 @@ fn options(facts: &Facts, reason: Reason) -> Vec<Choice> {
         Reason::ServerError => vec![again("retry")],
         Reason::ThinShell if facts.scripts.is_some() => vec![other_way("try_extract"), real_browser()],
         Reason::ThinShell => {
-            let (tool, params) = super::steps::with_scripts(facts);
+            let (tool, params) = super::steps::with_scripts();
             vec![Choice::call("retry_exec_scripts", tool, Some(params)), other_way("try_extract")]
         }
         Reason::UnsupportedJsFeature => vec![other_way("extract_alternate"), real_browser()],

@@ -36,12 +36,9 @@ pub(super) fn worthwhile(facts: &Facts, reason: Option<Reason>) -> Vec<Step> {
     steps
 }
 
-/// The call that shows this page with its scripts, without repeating a POST.
-pub(super) fn with_scripts(facts: &Facts) -> (&'static str, Value) {
-    match facts.from_post {
-        true => ("reload", json!({ "exec_scripts": true })),
-        false => ("navigate", json!({ "url": facts.url, "exec_scripts": true })),
-    }
+/// The call that runs the page's scripts, from the response that is already held.
+pub(super) fn with_scripts() -> (&'static str, Value) {
+    ("reload", json!({ "exec_scripts": true }))
 }
 
 fn for_escalation(facts: &Facts, reason: Reason) -> Vec<Step> {
@@ -57,7 +54,7 @@ fn for_escalation(facts: &Facts, reason: Reason) -> Vec<Step> {
         Reason::RateLimited | Reason::ServerError => vec![step("reload", "after a wait", 0.7)],
         Reason::HttpError => vec![read("for what to correct")],
         Reason::ThinShell if facts.scripts.is_none() => {
-            let (tool, params) = with_scripts(facts);
+            let (tool, params) = with_scripts();
             vec![step(tool, "to run the page's scripts", 0.9).with(params)]
         }
         Reason::ThinShell => vec![step("wait_for", "if the content comes late", 0.75), hand_off],
@@ -73,7 +70,7 @@ fn for_escalation(facts: &Facts, reason: Reason) -> Vec<Step> {
 fn for_content(facts: &Facts) -> Vec<Step> {
     let content = &facts.content;
     if content.binary {
-        return vec![step("download", "to save the file", 0.9).with(json!({ "url": facts.url }))];
+        return vec![step("download", "to save the file", 0.9).with(json!({}))];
     }
     let short = content.text_chars < SHORT_PAGE_CHARS;
     let mut steps = vec![step("read", "for the main content", 0.8).with(json!({}))];

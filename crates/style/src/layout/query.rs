@@ -46,7 +46,9 @@ impl Layout<'_> {
                 return false;
             }
             match dom.flat_parent(node) {
-                Some(document) if dom.is_document(document) => return dom.has_window(document),
+                Some(document) if dom.is_document(document) => {
+                    return dom.is_displayed(document);
+                }
                 Some(parent) => node = parent,
                 None => return false,
             }

@@ -18,9 +18,7 @@ fn settings_come_before_the_command_after_it_or_from_variables() {
         "b"
     );
     assert_eq!(agent_of(unbrowser(&["navigate", &url]).env("UNBROWSER_USER_AGENT", "c")), "c");
-    assert!(
-        agent_of(unbrowser(&["navigate", &url]).env("UNBROWSER_TIMEOUT_MS", "")).starts_with("unbrowser/")
-    );
+    assert!(agent_of(unbrowser(&["navigate", &url]).env("UNBROWSER_TIMEOUT_MS", "")).contains("unbrowser/"));
     let (_, events) = succeeds(unbrowser(&["navigate", &url]).env("UNBROWSER_EVENTS", "1"));
     assert!(events.starts_with(r#"{"event":"navigate""#));
 }

@@ -108,6 +108,8 @@ impl Page {
         }
         let released = self.dom.borrow_mut().collect_garbage(held);
         self.styles.forget(&released);
+        let dom = self.dom.borrow();
+        self.makers.borrow_mut().retain(|&document, _| dom.is_document(document));
     }
 
     /// False if nothing is detached.

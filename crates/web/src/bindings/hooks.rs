@@ -29,6 +29,9 @@ impl Realm {
                 call.this = self.global.clone();
             }
             call.object = call.this.native();
+            if let Some(window) = call.object.as_deref().and_then(crate::frames::unwrap) {
+                (call.this, call.object) = (window.global.clone(), None);
+            }
             if call.object.is_none() {
                 // Members of a window act on their own realm.
                 let realm = self.page.realm_with_global(&call.this).ok_or_else(illegal_invocation)?;
@@ -185,6 +188,6 @@ impl js::Hooks for Realm {
     }
 
     fn panicked(&self, message: &str) {
-        self.page.journal.error(message.to_owned());
+        self.emit(browsing::Problem::Script(message.to_owned()));
     }
 }

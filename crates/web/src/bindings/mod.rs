@@ -63,6 +63,7 @@ mod object;
 mod registry;
 
 pub use ::dom::{Dom, NodeId};
+pub use browsing::Limit;
 pub use js::{Error, Flags, Kept, Result, Value, dom_error, range_error, type_error};
 
 pub use self::call::Call;

@@ -118,7 +118,7 @@ impl Realm {
             return Ok(wrapper);
         }
         let (document, interface) = (self.dom().owner(node), self.node_interface(node));
-        let home = if self.document == document { None } else { self.page.realm_of(document) };
+        let home = if self.document == document { None } else { self.page.home_of(document) };
         let home = home.as_deref().unwrap_or(self);
         home.wrap_as(node, interface, &home.prototype(interface)?)
     }
@@ -126,6 +126,10 @@ impl Realm {
     pub(super) fn wrap_as(&self, node: NodeId, interface: &'static Interface, prototype: &Value) -> Result {
         let wrapper = self.instantiate(prototype, Object::new(interface, Link::Is(node), None))?;
         self.page.set_wrapper(node, wrapper.clone());
+        let document = self.dom().owner(node);
+        if document != self.document {
+            self.page.makers.borrow_mut().entry(document).or_insert_with(|| self.handle());
+        }
         crate::events::adopt_attributes(self, node, &wrapper);
         Ok(wrapper)
     }

@@ -204,7 +204,7 @@ class Deserializer {
 const unpackBytes = (packed) =>
   typeof packed === "string" ? Uint8Array.fromBase64(packed) : new Uint8Array(packed);
 
-/** A message for `deserialize`, in this realm or another. What `transfer` lists is taken from its owner. */
+/** Lists of primitives, bytes and handles, for `deserialize` in any realm. Transfers leave their owner. */
 export function serialize(value, transfer = []) {
   if (!isObject(transfer)) throw new TypeError("The transfer list cannot be converted to a sequence.");
   const items = [...transfer];
@@ -215,11 +215,11 @@ export function serialize(value, transfer = []) {
   }
   const record = new Serializer(ports, (bytes) => bytes.slice()).write(value);
   for (const buffer of buffers) buffer.transfer(0);
-  return { record, endpoints: ports.map((port) => load("messaging/endpoint.js").detach(port)) };
+  return [record, ports.map((port) => load("messaging/endpoint.js").detach(port))];
 }
 
 /** The `data` and `ports` of a message. */
-export function deserialize({ record, endpoints }) {
+export function deserialize([record, endpoints]) {
   const ports = Array.from(endpoints, (endpoint) => load("messaging/channel.js").createPort(endpoint));
   return { data: new Deserializer(ports).read(record), ports };
 }

@@ -1,5 +1,8 @@
-//! `structuredClone`, and the same for messages between windows and for history state.
+//! `structuredClone`, and the same for messages between realms and for history state.
 
+mod message;
+
+pub(crate) use self::message::Message;
 use crate::bindings::*;
 
 pub static MODULE: Module =
@@ -8,15 +11,24 @@ pub static MODULE: Module =
 static CLONE: Library = library!("clone/clone.js");
 
 static GLOBAL: &[Member] = &[method("structuredClone", 1, |c| {
-    Ok(structured_clone(c, &c.value(0), &c.dictionary(1)?.value("transfer")?)?.0)
+    let (value, transfer) = (c.value(0), c.dictionary(1)?.value("transfer")?);
+    if is_plain(&value, &transfer) {
+        return Ok(value);
+    }
+    let record = c.call_library(&CLONE, "serialize", &[value, transfer])?;
+    c.get(&c.call_library(&CLONE, "deserialize", &[record])?, "data")
 })];
 
-/// A copy of `value` made in `target`, and the array of the ports that `transfer` moved there.
-pub fn structured_clone(target: &Realm, value: &Value, transfer: &Value) -> Result<(Value, Value)> {
-    if transfer.is_undefined() && !value.is_object() && !value.is_symbol() {
-        return Ok((value.clone(), target.array(Vec::new())));
-    }
-    let message = target.call_library(&CLONE, "serialize", &[value.clone(), transfer.clone()])?;
-    let copy = target.call_library(&CLONE, "deserialize", &[message])?;
-    Ok((target.get(&copy, "data")?, target.get(&copy, "ports")?))
+/// Schedulers post thousands of such messages, which need no cloning.
+fn is_plain(value: &Value, transfer: &Value) -> bool {
+    transfer.is_undefined() && !value.is_object() && !value.is_symbol()
+}
+
+/// The value as text that outlives the realm.
+pub fn to_stored(cx: &Realm, value: &Value) -> Result<String> {
+    cx.to_string(&cx.call_library(&CLONE, "toStored", std::slice::from_ref(value))?)
+}
+
+pub fn from_stored(cx: &Realm, text: &str) -> Result {
+    cx.call_library(&CLONE, "fromStored", &[cx.string(text)])
 }

@@ -22,10 +22,10 @@ enum Origin {
 }
 
 impl SheetData {
-    /// The sheet, if this realm may read and change its rules. Deviation: CORS does not grant that.
+    /// The sheet, if this realm may read and change its rules.
     pub fn readable(&self, cx: &Realm) -> Result<&Rc<Sheet>> {
         match &self.origin {
-            Origin::Fetched(url) if url.origin() != cx.origin() && url.scheme() != "data" => Err(dom_error(
+            Origin::Fetched(url) if !cx.page.tree.sheet_readers.allows(url, &cx.origin()) => Err(dom_error(
                 "SecurityError",
                 "Cannot access the rules of a style sheet from another origin.",
             )),

@@ -50,6 +50,7 @@ pub fn invoke_reactions(cx: &Realm) {
 
 fn drain(cx: &Realm, element: NodeId) {
     let reactions = cx.page.state::<Reactions>();
+    let cx = &cx.page.home_of(element).unwrap_or_else(|| cx.handle());
     let next = || reactions.queues.borrow_mut().get_mut(&element)?.pop_front();
     while let Some(pending) = next() {
         match (pending, cx.wrap(element)) {

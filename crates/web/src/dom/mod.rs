@@ -73,7 +73,7 @@ pub static MODULE: Module = Module::new()
     .effects(|cx, _| {
         // Readers copy text several times over, so it gets only a part of what scripts may use.
         if cx.mutate(Dom::weigh_if_due).is_some_and(|bytes| bytes > cx.page.host.limits.heap_bytes / 4) {
-            cx.limit_hit("the page's text and attributes outgrew a quarter of --max-script-heap-bytes");
+            cx.limit_hit(Limit::Text);
             cx.page.runtime.stop(js::Stop::HeapFull);
         }
         observer::schedule_notification(cx);
@@ -112,9 +112,9 @@ impl Realm {
     }
 
     pub(crate) fn too_many_nodes(&self) -> Error {
-        let message = format!("the page has more than {} nodes (--max-nodes)", self.page.host.limits.nodes);
-        self.limit_hit(message.clone());
-        dom_error("QuotaExceededError", message)
+        let limit = Limit::Nodes(self.page.host.limits.nodes);
+        self.limit_hit(limit);
+        dom_error("QuotaExceededError", limit.to_string())
     }
 }
 

@@ -2,6 +2,7 @@
 //! <https://dom.spec.whatwg.org/#mutation-observers>
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use ::dom::{Change, MutationRecord, ObserverId, ObserverOptions};
 use rustc_hash::FxHashMap;
@@ -13,8 +14,8 @@ use crate::events::Event;
 #[derive(Default)]
 struct Observers {
     last_id: Cell<ObserverId>,
-    /// Those that observe something.
-    active: RefCell<FxHashMap<ObserverId, Value>>,
+    /// Those that observe something, and the realms in which their records are made.
+    active: RefCell<FxHashMap<ObserverId, (Value, Rc<Realm>)>>,
     is_microtask_queued: Cell<bool>,
 }
 
@@ -30,7 +31,7 @@ pub static MUTATION_OBSERVER: Interface = Interface::new("MutationObserver")
     .members(&[
         method("observe", 1, |c| {
             let (id, target, options) = (*c.this::<ObserverId>()?, c.arg(0)?, options(&c.dictionary(1)?)?);
-            c.page.state::<Observers>().active.borrow_mut().insert(id, c.this.clone());
+            c.page.state::<Observers>().active.borrow_mut().insert(id, (c.this.clone(), c.handle()));
             c.ret(c.mutate(|dom| dom.observe(id, target, options)))
         }),
         method("disconnect", 0, |c| {
@@ -89,8 +90,9 @@ fn notify(cx: &Realm) -> Result<()> {
     observers.is_microtask_queued.set(false);
     let (with_records, slots) = cx.mutate(Dom::start_notifying);
     for id in with_records {
-        let (records, observer) = (take_records(cx, id)?, observers.active.borrow().get(&id).cloned());
-        if let Some(observer) = observer.filter(|_| !records.is_empty()) {
+        let Some((observer, cx)) = observers.active.borrow().get(&id).cloned() else { continue };
+        let records = take_records(&cx, id)?;
+        if !records.is_empty() {
             cx.invoke(
                 &observer.slot("callback").unwrap_or_default(),
                 &observer,

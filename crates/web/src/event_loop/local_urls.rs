@@ -12,7 +12,7 @@ use crate::realm::Realm;
 #[derive(Default)]
 pub struct ObjectUrls(pub RefCell<HashMap<String, (String, Bytes)>>);
 
-pub(super) fn fetch(cx: &Realm, request: &Request) -> Result<Response, net::Error> {
+pub(crate) fn fetch(cx: &Realm, request: &Request) -> Result<Response, net::Error> {
     let url = &request.url;
     let found = match url.scheme() {
         "data" => decode_data(url),
@@ -36,7 +36,7 @@ pub(super) fn fetch(cx: &Realm, request: &Request) -> Result<Response, net::Erro
         body,
         redirected: false,
         method: request.method.clone(),
-        space: cx.settings.initiator.space,
+        space: cx.environment().space(),
         tainting: Tainting::Basic,
         referrer: None,
     })

@@ -1,8 +1,8 @@
 //! One event loop for a page, its frames and its workers.
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#event-loops>
 //!
-//! `timers` and `requests` are its sources of tasks, `pacing` decides which of them are worth waiting for,
-//! and `settle` runs it until none is.
+//! `timers` and `requests` are its sources of tasks, and `turn` runs the next. On top of that, `pacing` decides which
+//! of them are worth waiting for, and `settle` turns the loop, skipping time, until none is.
 
 mod local_urls;
 mod pacing;
@@ -10,21 +10,24 @@ mod requests;
 mod settle;
 mod timers;
 mod traffic;
+mod turn;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use std::time::{Duration, Instant};
 
+use browsing::{Happening, Limit};
 use js::{Result, Stop, Value};
 
 pub use self::local_urls::ObjectUrls;
+pub(crate) use self::local_urls::fetch as fetch_local;
 use self::pacing::Lineage;
-pub(crate) use self::pacing::Patience;
+pub use self::pacing::Patience;
 pub use self::requests::RequestId;
-pub use self::settle::{SettleOptions, SettleReason, Settled};
+pub use self::settle::{SettleReason, Settled};
 pub use self::timers::TimerId;
-use crate::Budget;
+pub use self::turn::NextWake;
 use crate::page::Page;
 use crate::realm::Realm;
 
@@ -55,8 +58,10 @@ pub struct EventLoop {
     started: Instant,
     /// How far page time is ahead of real time.
     skipped: Cell<Duration>,
-    call_deadline: Cell<Instant>,
-    /// When the scripts' share of the call runs out. Waiting moves it on.
+    batch: turn::Batch,
+    /// What was left of the scripts' share of the call when they last stopped running. `None` after a limit has.
+    script_time: Cell<Option<Duration>>,
+    /// When that share runs out, while they run. Waiting moves it on.
     script_deadline: Cell<Instant>,
 }
 
@@ -83,7 +88,8 @@ impl EventLoop {
             microtasks_run: Cell::new(0),
             started: now,
             skipped: Cell::default(),
-            call_deadline: Cell::new(now),
+            batch: turn::Batch::default(),
+            script_time: Cell::new(Some(Duration::ZERO)),
             script_deadline: Cell::new(now),
         }
     }
@@ -93,18 +99,9 @@ impl EventLoop {
         Running(&self.depth)
     }
 
-    /// When the running call must end.
-    pub(crate) fn deadline(&self) -> Instant {
-        self.call_deadline.get()
-    }
-
     /// Page time since the page began.
     pub(crate) fn now(&self) -> Duration {
         self.started.elapsed() + self.skipped.get()
-    }
-
-    pub(crate) fn skipped(&self) -> Duration {
-        self.skipped.get()
     }
 
     pub(crate) fn has_tasks(&self) -> bool {
@@ -123,37 +120,43 @@ impl EventLoop {
 }
 
 impl Page {
-    /// Runs one of the session's calls within its budget, and records a limit that stopped it.
-    pub(crate) fn within<T>(&self, budget: Budget, call: impl FnOnce() -> T) -> T {
-        let script_deadline = Instant::now() + budget.script_time;
-        self.event_loop.call_deadline.set(budget.deadline);
-        self.event_loop.script_deadline.set(script_deadline);
+    /// When the running call must end.
+    pub(crate) fn deadline(&self) -> Instant {
+        self.host.deadline.get()
+    }
+
+    pub(crate) fn allow(&self, script_time: Duration) {
+        self.event_loop.script_time.set(Some(script_time));
         self.event_loop.lineage.take();
         self.event_loop.needs_render.set(true);
-        self.runtime.resume(script_deadline.min(budget.deadline));
-        let result = call();
+        self.event_loop.batch.end();
+    }
+
+    /// Runs scripts within what they are allowed, and tells of a limit that stopped them.
+    pub(crate) fn within<T>(&self, work: impl FnOnce() -> T) -> T {
+        let Some(script_time) = self.event_loop.script_time.get() else { return work() };
+        let script_deadline = Instant::now() + script_time;
+        self.event_loop.script_deadline.set(script_deadline);
+        self.runtime.resume(script_deadline.min(self.deadline()));
+        let result = work();
+        let left = self.event_loop.script_deadline.get().saturating_duration_since(Instant::now());
+        self.event_loop.script_time.set(self.runtime.stopped().is_none().then_some(left));
         if let Some(stop) = self.runtime.stopped() {
             // What an interrupted script queued would only spend the next call's budget too.
             while self.runtime.run_microtask().is_some() {}
-            self.journal.report().interrupted += 1;
-            self.journal.report().budget_exhausted |= stop == Stop::Deadline;
-            self.journal.limit_hit(self.describe_stop(stop));
+            self.top().emit(Happening::ScriptInterrupted { out_of_time: stop == Stop::Deadline });
+            self.top().limit_hit(self.limit_of(stop));
         }
         result
     }
 
-    pub(crate) fn describe_stop(&self, stop: Stop) -> String {
+    pub(crate) fn limit_of(&self, stop: Stop) -> Limit {
         match stop {
-            Stop::HeapFull => format!(
-                "scripts filled their heap of {} bytes (--max-script-heap-bytes)",
-                self.host.limits.heap_bytes
-            ),
-            Stop::Deadline if self.event_loop.script_deadline.get() < self.event_loop.deadline() => {
-                "scripts used up their time (--script-eval-budget-ms)".into()
-            }
-            Stop::Deadline => "the call ran out of time (--timeout-ms)".into(),
-            Stop::Halted => format!("scripts made more than {} nodes (--max-nodes)", self.host.limits.nodes),
-            Stop::Cancelled => "the call was cancelled".into(),
+            Stop::HeapFull => Limit::Heap(self.host.limits.heap_bytes),
+            Stop::Deadline if self.event_loop.script_deadline.get() < self.deadline() => Limit::ScriptTime,
+            Stop::Deadline => Limit::CallTime,
+            Stop::Halted => Limit::Nodes(self.host.limits.nodes),
+            Stop::Cancelled => Limit::Cancelled,
         }
     }
 
@@ -163,7 +166,7 @@ impl Page {
         let result = wait();
         let script_deadline = self.event_loop.script_deadline.get() + start.elapsed();
         self.event_loop.script_deadline.set(script_deadline);
-        self.runtime.set_deadline(script_deadline.min(self.event_loop.deadline()));
+        self.runtime.set_deadline(script_deadline.min(self.deadline()));
         result
     }
 
@@ -197,7 +200,7 @@ impl Realm {
 
     fn queue(&self, task: Task) {
         if self.page.event_loop.tasks.borrow().len() >= MAX_QUEUED {
-            return self.limit_hit(format!("scripts queued more than {MAX_QUEUED} tasks"));
+            return self.limit_hit(Limit::Tasks(MAX_QUEUED));
         }
         self.page.event_loop.tasks.borrow_mut().push_back(task);
     }
@@ -241,8 +244,11 @@ impl Realm {
             && let Some(outcome) = runtime.run_microtask()
         {
             event_loop.microtasks_run.update(|count| count + 1);
-            if let Err(error) = outcome {
-                self.report_exception(js::Error::Thrown(error));
+            if let Err(error) = outcome
+                && runtime.poll().is_none()
+            {
+                // It may be of any realm, so this one's scripts are not told.
+                self.record_error("", &error);
             }
         }
     }

@@ -4,7 +4,7 @@
 //! and skipping time must not make a page send more requests than it would have. Telling them apart takes
 //! history, so each task inherits a [`Lineage`] from the one that caused it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
@@ -21,35 +21,66 @@ const POLL_PAUSE: Duration = ms(20);
 /// One request after a pause is a delayed load or a debounced search. This many are polling.
 const POLLS: u8 = 2;
 
-/// How long a run of the event loop waits.
+/// How long a run of the event loop waits. A run uses it up, so that one call can share it among its pages.
 #[derive(Clone, Copy)]
 pub struct Patience {
-    /// How much page time may be skipped.
+    /// How much page time may still be skipped.
     pub horizon: Duration,
     /// A request for data that has taken longer is taken for a long poll.
-    pub per_request: Duration,
-    /// Real time.
-    pub total: Duration,
+    pub(super) per_request: Duration,
+    pub(super) end: Instant,
     /// Waits and jumps.
-    pub max_iters: usize,
+    pub(super) max_iters: usize,
     /// Whether repeating timers and open streams are waited for as well.
-    pub for_everything: bool,
+    pub(super) for_everything: bool,
+    /// Whether the rest of the horizon passes even if no timer is within it, so that waits add up.
+    pub(super) adds_up: bool,
+    pub(super) in_real_time: bool,
 }
 
 impl Patience {
-    pub const LOAD: Self = Self {
-        horizon: ms(5000),
-        per_request: ms(5000),
-        total: ms(15_000),
-        max_iters: usize::MAX,
-        for_everything: false,
-    };
-    /// Long enough for a debounce and a transition; too short to see a notice dismiss itself.
-    pub const ACTION: Self = Self { horizon: ms(1500), total: ms(8000), ..Self::LOAD };
+    fn new(horizon: Duration, per_request: Duration, total: Duration) -> Self {
+        // No call lasts a day, and an `Instant` can overflow.
+        let [horizon, per_request, total] =
+            [horizon, per_request, total].map(|span| span.min(Duration::from_hours(24)));
+        Self {
+            horizon,
+            per_request,
+            end: Instant::now() + total,
+            max_iters: usize::MAX,
+            for_everything: false,
+            adds_up: false,
+            in_real_time: false,
+        }
+    }
 
-    /// For a caller that waits for something in particular.
-    pub fn until(limit: Duration) -> Self {
-        Self { horizon: limit, per_request: limit, total: limit, max_iters: usize::MAX, for_everything: true }
+    pub fn for_load() -> Self {
+        Self::new(ms(5000), ms(5000), ms(15_000))
+    }
+
+    /// Long enough for a debounce and a transition; too short to see a notice dismiss itself.
+    pub fn for_action() -> Self {
+        Self::new(ms(1500), ms(5000), ms(8000))
+    }
+
+    /// For a caller that lets pending work finish. `limit` bounds both real time and skipped page time.
+    pub fn for_pending_work(limit: Duration, max_iters: usize) -> Self {
+        Self { max_iters, ..Self::new(limit, Duration::MAX, limit) }
+    }
+
+    /// For a caller that waits for a promise.
+    pub fn for_everything(limit: Duration) -> Self {
+        Self { for_everything: true, ..Self::new(limit, limit, limit) }
+    }
+
+    /// For a caller that waits for the page to change.
+    pub fn for_change(limit: Duration) -> Self {
+        Self { adds_up: true, ..Self::for_everything(limit) }
+    }
+
+    /// The same on the real clock.
+    pub fn in_real_time(self) -> Self {
+        Self { horizon: Duration::ZERO, in_real_time: true, ..self }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use browsing::Limit;
+use browsing::inbox::Inbox;
 use js::Result;
 use net::{Destination, ErrorKind, Progress, Request, Response};
 use rustc_hash::FxHashMap;
@@ -18,6 +19,8 @@ use crate::realm::Realm;
 
 /// A request may outlive the call that made it, as a stream does, but not for ever.
 const LONGEST_REQUEST: Duration = Duration::from_secs(600);
+/// A poll this young will probably be answered soon.
+const JUST_STARTED: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RequestId(usize);
@@ -44,6 +47,8 @@ struct Pending {
     abort: net::Abort,
     started: Instant,
     in_background: bool,
+    /// Its answer has begun, and is not meant to end.
+    is_stream: bool,
 }
 
 pub(super) struct Requests {
@@ -51,21 +56,38 @@ pub(super) struct Requests {
     last_id: Cell<usize>,
     sent: Cell<usize>,
     pub completed: Cell<usize>,
-    sender: Sender<(RequestId, Arrival)>,
-    pub inbox: Receiver<(RequestId, Arrival)>,
+    inbox: Inbox<(Instant, RequestId, Arrival)>,
+    /// The first of the inbox, once it has been looked at.
+    next: RefCell<Option<(Instant, RequestId, Arrival)>>,
 }
 
 impl Requests {
     pub fn new() -> Self {
-        let (sender, inbox) = mpsc::channel();
         Self {
             pending: RefCell::default(),
             last_id: Cell::new(0),
             sent: Cell::new(0),
             completed: Cell::new(0),
-            sender,
-            inbox,
+            inbox: Inbox::default(),
+            next: RefCell::default(),
         }
+    }
+
+    /// When the first arrival that has not been received came.
+    pub fn next_arrival(&self) -> Option<Instant> {
+        let mut next = self.next.borrow_mut();
+        if next.is_none() {
+            *next = self.inbox.take();
+        }
+        next.as_ref().map(|(at, ..)| *at)
+    }
+
+    pub fn may_still_answer(&self) -> bool {
+        self.pending.borrow().values().any(|pending| !pending.is_stream)
+    }
+
+    pub fn has_just_started_one(&self) -> bool {
+        self.pending.borrow().values().any(|pending| pending.started.elapsed() < JUST_STARTED)
     }
 
     pub fn abort_where(&self, unwanted: fn(&Realm) -> bool) {
@@ -87,7 +109,7 @@ impl Requests {
     pub fn held_until(&self, patience: &Patience) -> Option<Instant> {
         let until = |pending: &Pending| match pending.exchange.destination {
             _ if pending.in_background => None,
-            Destination::Script => Some(pending.started + patience.total.max(patience.per_request)),
+            Destination::Script => Some(patience.end.max(pending.started + patience.per_request)),
             _ => Some(pending.started + patience.per_request),
         };
         self.pending.borrow().values().filter_map(until).max().filter(|&until| until > Instant::now())
@@ -99,25 +121,26 @@ impl Page {
         self.event_loop.requests.awaited()
     }
 
-    /// The task that hands an arrival to its listener. `None` if the request was aborted.
-    pub(super) fn receive(&self, id: RequestId, arrival: Arrival) -> Option<Task> {
+    /// The task that hands the next arrival to its listener. `None` if the request was aborted.
+    pub(super) fn receive(&self) -> Option<Task> {
         let requests = &self.event_loop.requests;
+        let (_, id, arrival) = requests.next.take()?;
         let mut pending = requests.pending.borrow_mut().remove(&id)?;
         let (realm, lineage) = (pending.realm.clone(), pending.lineage);
         let steps: Steps = match arrival {
             Arrival::Whole(fetched) => {
                 let Listener::Whole(listener) = pending.listener else { return None };
-                pending.exchange.record_whole(&self.journal, &fetched);
+                pending.exchange.record_whole(&realm, &fetched);
                 requests.completed.update(|count| count + 1);
                 Box::new(|cx| listener(cx, *fetched))
             }
             Arrival::Part(progress) => {
-                pending.exchange.record_part(&self.journal, &progress);
+                pending.exchange.record_part(&realm, &progress);
                 let Listener::Parts(listener) = &pending.listener else { return None };
                 let listener = listener.clone();
                 if let Progress::Head(head) = &progress {
-                    pending.in_background |=
-                        head.mime().is_some_and(|mime| mime.essence == "text/event-stream");
+                    pending.is_stream = head.mime().is_some_and(|mime| mime.essence == "text/event-stream");
+                    pending.in_background |= pending.is_stream;
                 }
                 if matches!(progress, Progress::End(_)) {
                     requests.completed.update(|count| count + 1);
@@ -157,12 +180,12 @@ impl Realm {
 
     /// Blocks until the response is there, or the call's deadline.
     pub fn fetch_now(&self, mut request: Request) -> Fetched {
-        request.deadline = request.deadline.min(self.page.event_loop.deadline());
+        request.deadline = request.deadline.min(self.page.deadline());
         let mut exchange = Exchange::of(&request);
         let fetched = self
             .answer_locally(&request)
             .unwrap_or_else(|| self.page.waiting(|| self.page.host.client.fetch(request)));
-        exchange.record_whole(&self.page.journal, &fetched);
+        exchange.record_whole(self, &fetched);
         fetched
     }
 
@@ -185,9 +208,8 @@ impl Realm {
         requests.last_id.update(|id| id + 1);
         event_loop.lineage.update(Lineage::after_request);
         let (id, sender, exchange) =
-            (RequestId(requests.last_id.get()), requests.sender.clone(), Exchange::of(&request));
-        // Sending fails only when the page is gone.
-        let send = move |arrival| drop(sender.send((id, arrival)));
+            (RequestId(requests.last_id.get()), requests.inbox.address(), Exchange::of(&request));
+        let send = move |arrival| sender.send((Instant::now(), id, arrival));
         let abort = match (self.answer_locally(&request), &listener) {
             (None, Listener::Whole(_)) => {
                 client.start(request, move |fetched| send(Arrival::Whole(Box::new(fetched))))
@@ -214,6 +236,7 @@ impl Realm {
             abort,
             started: Instant::now(),
             in_background,
+            is_stream: false,
         };
         requests.pending.borrow_mut().insert(id, pending);
         id
@@ -227,9 +250,8 @@ impl Realm {
         let (sent, limit) = (&self.page.event_loop.requests.sent, self.page.host.limits.requests);
         sent.update(|count| count + 1);
         (sent.get() > limit).then(|| {
-            let message = format!("the page made more than {limit} requests (--max-requests)");
-            self.limit_hit(message.clone());
-            Err(net::Error::new(ErrorKind::TooLarge, message))
+            self.limit_hit(Limit::Requests(limit));
+            Err(net::Error::new(ErrorKind::TooLarge, Limit::Requests(limit).to_string()))
         })
     }
 }

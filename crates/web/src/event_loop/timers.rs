@@ -95,7 +95,7 @@ impl Realm {
         timers.last_id += 1;
         let id = TimerId(timers.last_id);
         if timers.len() >= MAX_QUEUED {
-            self.limit_hit(format!("scripts set more than {MAX_QUEUED} timers"));
+            self.limit_hit(browsing::Limit::Timers(MAX_QUEUED));
         } else if self.is_active() {
             timers.places.insert(id, (pace, due));
             timers.queues[pace as usize].insert((due, id), Task { lineage, ..self.task(steps) });

@@ -1,12 +1,11 @@
-//! What the journal learns of each request: that it was made, whether it failed, and the data that it brought.
+//! What the tab's events tell of each request: that it was made, whether it failed, and the data that it brought.
 
+use browsing::{Capture, Happening, RequestRecord};
 use net::{Bytes, Destination, ErrorKind, Progress, Request, Response};
 use url::Url;
 
-use crate::journal::Journal;
-use crate::{Capture, RequestRecord};
+use crate::realm::Realm;
 
-/// Of one response, and of all that are not yet taken.
 const MAX_CAPTURE_BYTES: usize = 16 << 20;
 
 pub(super) struct Exchange {
@@ -29,17 +28,17 @@ impl Exchange {
         }
     }
 
-    pub fn record_whole(&mut self, journal: &Journal, fetched: &Result<Response, net::Error>) {
-        self.record(journal, fetched.as_ref().map(|response| response.status));
+    pub fn record_whole(&mut self, cx: &Realm, fetched: &Result<Response, net::Error>) {
+        self.record(cx, fetched.as_ref().map(|response| response.status));
         if let Some(response) = fetched.as_ref().ok().filter(|response| self.wants_capture(response)) {
-            self.capture(journal, response, response.body.clone());
+            self.capture(cx, response, response.body.clone());
         }
     }
 
-    pub fn record_part(&mut self, journal: &Journal, progress: &Progress) {
+    pub fn record_part(&mut self, cx: &Realm, progress: &Progress) {
         match progress {
             Progress::Head(head) => {
-                self.record(journal, Ok(head.status));
+                self.record(cx, Ok(head.status));
                 self.partial = self.wants_capture(head).then(|| (head.clone(), Vec::new()));
             }
             Progress::Chunk(chunk) => {
@@ -48,27 +47,28 @@ impl Exchange {
             }
             Progress::End(Ok(())) => {
                 if let Some((head, body)) = self.partial.take() {
-                    self.capture(journal, &head, body.into());
+                    self.capture(cx, &head, body.into());
                 }
             }
-            Progress::End(Err(error)) => self.record(journal, Err(error)),
+            Progress::End(Err(error)) => self.record(cx, Err(error)),
         }
     }
 
-    fn record(&mut self, journal: &Journal, outcome: Result<u16, &net::Error>) {
+    fn record(&mut self, cx: &Realm, outcome: Result<u16, &net::Error>) {
         let over_limit = outcome.is_err_and(|error| error.kind == ErrorKind::TooLarge);
         if !std::mem::replace(&mut self.answered, true) && self.url.has_host() && !over_limit {
-            journal.activity().requests.push(RequestRecord {
+            cx.emit(Happening::Request(RequestRecord {
                 method: self.method.clone(),
                 url: self.url.clone(),
                 status: outcome.ok(),
-            });
+                destination: self.destination,
+            }));
         }
         match outcome {
             _ if self.destination == Destination::Style => {}
             Ok(..400) => {}
-            Ok(status) => journal.fetch_error(format!("{}: HTTP {status}", net::describe_url(&self.url))),
-            Err(error) => journal.fetch_error(error.message.clone()),
+            Ok(status) => cx.fetch_error(format!("{}: HTTP {status}", net::describe_url(&self.url))),
+            Err(error) => cx.fetch_error(error.message.clone()),
         }
     }
 
@@ -78,7 +78,7 @@ impl Exchange {
             && response.tainting != net::Tainting::Opaque
     }
 
-    fn capture(&self, journal: &Journal, response: &Response, body: Bytes) {
+    fn capture(&self, cx: &Realm, response: &Response, body: Bytes) {
         let content_type = response.header("content-type").unwrap_or_default().to_owned();
         let capture = Capture {
             url: response.url.clone(),
@@ -87,6 +87,8 @@ impl Exchange {
             content_type,
             body,
         };
-        journal.capture(capture, MAX_CAPTURE_BYTES);
+        if capture.body.len() <= MAX_CAPTURE_BYTES {
+            cx.emit(Happening::Data(capture));
+        }
     }
 }

@@ -64,7 +64,14 @@ impl Event {
         data.trusted.set(self.trusted);
         let event = cx.create(self.interface, data)?;
         for (name, value) in self.fields {
-            event.set_slot(name, value(cx)?);
+            // An event that another window caused must not lead its listeners there.
+            let is_foreign = |node| cx.page.home_of(node).is_some_and(|home| home.origin() != cx.origin());
+            let value = match value(cx)? {
+                view if name == "view" && view.is_object() => cx.global.clone(),
+                value if value.node().is_some_and(is_foreign) => Value::NULL,
+                value => value,
+            };
+            event.set_slot(name, value);
         }
         Ok(event)
     }

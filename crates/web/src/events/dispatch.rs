@@ -48,7 +48,7 @@ impl Target {
     /// The window that it belongs to, or else `cx`.
     pub(super) fn realm(&self, cx: &Realm) -> Rc<Realm> {
         let home = match self {
-            Self::Node(node) => cx.page.realm_of(*node),
+            Self::Node(node) => cx.page.home_of(*node),
             Self::Object(value) => cx.page.realm_with_global(value),
         };
         home.unwrap_or_else(|| cx.handle())

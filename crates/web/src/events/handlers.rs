@@ -122,7 +122,9 @@ pub(super) fn run(cx: &Realm, target: &Value, event: &Value, data: &EventData) -
     } else {
         vec![event.clone()]
     };
-    if cx.call(&handler, target, &args)?.as_bool() == Some(is_window_error) {
+    let returned = cx.call(&handler, target, &args)?;
+    let asks_to_stay = event.implements(&super::BEFORE_UNLOAD_EVENT) && !returned.is_nullish();
+    if asks_to_stay || returned.as_bool() == Some(is_window_error) {
         data.cancel();
     }
     cx.ret(())

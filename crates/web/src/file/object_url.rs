@@ -23,7 +23,7 @@ fn create(c: &Call) -> Result {
     let held = c.page.state::<Held>();
     let total = held.0.get() + OVERHEAD_BYTES + blob.bytes.len();
     if total > c.page.host.limits.heap_bytes {
-        c.limit_hit("the page's object URLs hold too much; raise --max-script-heap-bytes");
+        c.limit_hit(Limit::ObjectUrls);
         return Err(dom_error("QuotaExceededError", "Too many object URLs."));
     }
     held.0.set(total);

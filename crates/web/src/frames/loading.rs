@@ -1,327 +1,183 @@
-//! The life of a frame's documents.
-//! <https://html.spec.whatwg.org/multipage/iframe-embed-object.html#process-the-iframe-attributes>
+//! Carries out the life of a frame's documents, on the event loop.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use dom::{DocumentInfo, Effect, Navigation};
-use net::{Destination, Initiator, Response};
+use browsing::{Format, Frame, Limit, Request, Source, Visit, is_frame};
+use dom::{DocumentInfo, Effect};
+use net::Destination;
 use rustc_hash::FxHashMap;
-use url::{Origin, Position, Url};
+use url::Origin;
 
-use super::{content, parent};
 use crate::bindings::*;
 use crate::events::Event;
-use crate::realm::Settings;
 use crate::script::{self, LoadDelay};
-use crate::window::{self, Name};
+use crate::window;
 
 /// A realm lasts as long as its page, so frames that keep reloading are bounded too.
 const DOCUMENTS_PER_FRAME: usize = 20;
-/// A page may show itself in a frame, but not in that frame's frame.
-const MAX_SELF_NESTING: usize = 2;
 
+/// The navigations under way, by frame element.
 #[derive(Default)]
-struct Frames(RefCell<FxHashMap<NodeId, Frame>>);
+struct Loads(RefCell<FxHashMap<NodeId, Load>>);
 
-#[derive(Default)]
-struct Frame {
-    /// Whether it has had a document other than its first, blank one.
-    navigated: bool,
-    /// Counts navigations, so that a superseded one can tell.
-    attempt: usize,
+struct Load {
+    /// Lives for as long as no later navigation has taken this one's place.
+    _attempt: Rc<()>,
     /// The request under way, and the origin that it is for.
     request: Option<(RequestId, Origin)>,
+    has_committed: bool,
     /// Holds back the parent's `load` event.
-    delay: Option<LoadDelay>,
-}
-
-/// What a new document is made from.
-enum Content {
-    Markup(&'static str, String),
-    Fetched(Box<Response>),
-    /// The fetch failed.
-    Nothing,
-}
-
-fn with_frame<T>(cx: &Realm, frame: NodeId, change: impl FnOnce(&mut Frame) -> T) -> Option<T> {
-    cx.page.state::<Frames>().0.borrow_mut().get_mut(&frame).map(change)
-}
-
-pub fn frames_in(window: &Realm) -> Vec<NodeId> {
-    let dom = window.dom();
-    window
-        .page
-        .state::<Frames>()
-        .0
-        .borrow()
-        .keys()
-        .copied()
-        .filter(|&frame| dom.owner(frame) == window.document)
-        .collect()
+    _delay: LoadDelay,
 }
 
 /// Whether the frame's first document is on its way from an origin other than the viewer's.
-pub fn is_bound_elsewhere(viewer: &Realm, frame: NodeId) -> bool {
-    with_frame(viewer, frame, |frame| {
-        !frame.navigated && frame.request.as_ref().is_some_and(|(_, origin)| *origin != viewer.origin())
-    }) == Some(true)
+pub fn is_bound_elsewhere(viewer: &Realm, frame: &Frame) -> bool {
+    let loads = viewer.page.state::<Loads>();
+    let is_elsewhere =
+        |load: &Load| load.request.as_ref().is_some_and(|(_, origin)| *origin != viewer.origin());
+    frame.is_initial()
+        && frame.element.is_some_and(|element| loads.0.borrow().get(&element).is_some_and(is_elsewhere))
 }
 
 pub fn follow(cx: &Realm, effects: &[Effect]) {
-    let is_frame = |node| matches!(cx.dom().tag(node), "iframe" | "frame");
-    for effect in effects {
-        let outcome = match *effect {
-            Effect::Connected(frame) if is_frame(frame) => attach(cx, frame),
-            Effect::Disconnected(frame) => Ok(detach(cx, frame)),
-            Effect::AttributeChanged { element, ref name, .. }
-                if &**name == "srcdoc" || (&**name == "src" && !cx.dom().has_attr(element, "srcdoc")) =>
-            {
-                content(cx, element).map_or(Ok(()), |window| follow_attributes(&window, element, false))
+    let tree = &cx.page.tree;
+    for effect in effects.iter().filter(|effect| is_frame(&cx.dom(), effect.element())) {
+        let frame = tree.frame_in(effect.element());
+        match (effect, frame) {
+            (Effect::Connected(element), None) => attach(cx, *element),
+            (Effect::Disconnected(_), Some(frame)) => {
+                tree.detach(&mut cx.dom_mut(), &frame);
+                sweep(&cx.page);
             }
-            _ => Ok(()),
-        };
-        outcome.unwrap_or_else(|error| cx.report_exception(error));
+            (Effect::AttributeChanged { element, name, .. }, Some(frame))
+                if &**name == "srcdoc" || (&**name == "src" && !cx.dom().has_attr(*element, "srcdoc")) =>
+            {
+                let visit = tree.visit_of_element(&cx.dom(), &frame);
+                visit.into_iter().for_each(|visit| navigate(&cx.page, &frame, visit));
+            }
+            _ => {}
+        }
     }
 }
 
-fn attach(cx: &Realm, frame: NodeId) -> Result<()> {
-    let (frames, limit) = (cx.page.state::<Frames>(), cx.page.host.limits.frames);
-    let Some(owner) =
-        cx.page.realm_of(frame).filter(|owner| owner.is_active() && cx.dom().is_connected(frame))
-    else {
-        return Ok(());
-    };
-    if frames.0.borrow().contains_key(&frame) {
-        return Ok(());
-    }
-    if frames.0.borrow().len() >= limit {
-        cx.limit_hit(format!("the page has more than {limit} frames (--max-frames)"));
-        return Ok(());
-    }
-    let blank = DocumentInfo { quirks: dom::QuirksMode::Quirks, ..DocumentInfo::default() };
-    let Some(window) = new_window(&owner, frame, blank, inherited(&owner))? else { return Ok(()) };
-    frames.0.borrow_mut().insert(frame, Frame::default());
-    window.state::<Name>().0.replace(cx.dom().attr(frame, "name").unwrap_or_default().to_owned());
-    let mut dom = cx.dom_mut();
-    let [html, head, body] =
-        ["html", "head", "body"].map(|tag| dom.create_html_element(window.document, tag));
-    for (parent, child) in [(html, head), (html, body), (window.document, html)] {
-        dom.append(parent, child);
-    }
-    drop(dom);
-    follow_attributes(&window, frame, true)
+pub fn attach(cx: &Realm, element: NodeId) {
+    let Some(owner) = cx.page.realm_of(element).filter(|owner| may_make_window(owner)) else { return };
+    let Some(frame) = cx.page.tree.attach(&cx.dom(), element) else { return };
+    let outcome = start_blank(&owner, &frame).and_then(|()| {
+        let visit = cx.page.tree.visit_of_element(&cx.dom(), &frame);
+        match visit {
+            Some(visit) => Ok(navigate(&cx.page, &frame, visit)),
+            None => Event::new("load").fire(&owner, element).map(drop),
+        }
+    });
+    outcome.unwrap_or_else(|error| owner.report_exception(error));
 }
 
-fn detach(cx: &Realm, frame: NodeId) {
-    if let Some(window) = content(cx, frame) {
-        discard(&window);
-        cx.dom_mut().set_content_document(frame, None);
+/// Gives a new frame or pop-up its first window.
+pub fn start_blank(creator: &Realm, frame: &Rc<Frame>) -> Result<()> {
+    let document = creator.dom_mut().create_document(DocumentInfo::default());
+    creator.page.tree.start_blank(&mut creator.dom_mut(), frame, document, Some(creator.frame()));
+    window::create(&creator.page, frame).map(drop)
+}
+
+pub fn sweep(page: &Page) {
+    for realm in page.realms().iter().filter(|realm| realm.frame().document() != Some(realm.document)) {
+        realm.close();
     }
-    let _frame = cx.page.state::<Frames>().0.borrow_mut().remove(&frame);
+    let loads = page.state::<Loads>();
+    let _ended: Vec<_> =
+        loads.0.borrow_mut().extract_if(|&element, _| page.tree.frame_in(element).is_none()).collect();
 }
 
-/// Ends a window and those inside it. The limit on frames bounds the recursion.
-fn discard(window: &Realm) {
-    window.close();
-    frames_in(window).into_iter().for_each(|frame| detach(window, frame));
+fn window_limit(page: &Page) -> usize {
+    page.host.limits.frames.saturating_mul(DOCUMENTS_PER_FRAME)
 }
 
-fn inherited(owner: &Realm) -> Settings {
-    Settings {
-        origin: owner.origin(),
-        initiator: owner.initiator(),
-        referrer: owner.url().into(),
-        worker_url: None,
+pub fn has_too_many_windows(page: &Page) -> bool {
+    page.all_realms.borrow().len() > window_limit(page)
+}
+
+fn may_make_window(cx: &Realm) -> bool {
+    if has_too_many_windows(&cx.page) {
+        cx.limit_hit(Limit::FrameDocuments(window_limit(&cx.page)));
+        return false;
     }
-}
-
-fn sandbox_allows(dom: &Dom, frame: NodeId, token: &str) -> bool {
-    dom.attr(frame, "sandbox")
-        .is_none_or(|tokens| tokens.split_ascii_whitespace().any(|given| given.eq_ignore_ascii_case(token)))
-}
-
-/// Applies what a frame's document takes from its surroundings.
-fn confine(owner: &Realm, frame: NodeId, info: &mut DocumentInfo, settings: &mut Settings) {
-    let dom = owner.dom();
-    info.scripting = dom.info(frame).scripting && sandbox_allows(&dom, frame, "allow-scripts");
-    info.inherited_base = Some(dom.base_url(frame));
-    let mut enclosing = std::iter::successors(Some(frame), |&frame| dom.frame_element(frame));
-    if !enclosing.all(|frame| sandbox_allows(&dom, frame, "allow-same-origin")) {
-        settings.origin = Origin::new_opaque();
-    }
-}
-
-/// `None` past the limit.
-fn new_window(
-    owner: &Realm,
-    frame: NodeId,
-    mut info: DocumentInfo,
-    mut settings: Settings,
-) -> Result<Option<Rc<Realm>>> {
-    let limit = owner.page.host.limits.frames.saturating_mul(DOCUMENTS_PER_FRAME);
-    if owner.page.all_realms.borrow().len() > limit {
-        owner.limit_hit(format!("the page's frames loaded more than {limit} documents (--max-frames)"));
-        return Ok(None);
-    }
-    confine(owner, frame, &mut info, &mut settings);
-    let document = owner.dom_mut().create_document(info);
-    let window = window::create(&owner.page, document, settings)?;
-    owner.dom_mut().set_content_document(frame, document);
-    Ok(Some(window))
-}
-
-fn follow_attributes(window: &Realm, frame: NodeId, is_new: bool) -> Result<()> {
-    let dom = window.dom();
-    let srcdoc = dom.attr(frame, "srcdoc").filter(|_| dom.tag(frame) == "iframe").map(String::from);
-    let url =
-        dom.attr(frame, "src").filter(|src| !src.is_empty()).and_then(|src| dom.resolve_url(frame, src));
-    let navigation = Navigation::get(url.unwrap_or_else(|| DocumentInfo::default().url), dom.owner(frame));
-    drop(dom);
-    match (srcdoc, navigation.url.scheme()) {
-        (Some(markup), _) => show_later(window, frame, Content::Markup("about:srcdoc", markup)),
-        (None, "about" | "javascript") if is_new => return Event::new("load").fire(window, frame).map(drop),
-        (None, "javascript") => {}
-        (None, _) => navigate(window, navigation),
-    }
-    Ok(())
+    cx.is_active()
 }
 
 /// Drops the navigation of this window's frame that is under way, if any.
 pub fn stop_navigation(window: &Realm) {
-    let Some(frame) = window.dom().frame_element(window.document) else { return };
-    with_frame(window, frame, |frame| {
-        frame.attempt += 1;
-        frame.delay = None;
-        frame.request.take().inspect(|(request, _)| window.abort_request(*request));
-    });
+    let Some(element) = window.frame().element else { return window.page.tree.cancel_load(window.frame()) };
+    let load = window.page.state::<Loads>().0.borrow_mut().remove(&element);
+    load.and_then(|load| load.request).inspect(|(request, _)| window.abort_request(*request));
 }
 
-/// Gives the number of the new attempt.
-fn begin(window: &Realm, frame: NodeId) -> Option<usize> {
-    let delay = LoadDelay::new(&*parent(window)?);
-    stop_navigation(window);
-    with_frame(window, frame, |frame| {
-        frame.delay = Some(delay);
-        frame.attempt
-    })
-}
-
-fn show_later(window: &Realm, frame: NodeId, content: Content) {
-    let attempt = begin(window, frame);
-    window.queue_task(move |window| {
-        if with_frame(window, frame, |frame| frame.attempt) == attempt {
-            show(window, frame, content)
-        } else {
-            Ok(())
+/// Starts to replace a frame's document. That of a tab is left to the owner of the tabs.
+pub fn navigate(page: &Page, frame: &Rc<Frame>, visit: Visit) {
+    let (Some(element), Some(parent)) = (frame.element, &frame.parent) else {
+        return page.tree.request(Request::Load(frame.clone(), Box::new(visit)));
+    };
+    let (Some(window), Some(parent)) = (page.window_in(frame), page.window_in(parent)) else { return };
+    let (delay, attempt) = (LoadDelay::new(&parent), Rc::new(()));
+    stop_navigation(&window);
+    let (is_wanted, origin) = (Rc::downgrade(&attempt), visit.url.origin());
+    let deadline = window.request(visit.url.clone(), Destination::Frame).deadline;
+    let (answer, request) = (visit.answer.clone(), visit.request(Destination::Frame, deadline));
+    let arrive = move |window: &Realm, fetched| {
+        let source =
+            is_wanted.upgrade().map(|_| Source::for_frame(&window.page.host, window.frame(), visit, fetched));
+        let scripting = window.dom().info(element).scripting;
+        match source {
+            Some(Some(source)) => show(window, &source, scripting),
+            Some(None) => Ok(stop_navigation(window)),
+            None => Ok(()),
         }
-    });
+    };
+    let request = match answer.map(Ok).map_or_else(|| request.map_err(Err), Err) {
+        Ok(request) => Some((window.fetch(request, arrive), origin)),
+        Err(known) => {
+            window.queue_task(move |window| arrive(window, known));
+            None
+        }
+    };
+    let load = Load { _attempt: attempt, request, has_committed: false, _delay: delay };
+    page.state::<Loads>().0.borrow_mut().insert(element, load);
 }
 
-/// Replaces the document of the frame that `window` is in.
-pub fn navigate(window: &Realm, navigation: Navigation) {
-    let Some(frame) = window.dom().frame_element(window.document) else { return };
-    let Some(source) = window.page.realm_of(navigation.source) else { return };
-    let url = navigation.url;
-    if url.scheme() == "about" {
-        return show_later(window, frame, Content::Markup("about:blank", String::new()));
-    }
-    let ancestors = std::iter::successors(parent(window), |window| parent(window));
-    if !matches!(url.scheme(), "http" | "https" | "data" | "blob")
-        || ancestors
-            .filter(|above| above.url()[..Position::AfterQuery] == url[..Position::AfterQuery])
-            .count()
-            >= MAX_SELF_NESTING
-    {
-        return;
-    }
-    let (origin, request) = (url.origin(), source.request(url, Destination::Frame));
-    let Ok(request) = navigation
-        .body
-        .into_iter()
-        .try_fold(request, |request, body| request.posting(&body.content_type, body.bytes))
-    else {
-        return;
-    };
-    begin(window, frame);
-    let id = window.fetch(request, move |window, fetched| {
-        show(window, frame, fetched.map_or(Content::Nothing, |response| Content::Fetched(Box::new(response))))
-    });
-    with_frame(window, frame, |frame| frame.request = Some((id, origin)));
-}
-
-/// The document's facts and settings, and its source. `None` for a response that is no document.
-fn describe(owner: &Realm, content: Content) -> Option<(DocumentInfo, Settings, String)> {
-    let response = match content {
-        Content::Markup(url, markup) => {
-            return Some((DocumentInfo::html(Url::parse(url).ok()?), inherited(owner), markup));
-        }
-        Content::Nothing => {
-            return Some((
-                DocumentInfo::default(),
-                Settings { origin: Origin::new_opaque(), ..inherited(owner) },
-                String::new(),
-            ));
-        }
-        Content::Fetched(response) if matches!(response.status, 204 | 205) => return None,
-        Content::Fetched(response) => response,
-    };
-    let (mime, charset) =
-        response.mime().map_or(("text/html".into(), None), |mime| (mime.essence, mime.charset));
-    let (url, charset) = (response.url.clone(), charset.as_deref());
-    let is_xml = mime.ends_with("/xml") || mime.ends_with("+xml");
-    let (source, encoding) = match mime.as_str() {
-        "text/html" => dom::decode_html(&response.body, charset, &url),
-        _ if is_xml => dom::decode_xml(&response.body, charset),
-        mime if mime.starts_with("text/") || mime.ends_with("json") || mime.ends_with("javascript") => {
-            let (text, encoding) = dom::decode_text(&response.body, charset, &url);
-            (format!("<plaintext>{text}").into(), encoding)
-        }
-        _ => ("".into(), encoding_rs::UTF_8),
-    };
-    let initiator = Initiator { top: owner.settings.initiator.top.clone(), ..response.as_initiator() };
-    let settings = Settings {
-        origin: url.origin(),
-        initiator,
-        referrer: response.referrer.map(String::from).unwrap_or_default(),
-        worker_url: None,
-    };
-    Some((
-        DocumentInfo { encoding, is_html: !is_xml, ..DocumentInfo::xml(url, &mime) },
-        settings,
-        source.into(),
-    ))
-}
-
-fn show(old: &Realm, frame: NodeId, content: Content) -> Result<()> {
-    let Some(owner) = parent(old) else { return Ok(()) };
-    let Some((mut info, mut settings, source)) = describe(&owner, content) else {
-        return Ok(stop_navigation(old));
-    };
-    let was_blank = with_frame(old, frame, |frame| {
-        frame.request = None;
-        !std::mem::replace(&mut frame.navigated, true)
-    });
-    confine(&owner, frame, &mut info, &mut settings);
+/// Makes `source` the document of the frame that `old` is the window of.
+pub fn show(old: &Realm, source: &Source, scripting: bool) -> Result<()> {
+    let (page, frame) = (&old.page, old.frame());
     // The first real document keeps the blank one's window, which scripts may already hold.
-    if was_blank == Some(true) && settings.origin == old.origin() && info.is_html {
-        let mut dom = old.dom_mut();
-        dom.replace_children(old.document, None);
-        *dom.info_mut(old.document) = DocumentInfo { links: dom.info(old.document).links.clone(), ..info };
-        drop(dom);
-        script::load_document(old, &source);
-        return Ok(());
+    let keeps_window = frame.is_initial()
+        && source.body.format == Format::Html
+        && *source.environment(frame).origin() == old.origin();
+    if let Some(load) = page.state::<Loads>().0.borrow_mut().get_mut(&frame.element.unwrap_or(old.document)) {
+        (load.request, load.has_committed) = (None, true);
     }
-    let Some(window) = new_window(&owner, frame, info, settings)? else { return Ok(stop_navigation(old)) };
-    window.state::<Name>().0.replace(old.state::<Name>().0.take());
-    discard(old);
-    script::load_document(&window, &source);
+    let document = if keeps_window {
+        old.dom_mut().replace_children(old.document, None);
+        old.document
+    } else {
+        window::unload(old);
+        if frame.parent.is_some() && !may_make_window(old) {
+            return Ok(stop_navigation(old));
+        }
+        old.dom_mut().create_document(DocumentInfo::default())
+    };
+    page.tree.commit(&mut old.dom_mut(), frame, document, source, scripting);
+    sweep(page);
+    let window = if keeps_window { old.handle() } else { window::create(page, frame)? };
+    window.settings.environment.replace(frame.environment());
+    script::load_document(&window, &source.body);
     Ok(())
 }
 
-/// Tells a window's frame, if it is in one, that its document has loaded.
+/// Tells a window's frame element, if it is in one, that its document has loaded.
 pub fn document_loaded(window: &Realm) -> Result<()> {
-    let Some(frame) = window.dom().frame_element(window.document) else { return Ok(()) };
-    let _delay = with_frame(window, frame, |frame| frame.delay.take_if(|_| frame.request.is_none()));
-    Event::new("load").fire(window, frame).map(drop)
+    let Some(element) = window.frame().element.filter(|_| window.is_active()) else { return Ok(()) };
+    let loads = window.page.state::<Loads>();
+    let is_done = loads.0.borrow().get(&element).is_some_and(|load| load.has_committed);
+    let _load = is_done.then(|| loads.0.borrow_mut().remove(&element));
+    Event::new("load").fire(window, element).map(drop)
 }

@@ -3,7 +3,7 @@
 import { asInterface } from "../bindings/interfaces.js";
 import { defineHandlers, fire as dispatch } from "../events/helpers.js";
 
-export const { builtin, isActive, isWorker, origin, sharedByOrigin, sharedByPage } = import.meta;
+export const { builtin, isActive, isWorker, origin, sharedByOrigin } = import.meta;
 
 const loaded = { __proto__: null };
 

@@ -22,8 +22,7 @@ static IDL: Library = library!("idl/idl.js").natives(&[
     }),
     method("isWorker", 0, |c| c.ret(c.is_worker())),
     method("origin", 0, |c| c.ret(c.origin().ascii_serialization())),
-    method("sharedByOrigin", 0, |c| shared(c, Some(c.origin()))),
-    method("sharedByPage", 0, |c| shared(c, None)),
+    method("sharedByOrigin", 0, |c| shared(c, c.origin())),
 ]);
 
 /// A native interface of this realm, whatever the page has since put under its name.
@@ -36,10 +35,10 @@ fn import_now(c: &Call) -> Result {
 }
 
 #[derive(Default)]
-struct Shared(RefCell<HashMap<Option<Origin>, Value>>);
+struct Shared(RefCell<HashMap<Origin, Value>>);
 
-/// One object for all the page's frames and workers of one origin, or of any.
-fn shared(c: &Call, origin: Option<Origin>) -> Result {
+/// One object for all the page's frames and workers of one origin.
+fn shared(c: &Call, origin: Origin) -> Result {
     let shared = c.page.state::<Shared>();
     let mut objects = shared.0.borrow_mut();
     Ok(objects.entry(origin).or_insert_with(|| c.object_with_prototype(&Value::NULL)).clone())

@@ -159,19 +159,10 @@ pub(super) fn move_focus(cx: &Realm, place: NodeId, new: Option<NodeId>) -> Resu
         }
     }
     let new = new.filter(|&new| cx.dom().is_connected(new));
-    record_focus(&mut cx.dom_mut(), place, new);
+    cx.dom_mut().record_focus(place, new);
     let Some(new) = new else { return Ok(()) };
     rich_text::ensure_caret_in(cx, new);
     announce(cx, ["focus", "focusin"], new, old)
-}
-
-fn record_focus(dom: &mut Dom, place: NodeId, element: Option<NodeId>) {
-    dom.info_mut(place).focused = element;
-    let mut inner = place;
-    while let Some(frame) = dom.frame_element(inner) {
-        dom.info_mut(frame).focused = Some(frame);
-        inner = frame;
-    }
 }
 
 /// Whether the realm's document has been searched for an `autofocus` element.

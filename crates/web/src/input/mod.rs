@@ -18,7 +18,8 @@ pub(crate) mod text_field;
 
 use std::cell::{Cell, RefCell};
 
-use ::dom::{Activation, InputError, InputType, Submission, UploadFile};
+use ::dom::{Activation, InputError, InputType, Submission};
+use browsing::Action;
 
 use self::keys::Chord;
 pub use self::submission::form_data;
@@ -36,26 +37,6 @@ static TRANSFER: Library = library!("input/transfer.js")
     .globals(&["DataTransfer", "DataTransferItem", "DataTransferItemList"])
     .natives(&[method("fileList", 1, |c| crate::html::file_list(c, c.value(0)))])
     .exposed(Exposure::Window);
-
-#[derive(Clone, Debug)]
-pub enum Action {
-    Click(NodeId),
-    /// Replaces the text of a field or editable element, or picks an option. The field keeps the focus.
-    Type(NodeId, String),
-    SetChecked(NodeId, bool),
-    /// Options by value or label.
-    Select(NodeId, Vec<String>),
-    SetFiles(NodeId, Vec<UploadFile>),
-    /// A form and its submitter.
-    Submit(NodeId, Option<NodeId>),
-    /// A key such as `Enter` or `Control+a`, in an element or else wherever the focus is.
-    Press(Option<NodeId>, String),
-    Hover(NodeId),
-    Scroll {
-        to: Option<NodeId>,
-        pages: f64,
-    },
-}
 
 /// The page's state of input.
 #[derive(Default)]
@@ -122,21 +103,6 @@ pub fn perform(window: &Realm, action: Action) -> Result<Activation, InputError>
         Ok(()) => {}
     }
     Ok(input.outcome.take().unwrap_or(Activation::None))
-}
-
-impl Action {
-    fn target(&self) -> Option<NodeId> {
-        match *self {
-            Self::Press(target, _) | Self::Scroll { to: target, .. } => target,
-            Self::Click(target)
-            | Self::Type(target, _)
-            | Self::SetChecked(target, _)
-            | Self::Select(target, _)
-            | Self::SetFiles(target, _)
-            | Self::Submit(target, _)
-            | Self::Hover(target) => Some(target),
-        }
-    }
 }
 
 fn run(cx: &Realm, action: Action) -> Result<(), Stop> {

@@ -3,6 +3,7 @@
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#form-submission-algorithm>
 
 use ::dom::{Activation, Entry, Submission};
+use browsing::{Permission, Refusal};
 
 use super::{focus, set_outcome, unless_running};
 use crate::bindings::*;
@@ -69,7 +70,16 @@ pub fn request(cx: &Realm, submission: Submission) -> Result<()> {
             if submission.validates(&cx.dom()) { cx.dom().form_controls(form) } else { Vec::new() };
         let event =
             Event::new("submit").of(&SUBMIT_EVENT).bubbles().cancelable().with("submitter", submitter);
-        Ok(report_validity(cx, &controls)? && event.fire(cx, form)?)
+        let sandbox = cx.page.realm_of(form).map(|window| window.environment().sandbox).unwrap_or_default();
+        if !sandbox.allows(Permission::Forms) {
+            cx.emit(Refusal::Sandbox(Permission::Forms));
+            return Ok(false);
+        }
+        if !report_validity(cx, &controls)? {
+            return Ok(false);
+        }
+        cx.frame().tab.note_submission(&cx.dom(), form);
+        event.fire(cx, form)
     })?;
     if may_send == Some(true) { send(cx, submission) } else { Ok(()) }
 }

@@ -17,7 +17,7 @@ export class MessagePort extends builtin("EventTarget") {
 
   start() {
     const endpoint = endpoints.get(this);
-    if (endpoint && !endpoint.receiver) listen(endpoint, this);
+    if (endpoint) listen(endpoint, this);
   }
 
   close() {

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use browsing::Happening;
+use browsing::sheets::CrossOrigin;
 use dom::{Effect, Flags as NodeFlags, ns};
 use url::Url;
 
@@ -30,6 +32,8 @@ pub enum Type {
 
 enum Body {
     Classic(Rc<str>, Url),
+    /// From another origin, which has not agreed to be read.
+    Opaque(Rc<str>, Url),
     Module(Url),
     Failed,
 }
@@ -138,13 +142,15 @@ pub fn prepare(cx: &Realm, node: NodeId) -> Result<()> {
         return Ok(());
     }
     let (loading, timing) = (cx.state::<Loading>(), script.timing(cx, node, kind));
-    script.count(cx, timing);
+    cx.emit(Happening::ScriptFound { external: script.external, is_async: timing == Timing::WhenReady });
     match timing {
         Timing::BlockingParser => drop(loading.blocking.replace(Some(script.clone()))),
         Timing::AfterParsing => loading.deferred.borrow_mut().push_back(script.clone()),
         Timing::InOrder => loading.in_order.borrow_mut().push_back(script.clone()),
         Timing::Now | Timing::WhenReady => {}
     }
+    let integrity =
+        cx.dom().attr(node, "integrity").filter(|_| script.external).unwrap_or_default().to_owned();
     match (kind, url.flatten()) {
         (Type::Classic, None) => {
             script.body.replace(Some(Body::Classic(text.into(), cx.url())));
@@ -153,15 +159,19 @@ pub fn prepare(cx: &Realm, node: NodeId) -> Result<()> {
             }
         }
         (Type::Classic, Some(url)) => {
-            let delay = LoadDelay::new(cx);
-            sources::fetch(cx, &url, Kind::Classic, move |cx, source| {
-                script.arrive(
-                    cx,
-                    timing,
-                    source.map_or(Body::Failed, |source| {
-                        Body::Classic(source.text.clone(), source.url.clone())
-                    }),
+            let (delay, cors) = (LoadDelay::new(cx), CrossOrigin::parse(cx.dom().attr(node, "crossorigin")));
+            sources::fetch(cx, &url, Kind::Classic(cors), move |cx, source| {
+                let body = source.filter(|source| source.has_integrity(cx, &integrity)).map_or(
+                    Body::Failed,
+                    |source| {
+                        let is_opaque = source.response.tainting == net::Tainting::Opaque;
+                        (if is_opaque { Body::Opaque } else { Body::Classic })(
+                            source.text.clone(),
+                            source.response.url.clone(),
+                        )
+                    },
                 );
+                script.arrive(cx, timing, body);
                 drop(delay);
             });
         }
@@ -169,7 +179,9 @@ pub fn prepare(cx: &Realm, node: NodeId) -> Result<()> {
             let (url, delay) =
                 (url.unwrap_or_else(|| sources::add_inline_module(cx, &text)), LoadDelay::new(cx));
             modules::fetch_graph(cx, url.clone(), move |cx| {
-                script.arrive(cx, timing, Body::Module(url));
+                let fits =
+                    sources::module(cx, &url).flatten().is_none_or(|root| root.has_integrity(cx, &integrity));
+                script.arrive(cx, timing, if fits { Body::Module(url) } else { Body::Failed });
                 drop(delay);
             });
         }
@@ -193,12 +205,6 @@ impl Script {
             Type::Classic if !dom.has_attr(node, "defer") => Timing::BlockingParser,
             _ => Timing::AfterParsing,
         }
-    }
-
-    fn count(&self, cx: &Realm, timing: Timing) {
-        let report = &mut *cx.page.journal.report();
-        *if self.external { &mut report.external_count } else { &mut report.inline_count } += 1;
-        report.async_count += usize::from(timing == Timing::WhenReady);
     }
 
     pub fn is_ready(&self) -> bool {
@@ -227,7 +233,7 @@ impl Script {
         else {
             return;
         };
-        let is_visible = matches!(body, Body::Classic(..))
+        let is_visible = matches!(body, Body::Classic(..) | Body::Opaque(..))
             && node.is_some_and(|node| cx.dom().containing_shadow_root(node).is_none());
         let outer = loading.current_script.replace(is_visible.then(|| self.element.clone()));
         let was_ignoring = loading
@@ -238,12 +244,18 @@ impl Script {
                 cx.run_script(&text, &url);
                 true
             }
+            Body::Opaque(text, url) => {
+                cx.run_muted(&url, &|| cx.evaluate_script(&text, &url));
+                true
+            }
             Body::Module(url) => modules::run(cx, &url),
             Body::Failed => false,
         };
         loading.ignores_writes.set(was_ignoring);
         loading.current_script.replace(outer);
-        cx.page.journal.report().executed += usize::from(ran);
+        if ran {
+            cx.emit(Happening::ScriptRan);
+        }
         if self.external || !ran {
             Event::new(if ran { "load" } else { "error" }).fire(cx, &self.element).ok();
         }

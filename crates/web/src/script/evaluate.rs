@@ -1,57 +1,78 @@
 //! The `eval` tool: the user's code, run in the page, with its value as JSON.
 
-use std::time::Instant;
+use std::rc::Rc;
 
 use js::{PromiseState, Stop};
 
-use crate::ScriptError;
 use crate::bindings::*;
-use crate::event_loop::Patience;
 
 const SCRIPT_NAME: &str = "eval";
 /// As in the results of `query`.
 const MAX_TEXT_CHARS: usize = 200;
 
-pub fn evaluate(cx: &Realm, code: &str) -> Result<serde_json::Value, ScriptError> {
-    let json = run(cx, code).and_then(|value| cx.to_json_with(&value, &cx.function(describe)));
-    let (message, timed_out) = match (json, cx.page.runtime.stopped()) {
-        (Ok(json), _) => match serde_json::from_str(json.as_deref().unwrap_or("null")) {
-            Ok(value) => return Ok(value),
-            Err(error) => (format!("RangeError: the value cannot be returned as JSON: {error}"), false),
-        },
-        (Err(_), Some(stop)) => (cx.page.describe_stop(stop), stop == Stop::Deadline),
-        (Err(error), None) => (cx.describe_error(&cx.error_value(error)), false),
-    };
-    Err(ScriptError { message, timed_out })
+/// `Name: message`, or the limit that stopped the code.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct ScriptError {
+    pub message: String,
+    /// Time ran out, as opposed to the code throwing.
+    pub timed_out: bool,
+}
+
+/// Code that has run, and whose value may be a promise.
+pub struct Evaluation {
+    window: Rc<Realm>,
+    result: Result,
+}
+
+impl Evaluation {
+    pub(crate) fn start(window: &Realm, code: &str) -> Self {
+        Self { result: run(window, code), window: window.handle() }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.result
+            .as_ref()
+            .is_ok_and(|value| matches!(self.window.promise_state(value), Some(PromiseState::Pending)))
+    }
+
+    pub(crate) fn finish(self) -> Result<serde_json::Value, ScriptError> {
+        let cx = &self.window;
+        let value = self.result.and_then(|value| outcome(cx, value));
+        let json = value.and_then(|value| cx.to_json_with(&value, &cx.function(describe)));
+        let (message, timed_out) = match (json, cx.page.runtime.stopped()) {
+            (Ok(json), _) => match serde_json::from_str(json.as_deref().unwrap_or("null")) {
+                Ok(value) => return Ok(value),
+                Err(error) => (format!("RangeError: the value cannot be returned as JSON: {error}"), false),
+            },
+            (Err(_), Some(stop)) => (cx.page.limit_of(stop).to_string(), stop == Stop::Deadline),
+            (Err(error), None) => (cx.describe_error(&cx.error_value(error)), false),
+        };
+        Err(ScriptError { message, timed_out })
+    }
 }
 
 fn run(cx: &Realm, code: &str) -> Result {
     let running = cx.page.event_loop.enter_script();
     crate::window::prepare_for(cx, code)?;
-    let (result, is_async) = match cx.compile(code, SCRIPT_NAME) {
-        Ok(script) => (cx.run(script), false),
-        Err(_) if code.contains("await") => (cx.eval_async(code, SCRIPT_NAME), true),
-        Err(error) => (Err(error), false),
+    let result = match cx.compile(code, SCRIPT_NAME) {
+        Ok(script) => cx.run(script),
+        Err(_) if code.contains("await") => cx.eval_async(code, SCRIPT_NAME).and_then(|completion| {
+            cx.then(&completion, &cx.function(|c| c.get(&c.value(0), "value")), &Value::UNDEFINED)
+        }),
+        Err(error) => Err(error),
     };
     result.iter().for_each(|value| cx.mark_handled(value));
     drop(running);
     cx.checkpoint();
-    let value = awaited(cx, result?)?;
-    if is_async { awaited(cx, cx.get(&value, "value")?) } else { Ok(value) }
+    result
 }
 
-fn awaited(cx: &Realm, value: Value) -> Result {
-    let is_pending = || matches!(cx.promise_state(&value), Some(PromiseState::Pending));
-    if is_pending() {
-        let patience =
-            Patience::until(cx.page.event_loop.deadline().saturating_duration_since(Instant::now()));
-        cx.page.settle(patience, &mut || !is_pending());
-    }
+fn outcome(cx: &Realm, value: Value) -> Result {
     match cx.promise_state(&value) {
         None => Ok(value),
         Some(PromiseState::Fulfilled(value)) => Ok(value),
         Some(PromiseState::Rejected(reason)) => Err(Error::Thrown(reason)),
-        Some(PromiseState::Pending) if cx.page.leaving.borrow().is_some() => Ok(Value::NULL),
         Some(PromiseState::Pending) => {
             cx.page.runtime.poll();
             Err(dom_error(

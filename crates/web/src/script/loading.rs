@@ -6,7 +6,8 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use dom::{Cutoff, DocumentParser};
+use browsing::{Body, Happening, Stage};
+use dom::DocumentParser;
 
 use super::element::{self, Script};
 use super::preload;
@@ -106,13 +107,36 @@ pub(super) fn pop_ready(queue: &Queue) -> Option<Rc<Script>> {
     queue.borrow_mut().pop_front_if(|script| script.is_ready())
 }
 
-/// Starts to parse `source` into the window's empty document. The event loop does the rest.
-pub fn load_document(cx: &Realm, source: &str) {
-    if cx.dom().info(cx.document).scripting {
-        preload::scan(cx, source);
+/// Starts to parse `body` into the window's empty document. The event loop does the rest.
+pub fn load_document(cx: &Realm, body: &Body) {
+    if body.is_markup() {
+        if cx.dom().info(cx.document).scripting {
+            preload::scan(cx, &body.text);
+        }
+        start_parser(cx, false).write(&body.text);
+    } else {
+        body.parse(&mut cx.dom_mut(), cx.document, cx.page.host.parse_limits());
+        cx.state::<Loading>().phase.set(Phase::RunningDeferred);
     }
-    start_parser(cx, false).write(source);
     advance(cx);
+}
+
+/// Goes on with the documents of a tab that has stayed after all.
+pub fn resume_parsing(top: &Realm) {
+    windows_of_tab(top).for_each(|window| advance(&window));
+}
+
+fn windows_of_tab(top: &Realm) -> impl Iterator<Item = Rc<Realm>> {
+    top.page
+        .realms()
+        .into_iter()
+        .filter(|realm| realm.frame().tab.id == top.frame().tab.id && !realm.is_worker())
+}
+
+fn reach(cx: &Realm, stage: Stage) {
+    if cx.frame().parent.is_none() {
+        cx.emit(Happening::Navigation(stage, cx.url()));
+    }
 }
 
 pub(super) fn start_parser(cx: &Realm, held_open: bool) -> Rc<DocumentParser> {
@@ -132,13 +156,13 @@ pub(super) fn start_parser(cx: &Realm, held_open: bool) -> Rc<DocumentParser> {
 }
 
 fn may_run(cx: &Realm) -> bool {
-    cx.is_active() && cx.page.runtime.poll().is_none() && cx.page.leaving.borrow().is_none()
+    cx.is_active() && cx.page.runtime.poll().is_none() && !cx.page.tree.is_leaving(cx.frame())
 }
 
 /// Parses to the insertion point, running scripts on the way. False if one is still awaited.
 pub(super) fn pump(cx: &Realm, parser: &DocumentParser) -> bool {
     let loading = cx.state::<Loading>();
-    parser.set_deadline(cx.page.event_loop.deadline());
+    parser.set_deadline(cx.page.deadline());
     while may_run(cx) && loading.blocking.borrow().is_none() {
         let script = parser.next_script();
         cx.flush_effects();
@@ -180,7 +204,10 @@ pub(super) fn advance(cx: &Realm) {
             loading.phase.set(Phase::AwaitingResources);
             let delay = LoadDelay::new(cx);
             cx.queue_task(move |cx| {
-                Event::new("DOMContentLoaded").bubbles().fire(cx, cx.document).map(|_| drop(delay))
+                Event::new("DOMContentLoaded").bubbles().fire(cx, cx.document)?;
+                reach(cx, Stage::DomContentLoaded);
+                drop(delay);
+                Ok(())
             });
         }
     }
@@ -190,16 +217,17 @@ fn finish_parser(cx: &Realm, parser: &DocumentParser) {
     let cutoff = parser.finish().cut_short;
     cx.state::<Loading>().parser.take();
     cx.flush_effects();
-    match cutoff {
-        Some(Cutoff::Deadline) => cx.limit_hit("the call ran out of time while parsing (--timeout-ms)"),
-        Some(Cutoff::Nodes) => {
-            cx.limit_hit(format!("the page has more than {} nodes (--max-nodes)", cx.page.host.limits.nodes))
-        }
-        Some(Cutoff::Attributes) => {
-            cx.limit_hit("a tag has thousands of attributes, and the later ones were dropped")
-        }
-        None => {}
+    cutoff.inspect(|&cutoff| cx.limit_hit(cx.page.host.limits.of_cutoff(cutoff)));
+}
+
+/// As in Chromium, this follows `load`, so that listeners and the controls that scripts made are there.
+fn restore_forms(cx: &Realm) -> Result<()> {
+    let restored = if cx.is_active() { cx.frame().restore_forms(&mut cx.dom_mut()) } else { Vec::new() };
+    for control in restored.into_iter().map(|control| cx.wrap(control)).collect::<Result<Vec<_>>>()? {
+        Event::new("input").bubbles().composed().fire(cx, &control)?;
+        Event::new("change").bubbles().fire(cx, &control)?;
     }
+    Ok(())
 }
 
 fn enter(cx: &Realm, phase: Phase) {
@@ -212,6 +240,8 @@ fn complete(cx: &Realm) -> Result<()> {
     if loading.phase.get() == Phase::AwaitingResources && loading.delays.get() == 0 {
         enter(cx, Phase::Complete);
         events::dispatch_for_document(cx, &Event::new("load").build(cx)?)?;
+        reach(cx, Stage::Loaded);
+        restore_forms(cx)?;
         events::dispatch_for_document(
             cx,
             &Event::new("pageshow").of(&events::PAGE_TRANSITION_EVENT).build(cx)?,
@@ -222,18 +252,16 @@ fn complete(cx: &Realm) -> Result<()> {
 }
 
 /// When loading has been cut short, parses what is left without running it, so that its content can be read.
-pub fn abandon_parsing(page: &Page) {
-    for window in page.realms() {
+pub fn abandon_parsing(top: &Realm) {
+    for window in windows_of_tab(top) {
         let loading = window.state::<Loading>();
         let Some(parser) = loading.parser.borrow().clone().filter(|_| !loading.held_open.get()) else {
             continue;
         };
-        if may_run(&window) && window.document == page.top().document {
-            window.limit_hit(
-                "a script that holds up the page did not arrive in time, so the later ones did not run",
-            );
+        if may_run(&window) && window.frame().parent.is_none() {
+            window.limit_hit(Limit::BlockingScript);
         }
-        parser.set_deadline(page.event_loop.deadline().max(Instant::now() + PARSING_GRACE));
+        parser.set_deadline(top.page.deadline().max(Instant::now() + PARSING_GRACE));
         while parser.next_script().is_some() {}
         loading.blocking.take();
         finish_parser(&window, &parser);

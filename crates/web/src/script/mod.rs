@@ -14,8 +14,8 @@ mod sources;
 mod specifiers;
 mod write;
 
-pub(crate) use self::evaluate::evaluate;
-pub(crate) use self::loading::{LoadDelay, Loading, abandon_parsing, load_document};
+pub use self::evaluate::{Evaluation, ScriptError};
+pub(crate) use self::loading::{LoadDelay, Loading, abandon_parsing, load_document, resume_parsing};
 use crate::bindings::*;
 
 pub static MODULE: Module = Module::new()
@@ -32,9 +32,11 @@ pub static MODULE: Module = Module::new()
 impl Realm {
     /// Runs a classic script, and reports what it throws.
     pub fn run_script(&self, source: &str, url: &url::Url) {
-        self.run_guarded(&mut || {
-            crate::window::prepare_for(self, source)?;
-            self.run(self.page.host.code_cache.script(self, url.as_str(), source)?)
-        });
+        self.run_guarded(&mut || self.evaluate_script(source, url));
+    }
+
+    fn evaluate_script(&self, source: &str, url: &url::Url) -> Result {
+        crate::window::prepare_for(self, source)?;
+        self.run(self.page.host.code_cache.script(self, url.as_str(), source)?)
     }
 }

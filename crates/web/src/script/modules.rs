@@ -50,8 +50,9 @@ fn visit(cx: &Realm, url: Url, graph: &Rc<Graph>) {
             let imports = source.imports.get_or_init(|| {
                 specifiers::static_imports(&source.text).into_iter().map(String::from).collect()
             });
-            for url in
-                imports.iter().filter_map(|specifier| import_map::resolve(cx, &source.url, specifier).ok())
+            for url in imports
+                .iter()
+                .filter_map(|specifier| import_map::resolve(cx, &source.response.url, specifier).ok())
             {
                 visit(cx, url, &graph);
             }
@@ -97,7 +98,7 @@ fn fetch_error(name: &str) -> Error {
 fn base_of(cx: &Realm, referrer: &str) -> Url {
     match Url::parse(referrer) {
         Ok(url) if url != cx.url() => {
-            sources::module(cx, &url).flatten().map_or(url, |source| source.url.clone())
+            sources::module(cx, &url).flatten().map_or(url, |source| source.response.url.clone())
         }
         _ => cx.base_url(),
     }
@@ -132,9 +133,9 @@ pub fn load(cx: &Realm, name: &str, kind: Option<&str>) -> Result<ModuleSource> 
         }
         (_, mime) => {
             let wanted = kind.unwrap_or("JavaScript");
-            cx.page.journal.fetch_error(format!(
+            cx.fetch_error(format!(
                 "{}: a {wanted} module cannot have the type {mime:?}",
-                net::describe_url(&source.url)
+                net::describe_url(&source.response.url)
             ));
             Err(failure())
         }

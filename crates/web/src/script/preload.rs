@@ -1,6 +1,8 @@
 //! Looks ahead in the source for scripts and sheets, so that they load while the parser waits for the first.
 //! It is only a guess: whatever it misses is fetched when the parser gets there.
 
+use browsing::sheets::CrossOrigin;
+use dom::TagScanner;
 use url::Url;
 
 use super::element::{Type, classify};
@@ -11,82 +13,50 @@ use crate::bindings::Realm;
 const OPAQUE: &[&str] = &["script", "style", "noscript", "template", "textarea", "title", "xmp"];
 
 pub fn scan(cx: &Realm, source: &str) {
-    let (mut rest, mut base) = (source, None::<Url>);
-    while let Some((_, after)) = rest.split_once('<') {
-        if after.starts_with("!--") {
-            rest = after.split_once("-->").map_or("", |(_, rest)| rest);
-            continue;
-        }
-        let (name, after) = after.split_at(after.bytes().take_while(u8::is_ascii_alphanumeric).count());
-        rest = after;
-        let Some(&name) =
-            OPAQUE.iter().chain(&["link", "base"]).find(|known| known.eq_ignore_ascii_case(name))
-        else {
-            continue;
+    let (mut scanner, mut base) = (TagScanner::new(source.as_bytes()), None::<Url>);
+    while let Some(tag) = scanner.next_tag() {
+        let attributes: Vec<_> = std::iter::from_fn(|| scanner.next_attribute()).collect();
+        let mut known = OPAQUE.iter().chain(&["link", "base", "meta"]);
+        let Some(&name) = known.find(|known| tag.eq_ignore_ascii_case(known.as_bytes())) else { continue };
+        let attr = |name: &str| {
+            str::from_utf8(attributes.iter().find(|attr| attr.0.eq_ignore_ascii_case(name.as_bytes()))?.1)
+                .ok()
         };
-        let attributes = read_attributes(&mut rest);
-        let attr =
-            |name: &str| attributes.iter().find(|attr| attr.0.eq_ignore_ascii_case(name)).map(|attr| attr.1);
         let url = attr(if name == "script" { "src" } else { "href" })
             .filter(|url| !url.is_empty() && url.is_ascii() && !url.contains("&#"))
             .and_then(|url| {
                 let url = url.replace("&amp;", "&");
                 base.as_ref().map_or_else(|| cx.parse_url(&url), |base| base.join(&url).ok())
             });
-        let kind = match name {
-            "script" => match classify(attr("type"), attr("language")) {
-                Some(Type::Classic) if attr("nomodule").is_none() => Some(Kind::Classic),
-                Some(Type::Module) => Some(Kind::Module),
-                _ => None,
-            },
-            "link" if attr("rel") == Some("modulepreload") => Some(Kind::Module),
-            "link"
-                if attr("rel") == Some("stylesheet")
-                    && attr("disabled").is_none()
-                    && cx.page.host.stylesheets =>
-            {
-                Some(Kind::Sheet)
+        match (name, url) {
+            ("base", url) => base = base.or(url),
+            ("meta", _) if attr("name").is_some_and(|name| name.eq_ignore_ascii_case("referrer")) => {
+                let policy = attr("content").and_then(net::ReferrerPolicy::parse);
+                cx.environment().announced_policy.update(|earlier| policy.or(earlier));
             }
-            _ => None,
-        };
-        match (url, kind) {
-            (Some(url), Some(kind)) => sources::prefetch(cx, &url, kind),
-            (url, _) if name == "base" => base = base.or(url),
+            (_, Some(url)) => {
+                wanted(cx, name, &attr).into_iter().for_each(|kind| sources::prefetch(cx, &url, kind))
+            }
             _ => {}
         }
         if OPAQUE.contains(&name) {
-            let closes = |&(at, _): &(usize, &str)| {
-                rest.get(at + 2..at + 2 + name.len()).is_some_and(|tag| tag.eq_ignore_ascii_case(name))
-            };
-            rest = rest.match_indices("</").find(closes).map_or("", |(at, _)| &rest[at + 2..]);
+            scanner.skip_raw_text(tag);
         }
     }
 }
 
-/// Reads up to the end of the tag.
-fn read_attributes<'a>(rest: &mut &'a str) -> Vec<(&'a str, &'a str)> {
-    let take_until = |rest: &mut &'a str, stop: &dyn Fn(char) -> bool| {
-        let (taken, left) = rest.split_at(rest.find(stop).unwrap_or(rest.len()));
-        *rest = left;
-        taken
-    };
-    let mut attributes = Vec::new();
-    loop {
-        *rest = rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == '/');
-        let name = take_until(rest, &|c| c.is_ascii_whitespace() || matches!(c, '=' | '>' | '/'));
-        if name.is_empty() {
-            return attributes;
+fn wanted<'a>(cx: &Realm, tag: &str, attr: &dyn Fn(&str) -> Option<&'a str>) -> Option<Kind> {
+    let cors = CrossOrigin::parse(attr("crossorigin"));
+    match (tag, attr("rel")) {
+        ("script", _) => match classify(attr("type"), attr("language"))? {
+            Type::Classic => attr("nomodule").is_none().then_some(Kind::Classic(cors)),
+            Type::Module => Some(Kind::Module),
+            Type::ImportMap => None,
+        },
+        ("link", Some("modulepreload")) => Some(Kind::Module),
+        ("link", Some("stylesheet")) => {
+            (attr("disabled").is_none() && cx.page.host.stylesheets).then_some(Kind::Sheet(cors))
         }
-        let mut value = "";
-        if let Some(after) = rest.trim_ascii_start().strip_prefix('=') {
-            *rest = after.trim_ascii_start();
-            match rest.chars().next() {
-                Some(quote @ ('"' | '\'')) => {
-                    (value, *rest) = rest[1..].split_once(quote).unwrap_or_default()
-                }
-                _ => value = take_until(rest, &|c| c.is_ascii_whitespace() || c == '>'),
-            }
-        }
-        attributes.push((name, value));
+        _ => None,
     }
 }

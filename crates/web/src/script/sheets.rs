@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use browsing::sheets;
 use dom::Effect;
 use url::Url;
 
@@ -110,14 +111,13 @@ fn fetch_missing(cx: &Realm, fetching: Rc<Fetching>) {
     fetching.pending.set(missing.len());
     for url in missing {
         let fetching = fetching.clone();
-        sources::fetch(cx, &url.clone(), Kind::Sheet, move |cx, source| {
-            // Scripts can read rules back, so other text must not pass for a sheet.
-            let is_lenient = |url: &Url| {
-                url.origin() == cx.origin() && cx.dom().info(cx.document).quirks == dom::QuirksMode::Quirks
-            };
-            let source = source.filter(|source| source.mime == "text/css" || is_lenient(&source.url));
-            cx.styles().provide(url, source.as_ref().map(|source| &*source.text));
-            fetching.failed.update(|failed| failed || source.is_none());
+        let kind = Kind::Sheet(sheets::cross_origin(&cx.dom(), fetching.node, &url));
+        sources::fetch(cx, &url.clone(), kind, move |cx, source| {
+            let text = source.and_then(|source| {
+                sheets::accept(&cx.page.tree, &cx.dom(), fetching.node, &url, &source.response)
+            });
+            cx.styles().provide(url, text.as_deref());
+            fetching.failed.update(|failed| failed || text.is_none());
             fetching.pending.update(|count| count - 1);
             if fetching.pending.get() == 0 {
                 fetch_missing(cx, fetching);

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use net::{Credentials, Destination, Mode, Request, Response};
+use browsing::integrity;
+use browsing::sheets::CrossOrigin;
+use net::{Destination, Request, Response};
 use url::Url;
 
 use crate::bindings::*;
@@ -15,14 +17,15 @@ const SHEET_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
-    Classic,
+    Classic(CrossOrigin),
     Module,
-    Sheet,
+    Sheet(CrossOrigin),
 }
 
 pub struct Source {
-    /// After redirects.
-    pub url: Url,
+    /// Without its bytes, if they are those of `text`.
+    pub response: Response,
+    /// Empty for a sheet, whose encoding depends on who links it.
     pub text: Rc<str>,
     /// The essence of its MIME type.
     pub mime: String,
@@ -30,7 +33,20 @@ pub struct Source {
     pub imports: OnceCell<Vec<String>>,
 }
 
-/// `None` if the fetch failed, which the journal has recorded.
+impl Source {
+    /// Whether it fits an `integrity` attribute. If not, that is reported.
+    pub fn has_integrity(&self, cx: &Realm, metadata: &str) -> bool {
+        let Response { url, body, tainting, .. } = &self.response;
+        let holds =
+            integrity::holds(metadata, if body.is_empty() { self.text.as_bytes() } else { body }, *tainting);
+        if !holds {
+            cx.fetch_error(format!("{}: it does not fit its integrity attribute", net::describe_url(url)));
+        }
+        holds
+    }
+}
+
+/// `None` if the fetch failed, which has been reported.
 pub type Outcome = Option<Rc<Source>>;
 type Waiter = Box<dyn FnOnce(&Realm, Outcome)>;
 
@@ -58,20 +74,16 @@ pub fn is_javascript(mime: &str) -> bool {
 
 fn request(cx: &Realm, url: &Url, kind: Kind) -> Request {
     match kind {
-        Kind::Classic => cx.request(url.clone(), Destination::Script),
-        Kind::Module => Request {
-            mode: Mode::Cors,
-            credentials: Credentials::SameOrigin,
-            ..cx.request(url.clone(), Destination::Script)
-        },
-        Kind::Sheet => Request {
+        Kind::Classic(cors) => cors.apply(cx.request(url.clone(), Destination::Script)),
+        Kind::Module => CrossOrigin::Anonymous.apply(cx.request(url.clone(), Destination::Script)),
+        Kind::Sheet(cors) => cors.apply(Request {
             deadline: Instant::now() + SHEET_TIMEOUT,
             ..cx.request(url.clone(), Destination::Style)
-        },
+        }),
     }
 }
 
-fn decode(cx: &Realm, kind: Kind, response: Response) -> Outcome {
+fn decode(cx: &Realm, kind: Kind, mut response: Response) -> Outcome {
     let (mime, charset) = response.mime().map(|mime| (mime.essence, mime.charset)).unwrap_or_default();
     if !response.is_success() {
         return None;
@@ -79,11 +91,8 @@ fn decode(cx: &Realm, kind: Kind, response: Response) -> Outcome {
     let nosniff =
         response.header("x-content-type-options").is_some_and(|value| value.eq_ignore_ascii_case("nosniff"));
     let is_media = ["image/", "audio/", "video/", "text/csv"].iter().any(|prefix| mime.starts_with(prefix));
-    if kind == Kind::Classic && (is_media || (nosniff && !is_javascript(&mime))) {
-        cx.page.journal.fetch_error(format!(
-            "{}: the type {mime:?} is not JavaScript",
-            net::describe_url(&response.url)
-        ));
+    if matches!(kind, Kind::Classic(_)) && (is_media || (nosniff && !is_javascript(&mime))) {
+        cx.fetch_error(format!("{}: the type {mime:?} is not JavaScript", net::describe_url(&response.url)));
         return None;
     }
     let declared = charset.and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
@@ -92,12 +101,12 @@ fn decode(cx: &Realm, kind: Kind, response: Response) -> Outcome {
     } else {
         declared.unwrap_or_else(|| cx.dom().info(cx.document).encoding)
     };
-    Some(Rc::new(Source {
-        text: encoding.decode(&response.body).0.into(),
-        url: response.url,
-        mime,
-        imports: OnceCell::new(),
-    }))
+    let text: Rc<str> =
+        if matches!(kind, Kind::Sheet(_)) { "".into() } else { encoding.decode(&response.body).0.into() };
+    if text.as_bytes() == response.body {
+        response.body = net::Bytes::new();
+    }
+    Some(Rc::new(Source { response, text, mime, imports: OnceCell::new() }))
 }
 
 /// Starts to fetch what will probably be wanted.
@@ -177,14 +186,17 @@ fn store_module(cx: &Realm, name: Url, outcome: Outcome) -> Option<Entry> {
 
 /// Registers an inline module under a name of its own.
 pub fn add_inline_module(cx: &Realm, text: &str) -> Url {
-    let (url, count) = (cx.base_url(), cx.page.journal.report().inline_count);
+    let (url, count) = (
+        cx.base_url(),
+        cx.state::<Sources>().0.borrow().keys().filter(|(_, kind)| *kind == Kind::Module).count(),
+    );
     let mut name = url.clone();
     name.set_fragment(Some(&format!("inline-{count}")));
     store_module(
         cx,
         name.clone(),
         Some(Rc::new(Source {
-            url,
+            response: Response::local(url, "text/javascript", ""),
             text: text.into(),
             mime: "text/javascript".into(),
             imports: OnceCell::new(),

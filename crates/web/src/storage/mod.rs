@@ -48,7 +48,10 @@ pub(crate) fn area_of(cx: &Realm, kind: Kind) -> Result<Area> {
     if !origin.is_tuple() {
         return Err(dom_error("SecurityError", "Access is denied for this document."));
     }
-    Ok(cx.page.host.storage.area(kind, origin.ascii_serialization()))
+    let origin = origin.ascii_serialization();
+    let owner =
+        if kind == Kind::Session { store::session_prefix(cx.frame().tab.id) + &origin } else { origin };
+    Ok(cx.page.host.storage.area(kind, owner))
 }
 
 /// Sets or removes an item within the quota, and returns its old value.
@@ -60,7 +63,7 @@ pub(crate) fn write_within_quota(
 ) -> Result<Option<Units>> {
     let quota = cx.page.host.limits.storage_bytes;
     area.write(key, value, quota).map_err(|_| {
-        cx.limit_hit(format!("the page tried to store more than {quota} bytes; raise --max-storage-bytes"));
+        cx.limit_hit(Limit::Storage(quota));
         dom_error("QuotaExceededError", "The quota has been exceeded.")
     })
 }
@@ -96,8 +99,11 @@ fn write(c: &Call, key: &[u16], value: Option<Value>) -> Result<()> {
 
 /// Tells the origin's other windows of a change: its key, old value and new value.
 fn announce(c: &Call, area: &Area, change: [Option<Units>; 3]) {
-    let is_audience =
-        |other: &Rc<Realm>| other.global != c.global && !other.is_worker() && other.origin() == c.origin();
+    let is_audience = |other: &Rc<Realm>| {
+        let shares_area = other.origin() == c.origin()
+            && (area.kind != Kind::Session || other.frame().tab.id == c.frame().tab.id);
+        other.global != c.global && !other.is_worker() && shares_area
+    };
     for window in c.page.realms().into_iter().filter(is_audience) {
         let (change, kind, url) = (change.clone(), area.kind, c.url().to_string());
         window.queue_task(move |cx| {

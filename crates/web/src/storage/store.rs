@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use browsing::TabId;
 use net::state::{OriginState, StorageItem};
 
 /// Charged for each item beside its text.
@@ -50,6 +51,11 @@ pub(crate) struct Area {
     storage: Storage,
 }
 
+/// Each tab has its own `sessionStorage`, so this stands before the origin.
+pub(super) fn session_prefix(tab: TabId) -> String {
+    format!("{tab} ")
+}
+
 impl Storage {
     /// Every origin's `localStorage`.
     pub fn export(&self) -> Vec<OriginState> {
@@ -79,6 +85,32 @@ impl Storage {
     /// Rises whenever `localStorage` changes, so a caller knows when to save it.
     pub fn changes(&self) -> u64 {
         self.lock().local_changes
+    }
+
+    /// A window starts with a copy of its opener's `sessionStorage`.
+    pub(crate) fn copy_session(&self, from: TabId, to: TabId) {
+        for (origin, old) in self.session_areas(from) {
+            let new = self.area(Kind::Session, session_prefix(to) + &origin);
+            old.keys().iter().for_each(|key| new.restore(key, old.get(key)));
+        }
+    }
+
+    /// Forgets the `sessionStorage` of a tab that has closed.
+    pub fn end_session(&self, tab: TabId) {
+        for (_, area) in self.session_areas(tab) {
+            area.clear();
+            self.lock().areas.remove(&(Kind::Session, area.origin));
+        }
+    }
+
+    fn session_areas(&self, tab: TabId) -> Vec<(String, Area)> {
+        let (contents, prefix) = (self.lock(), session_prefix(tab));
+        let owners = contents.areas.keys().filter(|(kind, _)| *kind == Kind::Session).map(|(_, owner)| owner);
+        owners
+            .filter_map(|owner| {
+                Some((owner.strip_prefix(&prefix)?.into(), self.area(Kind::Session, owner.clone())))
+            })
+            .collect()
     }
 
     pub(crate) fn area(&self, kind: Kind, origin: String) -> Area {

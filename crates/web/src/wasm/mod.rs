@@ -102,7 +102,7 @@ impl<'a> Wasm<'a> {
     fn with<R>(&self, work: impl FnOnce(StoreContextMut<WasmQuota>) -> R + Send) -> R {
         let result = self.machine.store.with(work);
         if self.machine.store.take_refusal() {
-            self.cx.limit_hit(self.cx.page.describe_stop(js::Stop::HeapFull));
+            self.cx.limit_hit(self.cx.page.limit_of(js::Stop::HeapFull));
         }
         result
     }

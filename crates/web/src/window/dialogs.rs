@@ -1,19 +1,42 @@
-//! Dialogs, answered as a user who wants to go on would answer them, and recorded for the receipt.
+//! Dialogs. The user has answered them beforehand, by default as one who wants to go on.
+
+use browsing::{Dialog, Happening, Permission, Refusal};
 
 use crate::bindings::*;
+use crate::realm::shortened;
 
 pub static MEMBERS: &[Member] = &[
-    method("alert", 0, |c| answer(c, "ok").map(|()| Value::UNDEFINED)),
-    method("confirm", 0, |c| answer(c, "ok").map(|()| true.into())),
-    method("prompt", 0, |c| {
-        let default = c.optional::<String>(1)?.unwrap_or_default();
-        answer(c, &default)?;
-        c.ret(default)
-    }),
-    method("print", 0, |c| answer(c, "cancel").map(|()| Value::UNDEFINED)),
+    method("alert", 0, |c| show(c, "ok").map(|_| Value::UNDEFINED)),
+    method("confirm", 0, |c| c.ret(confirm(c, "confirm", c.optional(0)?.unwrap_or_default()))),
+    method("prompt", 0, prompt),
+    method("print", 0, |c| show(c, "cancel").map(|_| Value::UNDEFINED)),
 ];
 
-fn answer(c: &Call, answer: &str) -> Result<()> {
-    c.page.journal.dialog(c.member().name, c.optional(0)?.unwrap_or_default(), answer.to_owned());
-    Ok(())
+fn prompt(c: &Call) -> Result {
+    let (user, default) = (&c.page.host.user, c.optional::<String>(1)?.unwrap_or_default());
+    let answer = user.prompt_answer.borrow().clone().or((!user.declines.get()).then_some(default));
+    let was_shown = show(c, answer.as_deref().unwrap_or("cancel"))?;
+    c.ret(answer.filter(|_| was_shown))
+}
+
+/// Whether the user agrees.
+pub fn confirm(cx: &Realm, kind: &'static str, message: String) -> bool {
+    let agrees = !cx.page.host.user.declines.get();
+    tell(cx, kind, message, if agrees { "ok" } else { "cancel" }) && agrees
+}
+
+fn show(c: &Call, answer: &str) -> Result<bool> {
+    Ok(tell(c, c.member().name, c.optional(0)?.unwrap_or_default(), answer))
+}
+
+/// False if the window may show no dialogs.
+fn tell(cx: &Realm, kind: &'static str, message: String, answer: &str) -> bool {
+    let is_allowed = cx.environment().sandbox.allows(Permission::Modals);
+    cx.emit(match is_allowed {
+        true => {
+            Happening::Dialog(Dialog { kind, message: shortened(message), answer: shortened(answer.into()) })
+        }
+        false => Refusal::Sandbox(Permission::Modals).into(),
+    });
+    is_allowed
 }

@@ -10,7 +10,7 @@ pub static MEMBERS: &[Member] = &[
     forwarding("location", |c| window(c).map_or(Ok(Value::NULL), |window| location::of(&window)), "href")
         .unforgeable(),
     getter("referrer", |c| {
-        c.ret(window(c).map(|window| window.settings.referrer.clone()).unwrap_or_default())
+        c.ret(window(c).map(|window| window.environment().referrer.clone()).unwrap_or_default())
     }),
     attribute("domain", |c| c.ret(domain(c)), set_domain),
     attribute("cookie", cookie, set_cookie),

@@ -32,6 +32,11 @@
   });
   globalThis.RegExp = RegExp.prototype.constructor = Guarded;
 
+  // A stack can hold the functions of another origin.
+  Error.prepareStackTrace = (_, sites) => sites;
+  Object.getPrototypeOf(new Error().stack[0]).getFunction = function getFunction() {};
+  Error.prepareStackTrace = undefined;
+
   // In V8 a stack begins with the error's name and message.
   const heading = Error.prototype.toString;
   const headed = (error, stack) =>

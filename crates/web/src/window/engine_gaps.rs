@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::sync::LazyLock;
-use std::time::SystemTime;
 
 use memchr::memmem::Finder;
 
@@ -13,8 +12,7 @@ struct HasRegExpStatics(Cell<bool>);
 
 /// Page time, in milliseconds since 1970.
 pub(super) fn epoch_ms(cx: &Realm) -> f64 {
-    let real = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    (real + cx.page.event_loop.skipped()).as_secs_f64() * 1000.0
+    cx.page.host.client.clock().now().as_secs_f64() * 1000.0
 }
 
 fn run(cx: &Realm, source: &str, args: &[Value]) -> Result<()> {

@@ -1,21 +1,22 @@
-//! The entries that one document adds to the session's history.
+//! `History`, and the events of moving within a document. The entries are the tab's.
 //! <https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-history-interface>
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use browsing::{Place, Step};
 use url::{Position, Url};
 
-use crate::Leave;
 use crate::bindings::*;
 use crate::events::{self, Event};
+use crate::{clone, frames};
 
-/// Older entries are forgotten, as in Chromium.
-const MAX_ENTRIES: usize = 50;
+/// Firefox's limit on one state. History keeps fifty of them, outside the script heap.
+const MAX_STATE_BYTES: usize = 16 << 20;
 
 pub static HISTORY: Interface = Interface::new("History").members(&[
-    getter("length", |c| c.ret(entries(c).list.borrow().len())),
-    getter("state", |c| Ok(entries(c).current().state)),
+    getter("length", |c| c.ret(c.frame().tab.history.borrow().length())),
+    getter("state", |c| state(c)),
     attribute(
         "scrollRestoration",
         |c| Ok(c.this.slot("scrollRestoration").unwrap_or_else(|| c.string("auto"))),
@@ -34,55 +35,32 @@ pub static HISTORY: Interface = Interface::new("History").members(&[
     method("replaceState", 2, |c| add_state(c, true)),
 ]);
 
-#[derive(Clone)]
-struct Entry {
-    url: Url,
-    state: Value,
-}
-
+/// `history.state`, which is one object for as long as the frame is at one place.
 #[derive(Default)]
-struct Entries {
-    list: RefCell<Vec<Entry>>,
-    index: Cell<usize>,
-}
+struct State(RefCell<Option<(Rc<Place>, Value)>>);
 
-impl Entries {
-    fn current(&self) -> Entry {
-        self.list.borrow()[self.index.get()].clone()
+fn state(cx: &Realm) -> Result {
+    let (known, place) = (cx.state::<State>(), cx.frame().place());
+    if let Some((_, state)) = known.0.borrow().as_ref().filter(|(known, _)| Rc::ptr_eq(known, &place)) {
+        return Ok(state.clone());
     }
-}
-
-fn entries(cx: &Realm) -> Rc<Entries> {
-    let entries = cx.state::<Entries>();
-    if entries.list.borrow().is_empty() {
-        entries.list.borrow_mut().push(Entry { url: cx.url(), state: Value::NULL });
-    }
-    entries
-}
-
-fn add(cx: &Realm, entry: Entry, replace: bool) {
-    let entries = entries(cx);
-    cx.dom_mut().info_mut(cx.document).url = entry.url.clone();
-    let mut list = entries.list.borrow_mut();
-    if replace {
-        return list[entries.index.get()] = entry;
-    }
-    list.truncate(entries.index.get() + 1);
-    list.push(entry);
-    if list.len() > MAX_ENTRIES {
-        list.remove(0);
-    }
-    entries.index.set(list.len() - 1);
+    let stored = place.state.as_ref().filter(|_| cx.is_active());
+    let state = stored.map_or(Ok(Value::NULL), |stored| clone::from_stored(cx, stored))?;
+    known.0.replace(Some((place, state.clone())));
+    Ok(state)
 }
 
 fn add_state(c: &Call, replace: bool) -> Result {
-    let state = crate::clone::structured_clone(c, &c.value(0), &Value::UNDEFINED)?.0;
+    let state = (!c.value(0).is_null()).then(|| clone::to_stored(c, &c.value(0))).transpose()?;
+    if state.as_ref().is_some_and(|state| state.len() > MAX_STATE_BYTES) {
+        return Err(dom_error("DataCloneError", "The state is too large."));
+    }
     let (here, written) = (c.url(), c.arg::<Option<String>>(2)?.filter(|url| !url.is_empty()));
     let fixed = if here.has_host() { Position::BeforePath } else { Position::AfterQuery };
     let url = written
         .as_deref()
         .map_or(Some(here.clone()), |url| c.parse_url(url))
-        .filter(|url| url[..fixed] == here[..fixed]);
+        .filter(|url| url[..fixed] == here[..fixed] && c.is_active());
     let refusal = || {
         dom_error(
             "SecurityError",
@@ -92,21 +70,21 @@ fn add_state(c: &Call, replace: bool) -> Result {
             ),
         )
     };
-    add(c, Entry { url: url.ok_or_else(refusal)?, state }, replace);
-    c.ret(())
+    let url = url.ok_or_else(refusal)?;
+    c.ret(c.page.tree.move_within(&mut c.dom_mut(), c.frame(), url, state.map(Into::into), replace))
 }
 
 /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate-fragid>
 pub(super) fn go_to_fragment(cx: &Realm, url: Url, replace: bool) {
     let old = cx.url();
     if old != url {
-        add(cx, Entry { url, state: Value::NULL }, replace);
+        cx.page.tree.move_within(&mut cx.dom_mut(), cx.frame(), url, None, replace);
         announce(cx, old);
     }
 }
 
 fn announce(cx: &Realm, old: Url) {
-    let Entry { url, state } = entries(cx).current();
+    let (url, state) = (cx.url(), state(cx).unwrap_or(Value::NULL));
     Event::new("popstate").of(&events::POP_STATE_EVENT).with("state", state).fire(cx, &cx.global).ok();
     if old.fragment() != url.fragment() {
         let event = Event::new("hashchange")
@@ -117,35 +95,29 @@ fn announce(cx: &Realm, old: Url) {
     }
 }
 
-/// False if `delta` leads to another document.
-pub fn traverse(cx: &Realm, delta: i32) -> bool {
-    let (entries, old) = (entries(cx), cx.url());
-    let Some(index) = entries
-        .index
-        .get()
-        .checked_add_signed(delta as isize)
-        .filter(|&index| index < entries.list.borrow().len())
-    else {
-        return false;
-    };
-    entries.index.set(index);
-    cx.dom_mut().info_mut(cx.document).url = entries.current().url;
-    announce(cx, old);
-    true
+pub fn take_steps(page: &Page, steps: Vec<Step>) {
+    for step in steps {
+        match step {
+            Step::Load(frame, visit) => frames::navigate(page, &frame, *visit),
+            Step::Within(frame, place) => {
+                let Some(window) = page.window_in(&frame) else { continue };
+                let old = window.url();
+                frame.enter(&mut window.dom_mut(), place);
+                announce(&window, old);
+            }
+        }
+    }
 }
 
 fn go(cx: &Realm, delta: i32) -> Result {
     cx.queue_task(move |cx| {
+        let index = cx.frame().tab.history.borrow().index(delta as isize);
         if delta == 0 {
             super::navigation::reload(cx);
-        } else if !traverse(cx, delta) && cx.document == cx.page.top().document {
-            let entries = entries(cx);
-            let (behind, length) = (entries.index.get() as i32, entries.list.borrow().len() as i32);
-            cx.page.leaving.replace(Some(Leave::Traverse(if delta < 0 {
-                delta + behind
-            } else {
-                delta - (length - 1 - behind)
-            })));
+        } else if let Some(index) = index {
+            let mut steps = cx.page.tree.traverse(&cx.frame().top(), index);
+            steps.retain(|step| step.is_open_to(cx.frame()));
+            take_steps(&cx.page, steps);
         }
         Ok(())
     });

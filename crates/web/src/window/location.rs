@@ -1,8 +1,5 @@
 //! `Location`. <https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-location-interface>
 
-use dom::Navigation;
-use url::Url;
-
 use super::navigation;
 use crate::bindings::*;
 use crate::script::Loading;
@@ -49,21 +46,16 @@ fn set_part(c: &Call) -> Result {
     } else {
         crate::url::set_component(&mut url, c.member().name, &value);
     }
-    go(c, url, false)
+    assign(c, url.as_str(), false)
 }
 
 /// Navigates the window to a URL that a script wrote.
 fn assign(window: &Realm, written: &str, replace: bool) -> Result {
-    let url = crate::frames::caller(window).parse_url(written);
-    go(
-        window,
-        url.ok_or_else(|| dom_error("SyntaxError", format!("'{written}' is not a valid URL.")))?,
-        replace,
-    )
-}
-
-fn go(window: &Realm, url: Url, replace: bool) -> Result {
-    let replace = replace || !window.state::<Loading>().is_complete();
-    window.navigate(Navigation { replace, ..Navigation::get(url, window.document) });
-    window.ret(())
+    // As in browsers, a page that leaves by itself while it loads does not stay in history.
+    let is_redirect = !window.state::<Loading>().is_complete() && !window.page.host.user.is_acting();
+    window.ret(crate::frames::caller(window).navigate_frame(
+        window.frame(),
+        written,
+        replace || is_redirect,
+    )?)
 }

@@ -12,12 +12,15 @@ mod navigator;
 mod performance;
 mod screen;
 mod timers;
+mod unloading;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
+use browsing::Frame;
+
 pub(crate) use self::engine_gaps::{fill as fill_engine_gaps, prepare_for};
-pub(crate) use self::history::traverse;
+pub(crate) use self::history::take_steps;
+pub(crate) use self::unloading::{may_unload, unload};
 
 use crate::bindings::*;
 use crate::frames;
@@ -42,7 +45,7 @@ pub static MODULE: Module = Module::new()
 static GLOBAL_SCOPE: &[Member] = &[
     include(timers::SHARED),
     replaceable("origin", |c| c.ret(c.origin().ascii_serialization())),
-    getter("isSecureContext", |c| c.ret(net::is_trustworthy(&c.settings.initiator.url))),
+    getter("isSecureContext", |c| c.ret(c.environment().is_secure())),
     getter("crossOriginIsolated", |c| c.ret(false)),
     replaceable("performance", |c| c.same_object(|| c.create(&performance::PERFORMANCE, ()))),
     method("reportError", 1, crate::events::report_error),
@@ -55,8 +58,8 @@ pub static WINDOW: Interface = Interface::new("Window").extends(&EVENT_TARGET).g
     getter("document", |c| c.ret(c.document)).unforgeable(),
     attribute(
         "name",
-        |c| c.ret(&*c.state::<Name>().0.borrow()),
-        |c| c.text(0).map(|name| drop(c.state::<Name>().0.replace(name)))?.into_js(c),
+        |c| c.ret(&*c.frame().name.borrow()),
+        |c| c.text(0).map(|name| drop(c.frame().name.replace(name)))?.into_js(c),
     ),
     attribute(
         "status",
@@ -67,11 +70,8 @@ pub static WINDOW: Interface = Interface::new("Window").extends(&EVENT_TARGET).g
     getter("history", |c| c.same_object(|| c.create(&history::HISTORY, ()))),
     getter("navigator", navigator::of),
     replaceable("clientInformation", navigator::of),
-    getter("closed", |c| c.ret(!c.is_active())),
-    replaceable("opener", |_| Ok(Value::NULL)),
     method("open", 0, navigation::open),
-    // No script opened this window, so none may close it; and it is the only one, so it always has the focus.
-    method("close", 0, |c| c.ret(())),
+    // Which tab is in front is the user's choice.
     method("focus", 0, |c| c.ret(())),
     method("blur", 0, |c| c.ret(())),
     method("stop", 0, |c| frames::stop_navigation(c).into_js(c)),
@@ -80,16 +80,15 @@ pub static WINDOW: Interface = Interface::new("Window").extends(&EVENT_TARGET).g
     include(timers::WINDOW),
 ]);
 
-/// `window.name`.
-#[derive(Default)]
-pub(crate) struct Name(pub RefCell<String>);
-
 fn itself(c: &Call) -> Result {
     Ok(c.global.clone())
 }
 
-/// A new window for `document`.
-pub(crate) fn create(page: &Rc<Page>, document: NodeId, settings: Settings) -> Result<Rc<Realm>> {
+/// A new window for the frame's document.
+pub(crate) fn create(page: &Rc<Page>, frame: &Rc<Frame>) -> Result<Rc<Realm>> {
+    let document = frame.document().ok_or_else(|| dom_error("InvalidStateError", "The frame is gone."))?;
+    let settings =
+        Settings { frame: frame.clone(), environment: frame.environment().into(), worker_url: None };
     let window = Realm::new(page, document, &WINDOW, settings)?;
     named::install(&window)?;
     Ok(window)

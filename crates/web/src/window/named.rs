@@ -19,8 +19,8 @@ pub fn install(window: &Realm) -> Result<()> {
 
 fn named(c: &Call, name: &str) -> Result<Option<Value>> {
     let Some(window) = c.this::<std::rc::Weak<Realm>>()?.upgrade() else { return Ok(None) };
-    if let Some(frame) = frames::child_by_key(&window, name) {
-        return frames::window_of_frame(&window, frame).map(Some);
+    if let Some(frame) = frames::child_by_key(&window, window.frame(), name).filter(|_| window.is_active()) {
+        return frames::window_of(&window, &frame).map(Some);
     }
     let element = {
         let dom = c.dom();

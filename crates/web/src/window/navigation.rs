@@ -1,95 +1,133 @@
-//! Where a navigation takes place: within the document, in a frame, or by leaving the page.
-//! <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate>
+//! Carries out a navigation where `browsing` has routed it, and opens windows.
+//! <https://html.spec.whatwg.org/multipage/nav-history-apis.html#window-open-steps>
 
 use std::rc::Rc;
 
-use dom::{Method, Navigation};
-use url::Position;
+use browsing::{File, Frame, Happening, Landing, NewWindow, Request, Route, Visit};
+use dom::Navigation;
+use net::Destination;
+use url::Url;
 
-use super::{Name, history};
+use super::history;
 use crate::bindings::*;
-use crate::{Leave, frames};
+use crate::event_loop::fetch_local;
+use crate::frames;
 
 impl Realm {
-    /// Starts a navigation that a link, a form or a script asked for.
+    /// Starts a navigation that a link or a form of this window asked for.
     pub fn navigate(&self, navigation: Navigation) {
-        let Some(source) = self.page.realm_of(navigation.source).filter(|source| source.is_active()) else {
-            return;
-        };
-        let target = choose_window(&source, &navigation.target);
-        let url = &navigation.url;
-        match target {
-            Some(window) if url.scheme() == "javascript" => run_javascript_url(&source, &window, url),
-            Some(window) if is_fragment_change(&window, &navigation) => {
-                history::go_to_fragment(&window, navigation.url, navigation.replace)
+        let route = self.page.tree.route(&self.dom(), navigation);
+        let outcome = route.map_or(Ok(None), |route| self.follow(route, false));
+        outcome.map_or_else(|error| self.report_exception(error), drop);
+    }
+
+    /// Sends a frame to a URL that this window's script wrote.
+    pub(crate) fn navigate_frame(&self, frame: &Rc<Frame>, written: &str, replace: bool) -> Result<()> {
+        let navigation = Navigation { replace, ..Navigation::get(self.valid_url(written)?, self.document) };
+        let route = self.page.tree.route_to(&self.dom(), Some(frame.clone()), navigation);
+        route
+            .filter(|_| self.page.tree.contains(frame))
+            .map_or(Ok(()), |route| self.follow(route, false).map(drop))
+    }
+
+    fn valid_url(&self, written: &str) -> Result<Url> {
+        self.parse_url(written)
+            .ok_or_else(|| dom_error("SyntaxError", format!("'{written}' is not a valid URL.")))
+    }
+
+    /// Gives the window that it opened, if any. One that a script opens shares this engine even without an opener,
+    /// since the two may still talk through storage.
+    fn follow(&self, route: Route, by_script: bool) -> Result<Option<Rc<Frame>>> {
+        match route {
+            Route::Script(frame, code) => {
+                let window =
+                    self.page.window_in(&frame).filter(|window| window.dom().info(window.document).scripting);
+                window.inspect(|window| window.queue_task(move |cx| Ok(cx.run_script(&code, &cx.url()))));
             }
-            Some(window) if navigation.download.is_none() && frames::parent(&window).is_some() => {
-                frames::navigate(&window, navigation)
-            }
-            _ => {
-                // Only a user's action may open a window, save a file, or take the page from a foreign frame.
-                let is_ordinary = target.is_some_and(|top| top.origin() == source.origin())
-                    && navigation.download.is_none()
-                    && matches!(url.scheme(), "http" | "https");
-                if is_ordinary || (self.page.user_is_acting.get() && url.scheme() != "javascript") {
-                    self.page.leaving.replace(Some(Leave::To(Box::new(navigation))));
+            Route::Fragment { frame, url, replace } => match self.page.window_in(&frame) {
+                Some(window) if window.origin() == self.origin() => {
+                    history::go_to_fragment(&window, url, replace)
                 }
+                // Another origin's listeners must not run on this script's stack.
+                Some(window) => window.queue_task(move |cx| Ok(history::go_to_fragment(cx, url, replace))),
+                None => {}
+            },
+            Route::Load(frame, visit) => match self.answering_locally(*visit) {
+                Some(Visit { download: suggested_name @ Some(_), answer: Some(response), .. }) => {
+                    self.emit(Happening::File(File { response, suggested_name }));
+                }
+                Some(visit) => frames::navigate(&self.page, &frame, visit),
+                None => {}
+            },
+            Route::Window(mut window) => {
+                let Some(visit) = self.answering_locally(window.visit) else { return Ok(None) };
+                window.visit = visit;
+                if window.keeps_opener || by_script {
+                    return self.open_window(*window).map(Some);
+                }
+                self.page.tree.request(Request::Open(window));
             }
         }
+        Ok(None)
     }
-}
 
-/// `None` for a new window. <https://html.spec.whatwg.org/multipage/document-sequences.html#the-rules-for-choosing-a-navigable>
-fn choose_window(source: &Rc<Realm>, name: &str) -> Option<Rc<Realm>> {
-    match name.to_ascii_lowercase().as_str() {
-        "" | "_self" => Some(source.clone()),
-        "_parent" => frames::parent(source).or_else(|| Some(source.clone())),
-        "_top" => Some(source.page.top()),
-        "_blank" => None,
-        _ => source.page.realms().into_iter().find(|window| *window.state::<Name>().0.borrow() == name),
+    /// A `blob:` URL is read at once, since pages revoke it as soon as they have followed it.
+    fn answering_locally(&self, visit: Visit) -> Option<Visit> {
+        if !matches!(visit.url.scheme(), "blob" | "data") {
+            return Some(visit);
+        }
+        let fetched = fetch_local(self, &self.request(visit.url.clone(), Destination::Frame));
+        fetched
+            .map(|answer| Visit { answer: Some(answer), ..visit })
+            .map_err(|error| self.fetch_error(error.message))
+            .ok()
     }
-}
 
-fn is_fragment_change(window: &Realm, navigation: &Navigation) -> bool {
-    let is_plain_get = navigation.method == Method::Get && navigation.download.is_none();
-    is_plain_get
-        && navigation.url.fragment().is_some()
-        && navigation.url[..Position::AfterQuery] == window.url()[..Position::AfterQuery]
-}
-
-fn run_javascript_url(source: &Realm, window: &Realm, url: &url::Url) {
-    if source.origin() == window.origin() && window.dom().info(window.document).scripting {
-        let code = percent_encoding::percent_decode_str(&url.as_str()["javascript:".len()..])
-            .decode_utf8_lossy()
-            .into_owned();
-        window.queue_task(move |cx| {
-            cx.run_script(&code, &cx.url());
-            Ok(())
-        });
+    fn open_window(&self, window: NewWindow) -> Result<Rc<Frame>> {
+        let frame = self.page.tree.add_window(&window);
+        if window.keeps_opener {
+            self.page.host.storage.copy_session(self.frame().tab.id, frame.tab.id);
+        }
+        self.page.tree.request(Request::Adopt(frame.clone()));
+        frames::start_blank(self, &frame)?;
+        if window.visit.url.scheme() != "about" {
+            frames::navigate(&self.page, &frame, Visit { landing: Landing::Replace, ..window.visit });
+        }
+        Ok(frame)
     }
 }
 
 pub fn reload(window: &Realm) {
-    if frames::parent(window).is_some() {
-        frames::navigate(window, Navigation::get(window.url(), window.document));
-    } else if window.is_active() {
-        window.page.leaving.replace(Some(Leave::Reload));
+    if let Some(visit) = window.is_active().then(|| window.page.tree.reload(window.frame())).flatten() {
+        frames::navigate(&window.page, window.frame(), visit);
     }
 }
 
-/// `window.open`. A new window becomes the session's page, so the opener gets `null`, as with `noopener`.
+/// `window.open`.
 pub fn open(c: &Call) -> Result {
-    let (written, name) = (
-        c.optional::<String>(0)?.unwrap_or_default(),
-        c.optional::<String>(1)?.filter(|name| !name.is_empty()),
-    );
-    let target = name.unwrap_or_else(|| "_blank".into());
-    let window = choose_window(&c.handle(), &target);
-    if !written.is_empty() {
-        let url = c
-            .parse_url(&written)
-            .ok_or_else(|| dom_error("SyntaxError", format!("'{written}' is not a valid URL.")))?;
-        c.navigate(Navigation { target, ..Navigation::get(url, c.document) });
+    let text = |index| c.optional::<Option<String>>(index).map(|text| text.flatten().unwrap_or_default());
+    let (written, name, features) = (text(0)?, text(1)?, text(2)?.to_ascii_lowercase());
+    let has = |feature| features.split([',', ' ']).any(|given| is_turned_on(given, feature));
+    let (no_referrer, source) = (has("noreferrer"), frames::caller(c));
+    let keeps_opener = !(no_referrer || has("noopener"));
+    let target = if name.is_empty() { "_blank".into() } else { name };
+    let existing = c.page.tree.choose(c.frame(), &target);
+    let mut opened = None;
+    if existing.is_none() || !written.is_empty() {
+        let is_blank = written.is_empty() || (existing.is_none() && written.starts_with("javascript:"));
+        let url = source.valid_url(if is_blank { "about:blank" } else { &written })?;
+        let referrer_policy = no_referrer.then(|| "no-referrer".into());
+        let navigation =
+            Navigation { target, keeps_opener, referrer_policy, ..Navigation::get(url, c.document) };
+        let route = c.page.tree.route_to(&c.dom(), existing.clone(), navigation);
+        opened = route.map_or(Ok(None), |route| c.follow(route, true))?;
     }
-    window.map_or(Ok(Value::NULL), |window| frames::window_as_seen(c, &window))
+    existing
+        .or(opened)
+        .filter(|_| keeps_opener)
+        .map_or(Ok(Value::NULL), |frame| frames::window_of(&source, &frame))
+}
+
+fn is_turned_on(given: &str, feature: &str) -> bool {
+    given.strip_prefix(feature).is_some_and(|value| matches!(value, "" | "=" | "=1" | "=yes" | "=true"))
 }

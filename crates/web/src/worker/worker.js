@@ -2,7 +2,7 @@
 
 import { queueTask } from "../events/helpers.js";
 import { builtin, defineInterface, fire, requireArguments, toDictionary, toEnum } from "../idl/idl.js";
-import { createEndpoints, disentangle, listen, post } from "../messaging/endpoint.js";
+import { createEndpoints, disentangle, listen, post, receive, unpack } from "../messaging/endpoint.js";
 
 const { close, spawn } = import.meta;
 
@@ -16,9 +16,13 @@ export class Worker extends builtin("EventTarget") {
     const { name = "", type = "classic" } = toDictionary(options);
     const isModule = toEnum(type, ["classic", "module"], "WorkerType") === "module";
     const [own, endpoint] = createEndpoints();
-    const fireError = (init, eventInterface) => queueTask(() => fire(this, "error", init, eventInterface));
+    const [ownErrors, errors] = createEndpoints();
+    receive(ownErrors, (message) => {
+      const init = unpack(message);
+      fire(this, "error", init, init && "ErrorEvent");
+    });
     this.#endpoint = own;
-    this.#realm = spawn({ url: `${url}`, name, isModule }, { endpoint, fireError });
+    this.#realm = spawn({ url: `${url}`, name, isModule }, { endpoint, errors });
     listen(own, this);
   }
 
@@ -37,15 +41,15 @@ defineInterface(Worker, { events: ["message", "messageerror", "error"] });
 // The rest runs in the worker's realm.
 
 /** An error that none of the worker's own listeners handles goes on to its `Worker` object. */
-export function forwardErrors(scope, { fireError }) {
+export function forwardErrors(scope, errors) {
   scope.addEventListener("error", (event) => {
     const { message, filename, lineno, colno } = event;
     const init = { message, filename, lineno, colno, cancelable: true };
-    queueTask(() => event.defaultPrevented || fireError(init, "ErrorEvent"));
+    queueTask(() => event.defaultPrevented || post(errors, init));
   });
 }
 
-export function started(scope, { endpoint, fireError }, loaded) {
+export function started(scope, endpoint, errors, loaded) {
   if (loaded) listen(endpoint, scope);
-  else fireError();
+  else post(errors, undefined);
 }

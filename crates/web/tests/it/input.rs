@@ -1,11 +1,11 @@
 //! A user's actions, and the events that they send.
 
+use browsing::Action;
 use dom::{Activation, InputError, NodeId, UploadFile};
 use serde_json::json;
 use testkit::{Reply, Server};
-use unbrowser_web::{Action, Leave};
 
-use crate::harness::{Tab, budget, on_page_thread};
+use crate::harness::{Tab, on_page_thread};
 
 /// `listen("a b")` records those events in `heard`, as `type@id`.
 const RECORDER: &str = "<!doctype html><script>
@@ -28,7 +28,7 @@ impl Tab {
     }
 
     fn act(&self, action: Action) -> Activation {
-        self.scripts.perform(action, budget()).unwrap()
+        self.perform(action).unwrap()
     }
 
     fn press(&self, keys: &[&str]) {
@@ -42,8 +42,7 @@ impl Tab {
     }
 
     fn requested_query(&self) -> Option<String> {
-        let Leave::To(navigation) = self.scripts.take_navigation()? else { return None };
-        navigation.url.query().map(Into::into)
+        self.take_visit()?.url.query().map(Into::into)
     }
 }
 
@@ -112,7 +111,7 @@ fn keys_edit_move_the_focus_and_submit() {
         tab.press(&["Tab", "Shift+y", "Tab", "Space", "Tab", "ArrowDown", "Tab"]);
         tab.press(&["End", "ArrowLeft", "Backspace", "b", "Enter"]);
         assert_eq!(tab.requested_query().unwrap(), "a=Y&b=on&c=2&d=abc&go=");
-        let unknown = tab.scripts.perform(Action::Press(None, "Entre".into()), budget());
+        let unknown = tab.perform(Action::Press(None, "Entre".into()));
         assert_eq!(unknown, Err(InputError::UnknownKey("Entre".into())));
     });
 }

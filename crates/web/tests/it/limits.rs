@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
+use browsing::Limits;
 use serde_json::json;
 use testkit::{Reply, Server};
-use unbrowser_web::{Budget, Limits};
 
-use crate::harness::{LIMITS, Tab, budget, on_page_thread};
+use crate::harness::{LIMITS, Tab, on_page_thread};
 
 fn assert_stopped(script: &str, limits: Limits, script_time: Duration, flag: &str) {
     let server =
         Server::routes([("/", Reply::html(format!("<p>before</p><script>{script}</script><p>after</p>")))]);
     on_page_thread(|| {
-        let tab = Tab::open_with(&server.url("/"), limits, Budget { script_time, ..budget() });
-        let hit = tab.scripts.report().limits_hit;
-        assert!(hit.iter().any(|message| message.contains(flag)), "{script}: {hit:?}");
+        let tab = Tab::open_with(&server.url("/"), limits, script_time);
+        let hit = tab.report().limits_hit;
+        assert!(hit.iter().any(|message| message.to_string().contains(flag)), "{script}: {hit:?}");
         assert_eq!(tab.eval("document.body.firstChild.textContent"), json!("before"), "{script}");
     });
 }
@@ -54,7 +54,7 @@ fn each_resource_has_a_limit() {
             "--max-frames",
         ),
     ] {
-        assert_stopped(script, limits, budget().script_time, flag);
+        assert_stopped(script, limits, crate::harness::SCRIPT_TIME, flag);
     }
 }
 
@@ -65,7 +65,7 @@ fn runaway_recursion_is_an_ordinary_error() {
     let server = Server::routes([("/", Reply::html(page))]);
     on_page_thread(|| {
         let tab = Tab::open(&server.url("/"));
-        assert!(tab.scripts.report().errors.iter().any(|error| error.starts_with("RangeError")));
+        assert!(tab.report().errors.iter().any(|error| error.starts_with("RangeError")));
         assert!(tab.eval("depth").as_u64().unwrap() > 5000);
     });
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::json;
 use testkit::{Reply, Request, Server};
 
-use crate::harness::{Tab, budget, on_page_thread};
+use crate::harness::{Tab, on_page_thread};
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pages")
@@ -96,16 +96,16 @@ fn test_pages() -> Vec<String> {
 
 fn failures_of(url: &str) -> Vec<String> {
     let tab = Tab::open(url);
-    let mut failures: Vec<String> = match tab.scripts.eval("harness.run()", budget()) {
+    let mut failures: Vec<String> = match tab.try_eval("harness.run()") {
         Ok(failures) => {
             serde_json::from_value(failures).unwrap_or_else(|_| vec!["the page navigated away".into()])
         }
         Err(error) => {
-            vec![format!("in {}: {error}", tab.scripts.eval("harness.current", budget()).unwrap_or_default())]
+            vec![format!("in {}: {error}", tab.try_eval("harness.current").unwrap_or_default())]
         }
     };
     if !failures.is_empty() || tab.eval("globalThis.harness?.errorsExpected") != json!(true) {
-        failures.extend(tab.scripts.report().errors.iter().map(|error| format!("uncaught {error}")));
+        failures.extend(tab.report().errors.iter().map(|error| format!("uncaught {error}")));
     }
     failures
 }

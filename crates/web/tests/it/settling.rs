@@ -1,10 +1,10 @@
 //! When a page counts as settled, and what its report says.
 
+use browsing::Action;
 use serde_json::json;
 use testkit::{Reply, Server};
-use unbrowser_web::{Action, Leave};
 
-use crate::harness::{Tab, budget, on_page_thread};
+use crate::harness::{Tab, on_page_thread};
 
 fn with_page(html: &str, test: impl FnOnce(Tab, &Server) + Send) {
     let server = Server::routes([("/", Reply::html(html)), ("/data", Reply::json("[1]"))]);
@@ -22,7 +22,7 @@ fn the_clock_jumps_to_a_near_timer_but_not_to_a_far_one() {
 fn endless_timers_and_animations_let_the_page_settle() {
     let page = "<script>setInterval(() => {}, 5); (function frame() { requestAnimationFrame(frame) })();
         (function again() { setTimeout(again) })()</script>";
-    with_page(page, |tab, _| assert!(tab.scripts.report().limits_hit.is_empty()));
+    with_page(page, |tab, _| assert!(tab.report().limits_hit.is_empty()));
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn the_report_names_causes() {
     let page = "<script src=/gone.js></script><script>new UnheardOfObserver()</script>
         <script>Promise.reject(new RangeError('late')); WebAssembly.compile()</script>";
     with_page(page, |tab, _| {
-        let report = tab.scripts.report();
+        let report = tab.report();
         assert_eq!((report.inline_count, report.external_count, report.executed), (2, 1, 2));
         assert_eq!(report.missing_apis, ["UnheardOfObserver"]);
         assert_eq!(report.needs_pixels.as_deref(), Some("WebAssembly"));
@@ -53,10 +53,15 @@ fn the_report_names_causes() {
 #[test]
 fn dialogs_and_data_are_recorded() {
     with_page("<script>if (confirm('Sure?')) fetch('/data')</script>", |tab, _| {
-        let activity = tab.scripts.take_activity();
-        assert_eq!((activity.dialogs[0].kind, &*activity.dialogs[0].message), ("confirm", "Sure?"));
-        assert_eq!(activity.requests[0].status, Some(200));
-        assert_eq!(activity.captures[0].body, "[1]");
+        let events = tab.events.borrow();
+        for (event, expected) in events.iter().zip([
+            r#"kind: "confirm", message: "Sure?""#,
+            "status: Some(200)",
+            r#"body: b"[1]""#,
+        ]) {
+            assert!(event.contains(expected), "{event}");
+        }
+        assert_eq!(events.len(), 3);
     });
 }
 
@@ -65,7 +70,7 @@ fn a_navigation_ends_the_load_but_a_popup_does_not() {
     with_page(
         "<script>open('/ad')</script><script>location = '/next'</script><script>var late</script>",
         |tab, _| {
-            assert!(matches!(tab.scripts.take_navigation(), Some(Leave::To(to)) if to.url.path() == "/next"));
+            assert_eq!(tab.take_visit().unwrap().url.path(), "/next");
             assert_eq!(tab.eval("'late' in window"), json!(false));
         },
     );
@@ -78,7 +83,7 @@ fn eval_awaits_and_describes() {
         assert_eq!(tab.eval("[new Set([1n]), '\\ud83d', NaN]"), json!([["1"], "\u{fffd}", null]));
         let nodes = tab.eval("document.querySelectorAll('p, input')");
         assert_eq!((&nodes[0]["text"], &nodes[1]["attrs"]["value"]), (&json!("Hi"), &json!("[REDACTED]")));
-        let error = |code| tab.scripts.eval(code, budget()).unwrap_err().message;
+        let error = |code| tab.try_eval(code).unwrap_err().message;
         assert!(error("null.x").starts_with("TypeError: "));
         assert!(error("new Promise(() => {})").contains("did not settle"));
     });
@@ -93,7 +98,7 @@ fn an_endless_animation_does_not_starve_a_later_one() {
         assert_eq!(tab.eval("late"), json!(20));
         let button =
             tab.dom.borrow().select(tab.dom.borrow().document(), &dom::Selector::parse("button").unwrap())[0];
-        tab.scripts.perform(Action::Click(button), budget()).unwrap();
+        tab.perform(Action::Click(button)).unwrap();
         assert_eq!(tab.eval("left"), json!(0));
     });
 }

@@ -11,7 +11,10 @@ fn a_link_follows_base_and_its_own_attributes() {
     );
     let link = navigation(click(&mut dom, "in"));
     assert_eq!(link.url.as_str(), "http://site.test/b/x%20y");
-    assert_eq!((link.target.as_str(), link.no_referrer, link.download.as_deref()), ("side", true, Some("")));
+    assert_eq!(
+        (link.target.as_str(), link.keeps_opener, link.download.as_deref()),
+        ("side", false, Some(""))
+    );
 }
 
 #[test]
@@ -22,7 +25,6 @@ fn a_submitter_overrides_its_form() {
     );
     let get = navigation(click(&mut dom, "image"));
     assert_eq!(get.url.as_str(), "http://site.test/a?p=x&i.x=0&i.y=0#top");
-    assert_eq!(get.secret_params, ["p"]);
     let post = navigation(click(&mut dom, "post"));
     assert_eq!((post.url.path(), post.method), ("/b", Method::Post));
     assert_eq!(post.body.unwrap().bytes, b"p=x\r\nb=1\r\n");

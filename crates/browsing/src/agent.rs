@@ -1,0 +1,96 @@
+//! What all the tabs of a session share.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use dom::ParseLimits;
+
+use crate::{Converter, Events, Limits, TabId, TabState};
+
+pub struct UserAgent {
+    pub client: net::Client,
+    pub limits: Limits,
+    /// Whether linked style sheets are fetched.
+    pub stylesheets: bool,
+    pub convert: Converter,
+    /// Set to end the running call.
+    pub cancel: Arc<AtomicBool>,
+    /// When the running call's work on pages must end.
+    pub deadline: Cell<Instant>,
+    pub user: User,
+    pub events: Rc<Events>,
+    tabs: RefCell<Vec<Weak<TabState>>>,
+    tabs_made: Cell<u32>,
+}
+
+/// What the user is doing, which decides what a page may do.
+#[derive(Default)]
+pub struct User {
+    is_acting: Cell<bool>,
+    has_opened_window: Cell<bool>,
+    /// Whether a `confirm`, or a warning before leaving, is declined.
+    pub declines: Cell<bool>,
+    /// The answer to a `prompt`, in place of its default.
+    pub prompt_answer: RefCell<Option<String>>,
+}
+
+impl User {
+    pub fn set_acting(&self, is_acting: bool) {
+        self.is_acting.set(is_acting);
+        self.has_opened_window.set(false);
+    }
+
+    pub fn is_acting(&self) -> bool {
+        self.is_acting.get()
+    }
+
+    /// An action is good for one window.
+    pub(crate) fn permits_window(&self) -> bool {
+        self.is_acting() && !self.has_opened_window.replace(true)
+    }
+}
+
+impl UserAgent {
+    pub fn new(client: net::Client, limits: Limits, convert: Converter, cancel: Arc<AtomicBool>) -> Self {
+        Self {
+            client,
+            limits,
+            stylesheets: true,
+            convert,
+            cancel,
+            deadline: Cell::new(Instant::now()),
+            user: User::default(),
+            events: Rc::default(),
+            tabs: RefCell::default(),
+            tabs_made: Cell::new(0),
+        }
+    }
+
+    pub fn parse_limits(&self) -> ParseLimits {
+        ParseLimits {
+            deadline: self.deadline.get(),
+            max_nodes: self.limits.nodes,
+            max_depth: self.limits.depth,
+        }
+    }
+
+    /// A tab that the user has gone back from makes way for a new one.
+    pub fn has_room_for_tab(&self) -> bool {
+        let tabs = self.tabs.borrow();
+        let wanted =
+            tabs.iter().filter_map(Weak::upgrade).filter(|tab| !tab.is_closed() && !tab.left_behind.get());
+        wanted.count() < self.limits.tabs
+    }
+
+    pub fn new_tab(&self, opened_by: Option<TabId>) -> Rc<TabState> {
+        self.tabs_made.update(|count| count + 1);
+        let tab = Rc::new(TabState::new(TabId(self.tabs_made.get()), opened_by, self.events.clone()));
+        let mut tabs = self.tabs.borrow_mut();
+        tabs.retain(|tab| tab.strong_count() > 0);
+        tabs.push(Rc::downgrade(&tab));
+        tab
+    }
+}

@@ -1,0 +1,45 @@
+//! What a session keeps beyond its tabs, and beyond a page thread that had to be abandoned.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use browsing::{Limits, PageId};
+
+/// Clones share everything but the settings.
+#[derive(Clone)]
+pub struct Profile {
+    pub client: net::Client,
+    pub storage: web::Storage,
+    pub code_cache: web::CodeCache,
+    pub refs: dom::RefCounter,
+    pub limits: Limits,
+    /// Whether linked style sheets are fetched.
+    pub stylesheets: bool,
+    /// For a page's scripts, in one navigation or action.
+    pub script_time: Duration,
+    pages_made: Arc<AtomicU64>,
+}
+
+impl Profile {
+    pub fn new(client: net::Client, limits: Limits, script_time: Duration) -> Self {
+        Self {
+            client,
+            storage: Default::default(),
+            code_cache: Default::default(),
+            refs: Default::default(),
+            limits,
+            stylesheets: true,
+            script_time,
+            pages_made: Arc::default(),
+        }
+    }
+
+    pub fn next_page_id(&self) -> PageId {
+        PageId(self.pages_made.fetch_add(1, Ordering::Relaxed) + 1)
+    }
+
+    pub fn has_made(&self, page: PageId) -> bool {
+        (1..=self.pages_made.load(Ordering::Relaxed)).contains(&page.0)
+    }
+}
