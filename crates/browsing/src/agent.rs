@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use dom::ParseLimits;
+use dom::{Dom, NodeId, ParseLimits, UploadFile};
 
-use crate::{Converter, Events, Limits, TabId, TabState};
+use crate::{Converter, Dialog, Events, Happening, Limits, TabId, TabState};
 
 pub struct UserAgent {
     pub client: net::Client,
@@ -35,6 +35,8 @@ pub struct User {
     pub declines: Cell<bool>,
     /// The answer to a `prompt`, in place of its default.
     pub prompt_answer: RefCell<Option<String>>,
+    /// The answer to the next file chooser.
+    pub files: RefCell<Option<Vec<UploadFile>>>,
 }
 
 impl User {
@@ -45,6 +47,30 @@ impl User {
 
     pub fn is_acting(&self) -> bool {
         self.is_acting.get()
+    }
+
+    /// Forgets the answers that were given for one call.
+    pub fn forget_answers(&self) {
+        self.declines.set(false);
+        self.prompt_answer.take();
+        self.files.take();
+    }
+
+    /// Shows the file chooser of `input`, which only an action may open, and gives what is chosen.
+    pub fn choose_files(&self, tab: &TabState, dom: &Dom, input: NodeId) -> Option<Vec<UploadFile>> {
+        if !self.is_acting() {
+            return None;
+        }
+        let verdict = self.files.borrow().as_ref().map(|files| dom.accepts_files(input, files));
+        let files = self.files.borrow_mut().take_if(|_| verdict == Some(Ok(())));
+        let answer = match (&files, verdict) {
+            (Some(files), _) => files.iter().map(|file| file.name.as_str()).collect::<Vec<_>>().join(", "),
+            (_, Some(Err(refusal))) => format!("cancel: {refusal}"),
+            _ => "cancel: to choose, click with `files`".into(),
+        };
+        let message = format!("{:.200}", dom.attr(input, "accept").unwrap_or_default());
+        tab.emit(Happening::Dialog(Dialog { kind: "file", message, answer }));
+        files
     }
 
     /// An action is good for one window.

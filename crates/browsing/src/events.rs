@@ -126,7 +126,7 @@ pub struct RequestRecord {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Dialog {
-    /// `alert`, `confirm`, `prompt`, `beforeunload` or `print`.
+    /// `alert`, `confirm`, `prompt`, `beforeunload`, `print`, or `file` for a chooser.
     pub kind: &'static str,
     pub message: String,
     pub answer: String,

@@ -25,6 +25,9 @@ pub struct Config {
     /// The folder for uploads, downloads and state files; over MCP, no other is used
     #[arg(long, env = "UNBROWSER_FILES", value_name = "DIR", help_heading = "Session")]
     pub files: Option<PathBuf>,
+    /// Values that {{secret:NAME}} enters in type and fill, as {"NAME": {"value": …, "hosts": […]}}
+    #[arg(long, env = "UNBROWSER_SECRETS", value_name = "FILE", help_heading = "Session")]
+    pub secrets: Option<PathBuf>,
     /// Never fetch linked style sheets; text that only they hide then counts as visible
     #[arg(long, env = "UNBROWSER_NO_STYLESHEETS", value_parser = BoolishValueParser::new(), help_heading = "Session")]
     pub no_stylesheets: bool,

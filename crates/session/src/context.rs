@@ -16,11 +16,13 @@ use crate::config::Config;
 use crate::error::{Error, Result, from_tab};
 use crate::records::Records;
 use crate::reply::Event;
+use crate::secrets::Secrets;
 
 pub(crate) struct Context {
     pub config: Arc<Config>,
     pub tabs: Tabs,
     pub records: Rc<Records>,
+    pub secrets: Secrets,
     pub call: Call,
     /// The form that the latest action, a click, sent.
     pub sent_form: Option<SentForm>,
@@ -50,15 +52,29 @@ impl Call {
 }
 
 impl Context {
-    pub fn new(config: Arc<Config>, profile: tab::Profile, cancelled: Arc<AtomicBool>) -> Self {
+    pub fn new(
+        config: Arc<Config>,
+        profile: tab::Profile,
+        secrets: Secrets,
+        cancelled: Arc<AtomicBool>,
+    ) -> Self {
         let tabs = Tabs::new(profile, cancelled);
         let records = Records::of(&tabs.agent.events);
-        Self { config, tabs, records, call: Call::until(Instant::now()), sent_form: None, warning: None }
+        Self {
+            config,
+            tabs,
+            records,
+            secrets,
+            call: Call::until(Instant::now()),
+            sent_form: None,
+            warning: None,
+        }
     }
 
     pub fn begin_call(&mut self, deadline: Instant) {
         self.call = Call::until(deadline);
         self.records.activity.take();
+        self.tabs.agent.user.forget_answers();
         // Pages must stop before the call does, so that a result can still be built.
         let reserve = (self.config.timeout() / 10).min(Duration::from_secs(1));
         self.tabs.agent.deadline.set(deadline - reserve);

@@ -1,4 +1,4 @@
-//! One call on the page thread: runs its tool, and keeps passwords out of what comes back.
+//! One call on the page thread: runs its tool, and keeps passwords and secrets out of what comes back.
 
 use std::sync::atomic::Ordering;
 use std::time::Instant;
@@ -24,17 +24,36 @@ pub(crate) fn dispatch(cx: &mut Context, tool: &Tool, params: Value, deadline: I
     }
     advise_of_problems(cx);
 
-    let passwords = cx.records.passwords.borrow();
-    let tidy = |message| shorten(&passwords.mask_text(message), MAX_MESSAGE_CHARS);
+    let (passwords, secrets) = (cx.records.passwords.borrow(), &cx.secrets);
+    let mask = |text| passwords.mask_text(secrets.mask(text));
+    let tidy = |message| shorten(&mask(message), MAX_MESSAGE_CHARS);
     let mut value = outcome.map_err(|error| error.map_message(tidy))?;
-    // Exported state has to come back exactly as it left.
-    if !matches!(tool.name, "cookies_get" | "state_export") {
-        passwords.mask_json(&mut value);
-    }
     let mut events = std::mem::take(&mut cx.call.events);
-    events.iter_mut().for_each(|event| passwords.mask_json(&mut event.data));
-    let advice = (!cx.call.advice.is_empty()).then(|| passwords.mask_text(cx.call.advice.join("\n")));
+    if !passwords.is_empty() || !secrets.is_empty() {
+        // Exported state has to come back as it left, and the caller knows the passwords that it typed.
+        let is_state = matches!(tool.name, "cookies_get" | "state_export");
+        mask_texts(&mut value, |text| if is_state { secrets.mask(text) } else { mask(text) });
+        events.iter_mut().for_each(|event| mask_texts(&mut event.data, mask));
+    }
+    let advice = (!cx.call.advice.is_empty()).then(|| mask(cx.call.advice.join("\n")));
     Ok(Reply { value, advice, events })
+}
+
+/// Keys too, since a table's headings become those.
+fn mask_texts(value: &mut Value, mask: impl Fn(String) -> String) {
+    let mut pending = vec![value];
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::String(text) => *text = mask(std::mem::take(text)),
+            Value::Array(items) => pending.extend(items),
+            Value::Object(members) => {
+                *members =
+                    std::mem::take(members).into_iter().map(|(key, member)| (mask(key), member)).collect();
+                pending.extend(members.values_mut());
+            }
+            _ => {}
+        }
+    }
 }
 
 /// What went wrong in reading a static page, such as a frame that did not load, has no receipt or verdict to be in.

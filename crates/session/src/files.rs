@@ -36,6 +36,19 @@ fn real_path(path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
 }
 
+/// The files that a caller names, for a page.
+pub(crate) fn uploads(config: &Config, names: &[String]) -> Result<Vec<dom::UploadFile>> {
+    let upload = |name: &String| {
+        let path = locate(config, name)?;
+        Ok(dom::UploadFile {
+            bytes: read(&path, config.max_body_bytes)?,
+            name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+            mime: mime_guess::from_path(&path).first_raw().unwrap_or("application/octet-stream").into(),
+        })
+    };
+    names.iter().map(upload).collect()
+}
+
 /// Reads a regular file of at most `limit` bytes. A pipe or a device could block for ever.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let about = std::fs::metadata(path).map_err(|cause| Error::file("read", path, cause))?;

@@ -33,6 +33,7 @@ mod passwords;
 mod records;
 mod reply;
 mod search;
+mod secrets;
 mod session;
 mod state;
 mod strings;

@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use dom::TagScanner;
 use percent_encoding::percent_decode_str;
-use serde_json::Value;
 use url::Url;
 
 pub(crate) const MASK: &str = "[REDACTED]";
@@ -50,19 +49,8 @@ impl Passwords {
         text
     }
 
-    pub fn mask_json(&self, value: &mut Value) {
-        if self.0.is_empty() {
-            return;
-        }
-        let mut pending = vec![value];
-        while let Some(value) = pending.pop() {
-            match value {
-                Value::String(text) => *text = self.mask_text(std::mem::take(text)),
-                Value::Array(items) => pending.extend(items),
-                Value::Object(members) => pending.extend(members.values_mut()),
-                _ => {}
-            }
-        }
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }
 

@@ -13,6 +13,7 @@ use crate::context::Context;
 use crate::dispatch::dispatch;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reply::Reply;
+use crate::secrets::Secrets;
 use crate::state::StateFile;
 use crate::tools::{self, Tool};
 
@@ -25,6 +26,7 @@ const CANCEL_POLL: Duration = Duration::from_millis(100);
 pub struct Session {
     config: Arc<Config>,
     profile: tab::Profile,
+    secrets: Secrets,
     state_file: Option<StateFile>,
     thread: Option<PageThread>,
     canceller: Canceller,
@@ -54,9 +56,10 @@ impl Session {
     /// Starts a session, loading [`Config::state`] if that file exists.
     pub fn new(config: Config) -> std::result::Result<Self, Error> {
         let profile = config.profile()?;
+        let secrets = config.secrets.as_deref().map(Secrets::load).transpose()?.unwrap_or_default();
         let state_file = config.state.as_deref().map(|path| StateFile::open(path, &profile)).transpose()?;
         let canceller = Canceller { flag: Arc::default(), client: profile.client.clone() };
-        Ok(Self { config: Arc::new(config), profile, state_file, thread: None, canceller })
+        Ok(Self { config: Arc::new(config), profile, secrets, state_file, thread: None, canceller })
     }
 
     /// Runs the tool `name`. `params` is a JSON object, or null for none.
@@ -84,6 +87,7 @@ impl Session {
             None => PageThread::start(
                 self.config.clone(),
                 self.profile.clone(),
+                self.secrets.clone(),
                 self.canceller.current().clone(),
             )?,
         };
@@ -126,12 +130,17 @@ struct PageThread {
 }
 
 impl PageThread {
-    fn start(config: Arc<Config>, profile: tab::Profile, cancelled: Arc<AtomicBool>) -> Result<Self> {
+    fn start(
+        config: Arc<Config>,
+        profile: tab::Profile,
+        secrets: Secrets,
+        cancelled: Arc<AtomicBool>,
+    ) -> Result<Self> {
         let (jobs, inbox) = mpsc::channel::<Job>();
         let (outbox, outcomes) = mpsc::channel();
         let flag = cancelled.clone();
         let serve = move || {
-            let mut cx = Context::new(config, profile, flag);
+            let mut cx = Context::new(config, profile, secrets, flag);
             for job in inbox {
                 let outcome =
                     catch_unwind(AssertUnwindSafe(|| dispatch(&mut cx, job.tool, job.params, job.deadline)));

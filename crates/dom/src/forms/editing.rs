@@ -14,7 +14,9 @@ const LABEL_CHARS: usize = 60;
 pub enum InputError {
     #[error("the element is disabled")]
     Disabled,
-    #[error("the field is read-only")]
+    #[error("it is behind the modal dialog {0}; answer or close that first")]
+    Covered(crate::Ref),
+    #[error("the field is read-only; if it has a picker, a click opens that")]
     ReadOnly,
     #[error("{element} {way_out}")]
     WrongElement { element: String, way_out: &'static str },

@@ -83,6 +83,15 @@ impl Dom {
         self.forms.modal_dialogs.iter().copied().rfind(|&dialog| self.owner(dialog) == document)
     }
 
+    /// What keeps a user from `node` in its document: an element with `inert`, or a modal dialog beside it.
+    pub fn inert_cause(&self, node: NodeId) -> Option<NodeId> {
+        let modal = self.top_modal(self.owner(node));
+        match self.flat_path(node).find(|&node| self.has_attr(node, "inert") || Some(node) == modal) {
+            None => modal,
+            nearest => nearest.filter(|&nearest| self.has_attr(nearest, "inert")),
+        }
+    }
+
     pub fn show_dialog(&mut self, dialog: NodeId, modal: bool) {
         if modal && !self.is_modal(dialog) {
             self.forms.modal_dialogs.push(dialog);

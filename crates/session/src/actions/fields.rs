@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
-use dom::{Dom, Edge, InputType, NodeId, Ref};
-use reader::Presence;
+use dom::{Dom, Edge, NodeId, Ref};
 use reader::snapshot::Names;
+use reader::{Page, Presence};
 
+use super::controls::{self, Kind, kind, role};
 use crate::strings::shorten;
 
 const MAX_LISTED: usize = 25;
 const MAX_NAME_CHARS: usize = 60;
 
-/// A control, or the radio buttons or check boxes that share a name.
+/// A control, or the radio buttons or check boxes that belong together.
 pub(super) struct Field {
     pub controls: Vec<NodeId>,
     pub form: Option<NodeId>,
@@ -19,56 +20,245 @@ pub(super) struct Field {
     pub labels: Vec<String>,
     /// The label of the group around the controls.
     legend: String,
-    shown: bool,
+    /// Of fields with one name, a user means the one that ranks highest.
+    prominence: u8,
 }
 
 /// A field, or the one control of it that was named.
 #[derive(Clone, Copy)]
-pub(super) struct Found<'a> {
-    pub field: &'a Field,
-    pub control: Option<NodeId>,
+pub(super) struct Found {
+    field: usize,
+    member: Option<usize>,
 }
 
-pub(super) fn fields_of(page: &reader::Page) -> Vec<Field> {
-    let (dom, names) = (page.dom, Names::new(page));
-    let (mut fields, mut groups) = (Vec::<Field>::new(), HashMap::new());
-    let opened = dom.flat_traverse(page.document).filter_map(|edge| match edge {
-        Edge::Open(node) if takes_input(dom, node) => Some(node),
-        _ => None,
-    });
-    for control in opened {
-        let (form, kind) = (dom.form_owner(control), dom.input_type(control));
-        let group =
-            dom.attr(control, "name").filter(|_| kind.is_checkable()).map(|name| (form, kind.as_str(), name));
-        let index = group.map_or(fields.len(), |group| *groups.entry(group).or_insert(fields.len()));
-        if index == fields.len() {
-            let legend = if kind.is_checkable() {
-                group_of(dom, control).map(|group| names.name(group))
-            } else {
-                None
-            };
-            let legend = legend.unwrap_or_default();
-            fields.push(Field { controls: Vec::new(), form, labels: Vec::new(), legend, shown: false });
+/// The fields of a page and its frames, indexed by all that they can be called.
+#[derive(Default)]
+pub(super) struct Fields {
+    all: Vec<Field>,
+    by_control: HashMap<NodeId, Found>,
+    by_name: HashMap<(Naming, String), Vec<Found>>,
+}
+
+/// The ways to name a field, the most exact first.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Naming {
+    ExactName,
+    Label,
+    LegendOrName,
+    IdOrPlaceholder,
+    WordOfLabel,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Group<'a> {
+    Named(Option<NodeId>, bool, &'a str),
+    Inside(NodeId),
+}
+
+impl Fields {
+    /// With `within`, only the fields of that form or element.
+    pub fn of(page: &Page, within: Option<NodeId>) -> Self {
+        let (dom, mut fields) = (page.dom, Self::default());
+        fields.add_document(page);
+        for document in controls::elements(dom, page.document).filter_map(|node| dom.content_document(node)) {
+            fields.add_document(&page.frame(document));
         }
-        fields[index].controls.push(control);
-        fields[index].labels.push(names.name(control));
-        fields[index].shown |= page.presence(control) != Presence::Concealed;
+        fields.all.retain(|field| {
+            within.is_none_or(|form| {
+                field.form == Some(form)
+                    || controls::outwards(dom, field.controls[0]).any(|node| node == form)
+            })
+        });
+        (0..fields.all.len()).for_each(|field| fields.index(dom, field));
+        fields
     }
-    fields
+
+    fn add_document(&mut self, page: &Page) {
+        let (dom, names, mut groups) = (page.dom, Names::new(page), HashMap::new());
+        let mut legends = HashMap::new();
+        for edge in dom.flat_traverse(page.document) {
+            let Edge::Open(control) = edge else { continue };
+            let Some(kind) = kind(dom, control).filter(|_| !wraps_native_control(dom, control)) else {
+                continue;
+            };
+            let form = controls::form_of(dom, control);
+            let around =
+                matches!(kind, Kind::Toggle | Kind::Radio).then(|| group_around(dom, control)).flatten();
+            let group = match (dom.tag(control), kind, dom.attr(control, "name")) {
+                ("input", Kind::Toggle | Kind::Radio, Some(name)) => {
+                    Some(Group::Named(form, kind == Kind::Radio, name))
+                }
+                (_, Kind::Radio, _) => around.or(dom.parent(control)).map(Group::Inside),
+                _ => None,
+            };
+            let index = group.map_or(self.all.len(), |group| *groups.entry(group).or_insert(self.all.len()));
+            if index == self.all.len() {
+                let legend =
+                    around.map(|group| legends.entry(group).or_insert_with(|| names.name(group)).clone());
+                let legend = legend.unwrap_or_default();
+                self.all.push(Field {
+                    controls: Vec::new(),
+                    form,
+                    labels: Vec::new(),
+                    legend,
+                    prominence: 0,
+                });
+            }
+            let field = &mut self.all[index];
+            field.controls.push(control);
+            field.labels.push(label(dom, &names, control));
+            field.prominence = field.prominence.max(prominence(page, control));
+        }
+    }
+
+    fn index(&mut self, dom: &Dom, index: usize) {
+        let (field, by_name) = (&self.all[index], &mut self.by_name);
+        let mut add = |naming, name: String, member| {
+            let entry = by_name.entry((naming, name)).or_default();
+            if entry.last().is_none_or(|last| (last.field, last.member) != (index, member)) {
+                entry.push(Found { field: index, member });
+            }
+        };
+        let name = dom.attr(field.controls[0], "name").unwrap_or("");
+        add(Naming::ExactName, name.into(), None);
+        add(Naming::LegendOrName, plain(name), None);
+        add(Naming::LegendOrName, plain(&field.legend), None);
+        for (member, (&control, label)) in field.controls.iter().zip(&field.labels).enumerate() {
+            self.by_control.insert(control, Found { field: index, member: Some(member) });
+            let label = plain(label);
+            words(&label).for_each(|word| add(Naming::WordOfLabel, word.into(), Some(member)));
+            add(Naming::Label, label, Some(member));
+            for text in ["id", "placeholder"].into_iter().filter_map(|name| dom.attr(control, name)) {
+                add(Naming::IdOrPlaceholder, plain(text), Some(member));
+            }
+        }
+    }
+
+    pub fn field(&self, found: Found) -> &Field {
+        &self.all[found.field]
+    }
+
+    /// The control that was named, or the only one of its field.
+    pub fn single(&self, found: Found) -> Option<NodeId> {
+        let controls = &self.field(found).controls;
+        found.member.or((controls.len() == 1).then_some(0)).map(|member| controls[member])
+    }
+
+    /// The fields that fit `key` in the most exact way that any does. More than one is an ambiguity.
+    pub fn matching(&self, page: &Page, key: &str) -> Vec<Found> {
+        if let Ok(reference) = key.parse::<Ref>() {
+            return Vec::from_iter(page.dom.resolve(reference).and_then(|node| self.at(page, node)));
+        }
+        let wanted = plain(key);
+        let called = |naming, name: &str| {
+            self.by_name.get(&(naming, name.to_owned())).filter(|_| !wanted.is_empty()).map(Vec::as_slice)
+        };
+        let loosely = || {
+            [Naming::Label, Naming::LegendOrName, Naming::IdOrPlaceholder]
+                .into_iter()
+                .find_map(|naming| called(naming, &wanted))
+        };
+        let mut found =
+            called(Naming::ExactName, key).or_else(loosely).map(<[_]>::to_vec).unwrap_or_else(|| {
+                let by_word =
+                    words(&wanted).map(|word| called(Naming::WordOfLabel, word).unwrap_or_default());
+                let rarest = by_word.min_by_key(|found| found.len()).unwrap_or_default();
+                rarest
+                    .iter()
+                    .copied()
+                    .filter(|&found| has_words(&plain(self.label(found)), &wanted))
+                    .collect()
+            });
+        let highest = found.iter().map(|&found| self.field(found).prominence).max();
+        found.retain(|&found| Some(self.field(found).prominence) == highest);
+        found
+    }
+
+    fn at(&self, page: &Page, node: NodeId) -> Option<Found> {
+        let dom = page.dom;
+        let inner = || controls::elements(dom, node).find_map(|inner| self.by_control.get(&inner)).copied();
+        match self.by_control.get(&controls::meant_by(page, node)) {
+            None if role(dom, node) == "radiogroup" => inner().map(|found| Found { member: None, ..found }),
+            None if wraps_native_control(dom, node) => inner(),
+            found => found.copied(),
+        }
+    }
+
+    fn label(&self, found: Found) -> &str {
+        let field = self.field(found);
+        match found.member {
+            None if field.controls.len() > 1 => &field.legend,
+            member => &field.labels[member.unwrap_or(0)],
+        }
+    }
+
+    /// Every field, those that show first.
+    pub fn every(&self) -> Vec<Found> {
+        let mut every: Vec<_> = (0..self.all.len()).map(|field| Found { field, member: None }).collect();
+        every.sort_by_key(|&found| self.field(found).prominence <= 1);
+        every
+    }
+
+    pub fn members(&self, found: Found) -> Vec<Found> {
+        (0..self.field(found).controls.len()).map(|member| Found { member: Some(member), ..found }).collect()
+    }
+
+    /// Fields as a caller could name them.
+    pub fn list(&self, dom: &Dom, found: Vec<Found>) -> String {
+        listing(found.into_iter().map(|found| {
+            let control = self.field(found).controls[found.member.unwrap_or(0)];
+            let name =
+                dom.attr(control, "name").map(|name| format!(" name={:?}", shorten(name, MAX_NAME_CHARS)));
+            let label = shorten(self.label(found), MAX_NAME_CHARS);
+            format!("{} {label:?}{}", dom.reference(control), name.unwrap_or_default())
+        }))
+    }
 }
 
-fn takes_input(dom: &Dom, node: NodeId) -> bool {
-    match dom.tag(node) {
-        "input" => !dom.input_type(node).is_button() && dom.input_type(node) != InputType::Hidden,
-        "select" | "textarea" => true,
-        _ => dom.own_editability(node) == Some(true),
+/// An ARIA box or combobox around a real one leaves the work to it.
+fn wraps_native_control(dom: &Dom, node: NodeId) -> bool {
+    let is_wrapped = |inner| {
+        dom.tag(inner) == "input"
+            && kind(dom, inner).is_some()
+            && dom.attr(inner, "aria-hidden") != Some("true")
+    };
+    matches!(role(dom, node), "checkbox" | "switch" | "radio" | "combobox")
+        && dom.descendants(node).any(is_wrapped)
+}
+
+fn label(dom: &Dom, names: &Names, control: NodeId) -> String {
+    let wrappers =
+        controls::with_wrappers(dom, control).skip(1).filter(|&node| wraps_native_control(dom, node));
+    let frame = dom
+        .attr(dom.frame_element(control).unwrap_or(control), "title")
+        .filter(|_| dom.tag(control) == "body");
+    let mut labels =
+        std::iter::once(control).chain(wrappers).map(|node| names.name(node)).chain(frame.map(Into::into));
+    labels.find(|label| !label.is_empty()).unwrap_or_default()
+}
+
+/// A list box may share the name of its combobox, and a hidden input that of the widget that it mirrors.
+fn prominence(page: &Page, control: NodeId) -> u8 {
+    let is_secondary =
+        role(page.dom, control) == "listbox" || page.dom.attr(control, "aria-hidden") == Some("true");
+    match (controls::is_displayed(page, control), page.dom.inert_cause(control)) {
+        (false, _) | (_, Some(_)) => 0,
+        _ if is_secondary => 1,
+        _ if page.presence(control) == Presence::Concealed => 2,
+        _ if page
+            .dom
+            .flat_ancestors(control)
+            .any(|node| page.dom.attr(node, "aria-modal") == Some("true")) =>
+        {
+            4
+        }
+        _ => 3,
     }
 }
 
-fn group_of(dom: &Dom, control: NodeId) -> Option<NodeId> {
-    dom.ancestors(control).find(|&node| {
-        dom.tag(node) == "fieldset" || matches!(dom.attr(node, "role"), Some("radiogroup" | "group"))
-    })
+fn group_around(dom: &Dom, control: NodeId) -> Option<NodeId> {
+    dom.ancestors(control)
+        .find(|&node| dom.tag(node) == "fieldset" || matches!(role(dom, node), "radiogroup" | "group"))
 }
 
 /// The form in which labels compare: "E-mail: *" is "e-mail".
@@ -77,59 +267,39 @@ pub(super) fn plain(label: &str) -> String {
     words.trim_matches([':', '：', '*', ' ']).to_lowercase()
 }
 
-/// The fields that fit `key` in the most exact way that any does. More than one is an ambiguity.
-pub(super) fn matching<'a>(dom: &Dom, fields: &'a [Field], key: &str) -> Vec<Found<'a>> {
-    let (node, wanted) = (key.parse::<Ref>().ok().and_then(|reference| dom.resolve(reference)), plain(key));
-    let attr_is = |control, name| dom.attr(control, name).is_some_and(|value| plain(value) == wanted);
-    let whole = |field: &'a Field, fits: bool| Vec::from_iter(fits.then_some(Found { field, control: None }));
-    let each = |field: &'a Field, fits: &dyn Fn(NodeId, &str) -> bool| {
-        let fitting =
-            field.controls.iter().zip(&field.labels).filter(|(control, label)| fits(**control, label));
-        fitting.map(|(&control, _)| Found { field, control: Some(control) }).collect::<Vec<_>>()
-    };
-    let ways: [&dyn Fn(&'a Field) -> Vec<Found<'a>>; 6] = [
-        &|field| each(field, &|control, _| Some(control) == node.map(|node| dom.field_for(node))),
-        &|field| whole(field, dom.attr(field.controls[0], "name") == Some(key)),
-        &|field| each(field, &|_, label| plain(label) == wanted),
-        &|field| whole(field, plain(&field.legend) == wanted || attr_is(field.controls[0], "name")),
-        &|field| each(field, &|control, _| attr_is(control, "id") || attr_is(control, "placeholder")),
-        &|field| each(field, &|_, label| has_words(&plain(label), &wanted)),
-    ];
-    let ways = ways.iter().filter(|_| !wanted.is_empty());
-    let found =
-        ways.map(|way| fields.iter().flat_map(way).collect::<Vec<_>>()).find(|found| !found.is_empty());
-    preferring(found.unwrap_or_default(), |found| found.field.shown)
+fn words(label: &str) -> impl Iterator<Item = &str> {
+    label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-fn has_words(label: &str, wanted: &str) -> bool {
+pub(super) fn has_words(label: &str, wanted: &str) -> bool {
     label.match_indices(wanted).any(|(at, _)| {
         !label[..at].ends_with(char::is_alphanumeric)
             && !label[at + wanted.len()..].starts_with(char::is_alphanumeric)
     })
 }
 
-/// Those that pass, unless none does.
-pub(super) fn preferring<T>(mut items: Vec<T>, passes: impl Fn(&T) -> bool) -> Vec<T> {
-    if items.iter().any(&passes) {
-        items.retain(passes);
-    }
-    items
+/// The first few, for a message.
+pub(super) fn listing(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().checked_sub(MAX_LISTED + 1).map(|over| format!("and {} more", over + 1));
+    let listed: Vec<_> = items.take(MAX_LISTED).chain(more).collect();
+    if listed.is_empty() { "none".into() } else { listed.join(", ") }
 }
 
-/// Fields as a caller could name them.
-pub(super) fn list<'a>(dom: &Dom, found: impl ExactSizeIterator<Item = Found<'a>>) -> String {
-    let describe = |Found { field, control }: Found| {
-        let index = field.controls.iter().position(|&other| Some(other) == control);
-        let label = if field.controls.len() > 1 && index.is_none() {
-            &field.legend
-        } else {
-            &field.labels[index.unwrap_or(0)]
-        };
-        let control = control.unwrap_or(field.controls[0]);
-        let name = dom.attr(control, "name").map(|name| format!(" name={:?}", shorten(name, MAX_NAME_CHARS)));
-        format!("{} {:?}{}", dom.reference(control), shorten(label, MAX_NAME_CHARS), name.unwrap_or_default())
+/// What to call a control in a message.
+fn display_name(dom: &Dom, names: &Names, control: NodeId) -> String {
+    let label = label(dom, names, control);
+    shorten(if label.is_empty() { dom.attr(control, "name").unwrap_or("") } else { &label }, MAX_NAME_CHARS)
+}
+
+/// An element's ref, and its name or else the start of its text.
+pub(super) fn describe(page: &Page, element: NodeId) -> String {
+    let view = page.frame(page.dom.owner(element));
+    let name = match display_name(page.dom, &Names::new(&view), element) {
+        name if name.is_empty() && kind(page.dom, element).is_none() => {
+            view.text_up_to(element, MAX_NAME_CHARS)
+        }
+        name => name,
     };
-    let more = found.len().checked_sub(MAX_LISTED + 1).map(|over| format!("and {} more", over + 1));
-    let listed: Vec<_> = found.take(MAX_LISTED).map(describe).chain(more).collect();
-    if listed.is_empty() { "none".into() } else { listed.join(", ") }
+    let reference = page.dom.reference(element);
+    if name.is_empty() { reference.to_string() } else { format!("{reference} {name:?}") }
 }

@@ -1,22 +1,32 @@
 //! What a user does to a page. Every action goes through [`act`], which writes its receipt.
 
+mod code_boxes;
+mod controls;
 mod fields;
 mod fill;
+mod picking;
+mod plan;
+mod reach;
+mod read_back;
 mod receipt;
+mod sending;
 mod sight;
 
 use browsing::Action;
-use dom::Ref;
+use dom::{InputError, NodeId, Ref};
 use serde::Serialize;
 use tab::{Outcome, Page};
 
-pub(crate) use self::fill::fill;
+pub(crate) use self::fill::{fill, type_into};
 use self::receipt::Watch;
+pub(crate) use self::sending::send_form_of;
 use crate::changes::Changes;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, from_tab};
 use crate::nav::{Nav, assess, describe};
 use crate::verdict::Escalation;
+
+const MAX_WARNINGS: usize = 10;
 
 /// The result of an action. A refusal is a result too, as in 0.0.21.
 #[derive(Serialize)]
@@ -24,6 +34,9 @@ pub(crate) struct Acted<Detail> {
     pub ok: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// What was done otherwise than asked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     #[serde(flatten)]
     pub detail: Option<Detail>,
     pub changes: Changes,
@@ -57,6 +70,15 @@ pub(crate) enum Failure {
 }
 
 pub(crate) type Attempt<T> = std::result::Result<T, Failure>;
+
+impl Failure {
+    fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
+        match self {
+            Self::Refused(why) => Self::Refused(reword(why)),
+            error => error,
+        }
+    }
+}
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
@@ -101,6 +123,7 @@ pub(crate) enum Needs {
 pub(crate) struct Actor<'a> {
     pub cx: &'a mut Context,
     watch: Watch,
+    warnings: Vec<String>,
 }
 
 /// Runs `action`, and reports what changed.
@@ -114,18 +137,19 @@ pub(crate) fn act<Detail>(
         cx.need_scripts()?;
     }
     let has_left = cx.page().id() != first_page;
-    let mut actor = Actor { watch: Watch::start(cx, needs == Needs::Nothing), cx };
+    let mut actor = Actor { watch: Watch::start(cx, needs == Needs::Nothing), warnings: Vec::new(), cx };
     let (detail, error) = match action(&mut actor) {
         Ok(detail) => (Some(detail), None),
         Err(Failure::Refused(why)) => (None, Some(why)),
         Err(Failure::Error(error)) => return Err(error),
     };
-    let changes = actor.watch.finish(cx);
+    let Actor { watch, warnings, .. } = actor;
+    let changes = watch.finish(cx);
     let after = match (changes.new_page || has_left, cx.page().source.is_some()) {
         (true, true) => After::Page(Box::new(describe(cx, false)?)),
         _ => After::Verdict { escalation: assess(cx).ok().and_then(|nav| nav.advice.escalation) },
     };
-    Ok(Acted { ok: error.is_none(), error, detail, changes, after })
+    Ok(Acted { ok: error.is_none(), error, warnings, detail, changes, after })
 }
 
 impl Actor<'_> {
@@ -142,9 +166,35 @@ impl Actor<'_> {
         })
     }
 
+    /// The same, for an element that must be within a user's reach.
+    pub fn reach(&self, written: &str) -> Attempt<Target> {
+        let target = self.aim(written)?;
+        self.page()
+            .peek_at(target.element, reach::cover)?
+            .map_or(Ok(target), |why| Err(Failure::Refused(why)))
+    }
+
+    fn look_at<T>(&self, element: Ref, reader: impl FnOnce(&reader::Page, NodeId) -> T) -> Attempt<T> {
+        Ok(self.page().read_at(element, reader)?)
+    }
+
+    fn has_element(&self, element: Ref) -> bool {
+        self.cx.tabs.check(element).is_ok()
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning);
+        }
+    }
+
     pub fn perform(&mut self, action: Action<Ref>) -> Attempt<()> {
         self.cx.sent_form = None;
-        match self.watching(|tabs, look| tabs.perform(action, look))? {
+        let outcome = self.watching(|tabs, look| tabs.perform(action, look));
+        if let Err(tab::Error::Input(InputError::Covered(dialog))) = outcome {
+            return Err(Failure::Refused(self.look_at(dialog, reach::behind)?));
+        }
+        match outcome? {
             Outcome::Done => Ok(()),
             Outcome::Disabled => Err(Failure::Refused("the element is disabled".into())),
             Outcome::Invalid(fields) => {

@@ -1,15 +1,16 @@
 //! Tools that do what a user does.
 
-use browsing::Action;
+use browsing::{Action, Modifiers};
 use dom::{Dom, NodeId, Ref};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Act, Effects, Handler, Tool};
-use crate::actions::{Acted, After, Attempt, Failure, Needs, Target, act, fill};
+use super::{Act, Effects, Handler, Tool, params};
+use crate::actions::{Acted, After, Failure, Needs, Target, act, fill, send_form_of, type_into};
 use crate::context::{Context, SentForm};
 use crate::error::{Error, Result};
+use crate::files;
 
 pub(super) const CLICK: Tool = Tool {
     name: "click",
@@ -18,7 +19,7 @@ pub(super) const CLICK: Tool = Tool {
     summary: "Click an element. Follows links, submits forms, toggles boxes.",
     details: "Sends the pointer, mouse and focus events, then does the default action. Returns `changes`, \
         and the new page if there is one. A link to a new window opens a tab; back returns. A \
-        stale ref gives ok: false.",
+        stale ref, or an element behind a modal dialog, gives ok: false.",
     example: r#"{"ref":"e:12"}"#,
     effects: Effects::ACTS,
     plain_text: false,
@@ -26,10 +27,36 @@ pub(super) const CLICK: Tool = Tool {
     handler: Handler::of_action::<Click>(),
 };
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub(super) struct Click {
     /// The element, from navigate, snapshot or query.
     pub r#ref: String,
+    /// 2 double-clicks.
+    pub count: Option<usize>,
+    pub button: Option<Button>,
+    pub modifiers: Option<Vec<Modifier>>,
+    /// Paths, for the file chooser that it opens.
+    pub files: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Button {
+    Left,
+    Middle,
+    Right,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+pub(super) enum Modifier {
+    #[serde(alias = "alt", alias = "Option")]
+    Alt,
+    #[serde(alias = "control", alias = "Ctrl", alias = "ctrl", alias = "ControlOrMeta")]
+    Control,
+    #[serde(alias = "meta", alias = "Cmd", alias = "Command")]
+    Meta,
+    #[serde(alias = "shift")]
+    Shift,
 }
 
 #[derive(Serialize)]
@@ -42,9 +69,29 @@ pub(super) struct Clicked {
 }
 
 impl Click {
+    fn gesture(&self) -> Result<browsing::Click> {
+        let holds = |modifier| self.modifiers.iter().flatten().any(|&held| held == modifier);
+        let [alt, control, meta, shift] =
+            [Modifier::Alt, Modifier::Control, Modifier::Meta, Modifier::Shift].map(holds);
+        Ok(browsing::Click {
+            // Hosts that must send every parameter send 0 for one left out.
+            count: params::within("count", self.count.unwrap_or(1).max(1), 1, 3)? as u8,
+            button: match self.button {
+                None | Some(Button::Left) => browsing::Button::Left,
+                Some(Button::Middle) => browsing::Button::Middle,
+                Some(Button::Right) => browsing::Button::Right,
+            },
+            modifiers: Modifiers { alt, control, meta, shift },
+        })
+    }
+
     pub(super) fn click(&self, cx: &mut Context) -> Result<Acted<Clicked>> {
-        let element = cx.element(&self.r#ref).ok();
-        let needs = if element.is_some_and(|link| cx.page().is_ordinary_link(link))
+        let (element, gesture) = (cx.element(&self.r#ref).ok(), self.gesture()?);
+        let uploads = files::uploads(&cx.config, self.files.as_deref().unwrap_or_default())?;
+        let is_plain = gesture == browsing::Click::default() && uploads.is_empty();
+        cx.tabs.agent.user.files.replace(Some(uploads).filter(|uploads| !uploads.is_empty()));
+        let needs = if is_plain
+            && element.is_some_and(|link| cx.page().is_ordinary_link(link))
             && cx.page().mode() != tab::Mode::Scripted
         {
             Needs::Nothing
@@ -53,11 +100,14 @@ impl Click {
         };
         let (mut form, mut is_link) = (None, false);
         let acted = act(cx, needs, |actor| {
-            let target = actor.aim(&self.r#ref)?;
+            let target = actor.reach(&self.r#ref)?;
             (form, is_link) = actor.page().peek_at(target.element, |&reader::Page { dom, .. }, node| {
                 (form_sent_by(dom, node).map(|form| dom.reference(form)), is_in_link(dom, node))
             })?;
-            actor.perform(Action::Click(target.element))?;
+            actor.perform(Action::Click(target.element, gesture))?;
+            if actor.cx.tabs.agent.user.files.take().is_some() {
+                return Err(Failure::Refused("it was clicked, but no file chooser took the files".into()));
+            }
             let checked = actor.page().peek_at(target.element, |&reader::Page { dom, .. }, node| {
                 let field = dom.field_for(node);
                 dom.input_type(field).is_checkable().then(|| dom.checked(field))
@@ -95,8 +145,9 @@ pub(super) const TYPE: Tool = Tool {
     title: "Type",
     group: "interaction",
     summary: "Replace a field's value, or pick a select's option.",
-    details: "Works on inputs, text areas, selects (by value or label) and editable elements, and fires \
-        the events that frameworks listen for. For several fields, use fill.",
+    details: "Works on inputs, text areas, editors, rows of one-character boxes and selects (by value or \
+        label). A value that the page does not keep gives ok: false. {{secret:NAME}} enters a value \
+        from --secrets. For several fields, or to choose in a combobox, use fill.",
     example: r#"{"ref":"e:7","text":"blue widgets"}"#,
     effects: Effects::ACTS,
     plain_text: false,
@@ -122,20 +173,7 @@ impl Act for Type {
     fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
         act(cx, Needs::Scripts, |actor| {
             let target = actor.aim(&self.r#ref)?;
-            let is_password = actor
-                .page()
-                .peek_at(target.element, |page, node| page.dom.is_password(page.dom.field_for(node)))?;
-            actor.perform(Action::Type(target.element, self.text.clone()))?;
-            let value = actor.page().peek_at(target.element, |&reader::Page { dom, .. }, node| {
-                match dom.tag(dom.field_for(node)) {
-                    "input" | "textarea" | "select" => dom.value(dom.field_for(node)),
-                    _ => dom.text_content(dom.field_for(node)),
-                }
-            });
-            Ok(Typed {
-                target,
-                value: if is_password { crate::passwords::MASK.into() } else { value.unwrap_or(self.text) },
-            })
+            Ok(Typed { value: type_into(actor, target.element, &self.text)?, target })
         })
     }
 }
@@ -182,7 +220,8 @@ impl Act for Submit {
             let changes = sent.outcome.map_err(|error| {
                 error.map_message(|cause| format!("the click before this sent the form: {cause}"))
             })?;
-            return Acted { ok: true, error: None, detail, changes, after }.with_page(cx);
+            return Acted { ok: true, error: None, warnings: Vec::new(), detail, changes, after }
+                .with_page(cx);
         }
         let acted = act(cx, Needs::Scripts, |actor| {
             let target = actor.aim(&self.r#ref)?;
@@ -200,10 +239,11 @@ pub(super) const FILL: Tool = Tool {
     title: "Fill",
     group: "interaction",
     summary: "Set form fields {label, name or ref: value}; optionally submit.",
-    details: "A value is text; true or false for a box; the label or value of an option or radio button; a \
-        list for a multiple select or a group of boxes; a path for a file. An unknown or ambiguous \
-        field changes nothing and lists the candidates. submit clicks the form's default button; to \
-        use another, click it afterwards.",
+    details: "A value is text, for editors too; true or false for a box or switch; the label or value of an \
+        option or radio button; a list for a multiple select or a group of boxes; a path for a file; \
+        {{secret:NAME}} for a value from --secrets. An unknown or ambiguous field changes nothing and \
+        lists the candidates. A value that the page does not keep gives ok: false. submit clicks the \
+        form's default button, and names it; to use another, click it afterwards.",
     example: r#"{"fields":{"Username":"ann","Password":"secret","Remember me":true},"submit":true}"#,
     effects: Effects::ACTS,
     plain_text: false,
@@ -225,6 +265,9 @@ struct Fill {
 #[derive(Serialize)]
 struct Filled {
     filled: usize,
+    /// What was done to send the form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    submit: Option<String>,
 }
 
 impl Act for Fill {
@@ -237,29 +280,13 @@ impl Act for Fill {
         }
         act(cx, Needs::Scripts, |actor| {
             let form = self.form.map(|form| actor.aim(&form)).transpose()?.map(|form| form.element);
-            if let Some(last) = fill(actor, &self.fields, form)?.filter(|_| self.submit) {
-                let action = actor.page().peek_at(last, |page, field| send(page.dom, field))??;
-                actor.perform(action)?;
-            }
-            Ok(Filled { filled: self.fields.len() })
+            let submit = match fill(actor, &self.fields, form)? {
+                _ if !self.submit => None,
+                Some(last) => Some(send_form_of(actor, last)?),
+                None => Some("pressed nothing, since the form went away when its last field was set".into()),
+            };
+            Ok(Filled { filled: self.fields.len(), submit })
         })
-    }
-}
-
-/// How a user sends the form of `field`. Apps without a form element listen for Enter.
-fn send(dom: &Dom, field: NodeId) -> Attempt<Action<Ref>> {
-    match dom.form_owner(field).map(|form| (form, dom.default_button(form))) {
-        Some((_, Some(button))) if dom.is_disabled(button) => {
-            Err(Failure::Refused("the fields are set, but the form's button is disabled".into()))
-        }
-        Some((_, Some(button))) => Ok(Action::Click(dom.reference(button))),
-        Some((form, None)) => Ok(Action::Submit(dom.reference(form), None)),
-        None if dom.info(dom.owner(field)).scripting => {
-            Ok(Action::Press(Some(dom.reference(field)), "Enter".into()))
-        }
-        None => Err(Failure::Refused(
-            "the fields are set, but are in no form; the page needs exec_scripts".into(),
-        )),
     }
 }
 
@@ -322,13 +349,46 @@ impl Act for Hover {
     }
 }
 
+pub(super) const DRAG: Tool = Tool {
+    name: "drag",
+    title: "Drag",
+    group: "interaction",
+    summary: "Drag one element onto another.",
+    details: "Serves HTML drag and drop, sortable lists and sliders. It needs the page's scripts.",
+    example: r#"{"ref":"e:12","to":"e:15"}"#,
+    effects: Effects::ACTS,
+    plain_text: false,
+    shorthand: &["ref", "to"],
+    handler: Handler::of_action::<Drag>(),
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct Drag {
+    r#ref: String,
+    /// The ref to drop it on.
+    to: String,
+}
+
+impl Act for Drag {
+    fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
+        act(cx, Needs::Scripts, |actor| {
+            let (target, to) = (actor.reach(&self.r#ref)?, actor.reach(&self.to)?.element);
+            if actor.page().mode() != tab::Mode::Scripted {
+                return Err(Failure::Refused("only scripts answer a drag, and none run in this page".into()));
+            }
+            actor.perform(Action::Drag { from: target.element, to }).map(|()| target)
+        })
+    }
+}
+
 pub(super) const SCROLL: Tool = Tool {
     name: "scroll",
     title: "Scroll",
     group: "interaction",
     summary: "Scroll to wake lazy content.",
-    details: "Scrolls to an element, by a number of screens, or by default to the end of the page. Reading \
-        needs no scrolling: this matters only where scripts load more.",
+    details: "Scrolls a screen at a time: by default to the end of the page, or of the pane that ref names. \
+        Any other ref is brought into view. Reading needs no scrolling: this matters only where \
+        scripts load more.",
     example: r#"{"pages":2}"#,
     effects: Effects::MOVES,
     plain_text: false,
@@ -338,21 +398,18 @@ pub(super) const SCROLL: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Scroll {
-    /// Scroll this element into view.
+    /// A pane to scroll, or an element to bring into view.
     r#ref: Option<String>,
     /// Screens to scroll down; up if negative.
     pages: Option<f64>,
 }
-
-/// Further than any page is long.
-const TO_THE_END: f64 = 1e6;
 
 impl Act for Scroll {
     fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
         act(cx, Needs::Scripts, |actor| {
             let target = self.r#ref.map(|reference| actor.aim(&reference)).transpose()?;
             let to = target.as_ref().map(|target| target.element);
-            let pages = self.pages.unwrap_or(if to.is_some() { 0.0 } else { TO_THE_END });
+            let pages = self.pages;
             actor.perform(Action::Scroll { to, pages }).map(|()| target)
         })
     }

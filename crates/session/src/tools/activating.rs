@@ -26,7 +26,7 @@ pub(super) const ACTIVATE: Tool = Tool {
     effects: Effects::ACTS,
     plain_text: false,
     shorthand: &["text..."],
-    handler: Handler::of::<Activate>(),
+    handler: Handler::with_answers::<Activate>(),
 };
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -121,7 +121,7 @@ impl Call for Activate {
             });
         };
         let before = Fingerprint::of(cx.page());
-        let click = Click { r#ref: target.element.r#ref.to_string() }.click(cx)?;
+        let click = Click { r#ref: target.element.r#ref.to_string(), ..Click::default() }.click(cx)?;
         let settle = super::scripting::Settle::default().settle(cx)?;
         let after = Fingerprint::of(cx.page());
 

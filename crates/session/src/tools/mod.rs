@@ -4,6 +4,7 @@
 
 mod acting;
 mod activating;
+mod answers;
 mod discovery;
 mod extraction;
 mod finding;
@@ -45,6 +46,7 @@ static TOOLS: &[Tool] = &[
     acting::SUBMIT,
     acting::PRESS,
     acting::HOVER,
+    acting::DRAG,
     acting::SCROLL,
     activating::ACTIVATE,
     scripting::WAIT_FOR,
@@ -187,10 +189,23 @@ struct Handler {
 }
 
 impl Handler {
+    /// For a tool that acts, and has a result of its own shape.
+    const fn with_answers<C: Call>() -> Self {
+        Self {
+            schema: answers::schema::<C>,
+            run: |tool, cx, given| {
+                answers::prepare(tool, cx, &given).and_then(|()| (Self::of::<C>().run)(tool, cx, given))
+            },
+        }
+    }
+
     const fn of_action<A: Act>() -> Self {
         Self {
-            schema: params::schema::<A>,
-            run: |tool, cx, given| to_json(params::parse::<A>(tool, cx, given)?.act(cx)?),
+            schema: answers::schema::<A>,
+            run: |tool, cx, given| {
+                answers::prepare(tool, cx, &given)?;
+                to_json(params::parse::<A>(tool, cx, given)?.act(cx)?)
+            },
         }
     }
 

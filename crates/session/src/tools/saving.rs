@@ -49,7 +49,12 @@ impl Call for Download {
             }
             (Some(url), None) => match held.filter(|file| file.response.url.as_str() == url) {
                 Some(file) => {
-                    return save(&cx.config, Wanted::Held(Box::new(file.response)), path, file.suggested_name);
+                    return save(
+                        &cx.config,
+                        Wanted::Held(Box::new(file.response)),
+                        path,
+                        file.suggested_name,
+                    );
                 }
                 None => {
                     let visit = cx.visit(absolute_url(&url)?, Default::default());

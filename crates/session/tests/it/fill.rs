@@ -1,8 +1,8 @@
 //! `fill`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::driver::{Driver, assert_mentions};
+use crate::driver::{Driver, assert_mentions, echo_site};
 
 const ORDER: &str = r#"<form action=/order>
     <label for=n>Full name: *</label><input id=n name=name>
@@ -66,4 +66,110 @@ fn a_file_is_uploaded_with_its_name_and_type() {
         page.site.last("/up").body_text(),
         "filename=\"tides.csv\"\r\nContent-Type: text/csv\r\n\r\nhigh,6\r\n",
     );
+}
+
+fn fill(page: &mut Driver, fields: Value) -> Value {
+    page.call("fill", json!({ "fields": fields }))
+}
+
+#[track_caller]
+fn assert_refused(result: &Value, words: &str) {
+    assert_eq!(result["ok"], false, "{result}");
+    assert_mentions(&result["error"], words);
+}
+
+#[test]
+fn a_value_that_did_not_hold_is_a_failure_and_nothing_is_sent() {
+    let mut page = Driver::running(
+        "<form method=post><input name=berth oninput='setTimeout(() => this.value = 1, 50)'>
+        <input name=code oninput='this.value = this.value.toUpperCase()'><input name=short maxlength=3>
+        <input type=checkbox name=locked onclick='return false'><button>Go</button></form>",
+    );
+    assert_refused(
+        &page.call("fill", json!({ "fields": { "berth": 7 }, "submit": true })),
+        r#"now holds \"1\""#,
+    );
+    assert_refused(&fill(&mut page, json!({ "locked": true })), "did not keep");
+    assert_refused(&fill(&mut page, json!({ "short": "long" })), "at most 3");
+    assert_eq!(page.posts(), 0);
+    assert_mentions(&fill(&mut page, json!({ "code": "ab1" }))["warnings"], "AB1");
+}
+
+#[test]
+fn a_hidden_field_is_refused_by_name_and_set_by_ref_with_a_warning() {
+    let mut page = Driver::running(
+        "<textarea name=sql hidden></textarea><div><div contenteditable aria-label=Editor></div></div>
+        <label><input type=checkbox name=styled hidden> Styled</label><script>0</script>",
+    );
+    assert_refused(&fill(&mut page, json!({ "sql": "x" })), "Editor");
+    let hidden = page.find("textarea");
+    assert_mentions(&page.call("type", json!({ "ref": hidden, "text": "xy" }))["warnings"], "Editor");
+    assert_eq!(fill(&mut page, json!({ "Styled": true, "Editor": "a\nb" }))["ok"], true);
+}
+
+#[test]
+fn a_field_may_wait_for_the_one_before_it() {
+    let mut page = Driver::running(
+        "<select name=land onchange='port.disabled = false; port.add(new Option(`Oban`))'><option><option>Scotland</select>
+        <select id=port disabled><option></select>",
+    );
+    assert_eq!(fill(&mut page, json!({ "land": "Scotland", "port": "Oban" }))["ok"], true);
+    assert_eq!(page.call("eval", json!({ "code": "port.value" })), "Oban");
+}
+
+#[test]
+fn aria_radios_and_a_combobox_are_set_by_clicks() {
+    let mut page = Driver::running(
+        "<div role=radiogroup aria-label=Units><b role=radio aria-checked=true>Beaufort</b><b role=radio id=knots>Knots</b></div>
+        <div role=combobox aria-label=Port aria-controls=list id=box>Mull</div>
+        <ul role=listbox id=list hidden><li role=option>Oban Bay<li role=option>Oban</ul><script>
+        knots.onclick = () => knots.ariaChecked = true;
+        box.onclick = () => list.hidden = false;
+        list.onclick = (event) => { box.textContent = event.target.textContent; list.hidden = true }</script>",
+    );
+    assert_eq!(fill(&mut page, json!({ "Units": "Knots", "Port": "oban" }))["ok"], true);
+    assert_eq!(page.call("eval", json!({ "code": "knots.ariaChecked + box.textContent" })), "trueOban");
+    assert_refused(&fill(&mut page, json!({ "Port": "Skye" })), "Oban Bay");
+}
+
+#[test]
+fn a_code_is_spread_over_its_boxes() {
+    let html = "<form action=/in><input name=a maxlength=1><input name=b maxlength=1><input name=c maxlength=1></form>";
+    for mut page in [Driver::on(html), Driver::running(html)] {
+        assert_refused(&fill(&mut page, json!({ "a": "4827" })), "3 boxes for 4");
+        page.call("fill", json!({ "fields": { "a": "48-2" }, "submit": true }));
+        assert_eq!(page.site.last("/in").query(), "a=4&b=8&c=2");
+    }
+}
+
+#[test]
+fn submit_names_its_button_or_says_that_nothing_was_sent() {
+    let send = json!({ "fields": { "q": "tide" }, "submit": true });
+    let sent =
+        Driver::on("<form action=/in><input name=q><button>Find</button></form>").call("fill", send.clone());
+    assert_mentions(&sent["submit"], "Find");
+    assert!(!sent["submit"].to_string().contains("no form"));
+    assert_mentions(
+        &Driver::running("<input name=q><script>0</script>").call("fill", send)["submit"],
+        "no form or request",
+    );
+}
+
+#[test]
+fn a_secret_is_typed_only_on_its_host_and_never_shown() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let secrets = json!({
+        "here": { "value": "kelp & 41", "hosts": ["127.0.0.1"] }, "there": { "value": "dulse7", "hosts": ["a.test"] },
+    });
+    std::fs::write(&file, secrets.to_string()).unwrap();
+    let site = echo_site("<form action=/in><input name=key></form>");
+    let mut page = Driver::with(site, |config| config.secrets = Some(file.path().into()));
+    page.open("/");
+    assert_refused(&fill(&mut page, json!({ "key": "{{secret:there}}" })), "not for 127.0.0.1");
+    assert_refused(&fill(&mut page, json!({ "key": "{{secret:other}}" })), "here");
+    let sent = page.call("fill", json!({ "fields": { "key": "{{secret:here}}" }, "submit": true }));
+    assert_eq!(page.site.last("/in").query(), "key=kelp+%26+41");
+    for shown in [sent, page.call("body", json!({})), page.call("read", json!({}))] {
+        assert!(!shown.to_string().contains("kelp"), "{shown}");
+    }
 }

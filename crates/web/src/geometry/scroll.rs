@@ -15,22 +15,13 @@ pub fn scroll_into_view(cx: &Realm, element: NodeId) {
     reveal(cx, element, [ScrollAlign::IfNeeded; 2]);
 }
 
-/// Scrolls the viewport by so many of its heights, or else the box that holds the page's content.
-pub fn scroll_by_pages(cx: &Realm, pages: f64) {
-    let (scroller, [x, y], port) = with_layout(cx, |layout| {
-        let scroller = layout.main_scroller(cx.document);
-        (scroller, layout.scroll_offset(scroller), layout.scrollport(scroller).unwrap_or_default())
-    });
-    scroll_to(cx, scroller, [x, y + port.height * pages as f32]);
-}
-
 fn reveal(cx: &Realm, element: NodeId, align: [ScrollAlign; 2]) {
     with_layout(cx, |layout| layout.scroll_into_view(element, align))
         .into_iter()
         .for_each(|moved| note(cx, moved));
 }
 
-fn scroll_to(cx: &Realm, scroller: NodeId, offset: [f32; 2]) {
+pub fn scroll_to(cx: &Realm, scroller: NodeId, offset: [f32; 2]) {
     if with_layout(cx, |layout| layout.scroll_to(scroller, offset)) {
         note(cx, scroller);
     }

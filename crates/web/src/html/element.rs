@@ -100,9 +100,12 @@ fn set_switch(c: &Call, on: &str, off: &str) -> Result {
 }
 
 fn draggable(c: &Call) -> Result {
-    let (dom, node) = (c.dom(), c.node());
+    c.ret(is_draggable(&c.dom(), c.node()))
+}
+
+pub(crate) fn is_draggable(dom: &Dom, node: NodeId) -> bool {
     let by_default = dom.tag(node) == "img" || dom.tag(node) == "a" && dom.has_attr(node, "href");
-    c.ret(dom.attr_is(node, "draggable", "true") || by_default && !dom.attr_is(node, "draggable", "false"))
+    dom.attr_is(node, "draggable", "true") || by_default && !dom.attr_is(node, "draggable", "false")
 }
 
 const EDITABLE: Keywords = Keywords::first_by_default(&["inherit", "true", "false", "plaintext-only"]);

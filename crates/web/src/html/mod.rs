@@ -28,6 +28,7 @@ use ::dom::{CustomState, Effect};
 
 pub use self::document_names::DOCUMENT_NAMES;
 pub use self::element::HTML_ELEMENT;
+pub(crate) use self::element::is_draggable;
 pub(crate) use self::forms::files::file_list;
 pub use self::tags::interface_for;
 use crate::bindings::*;

@@ -4,7 +4,8 @@
 
 use ::dom::{Activation, Command, DefaultAction, InputType};
 
-use super::{choice, focus, set_outcome, submission, unless_running};
+use super::mouse_events::Reading;
+use super::{Button, Input, choice, focus, set_outcome, submission, unless_running};
 use crate::bindings::*;
 use crate::events::{COMMAND_EVENT, Event, EventData, POINTER_EVENT};
 use crate::html::{dialog, popover};
@@ -32,6 +33,22 @@ pub(super) fn click_from_key(cx: &Realm, element: NodeId) -> Result<()> {
     simulated_click(cx, element, true)
 }
 
+/// The click that the release of a button makes.
+pub(super) fn click_from_mouse(cx: &Realm, target: NodeId, reading: &Reading) -> Result<()> {
+    let input = cx.page.state::<Input>();
+    input.asks_for_tab.set(reading.click.asks_for_tab());
+    let result = match reading.click.button {
+        Button::Left => reading.fire(cx, "click", target).map(drop),
+        other => reading.fire(cx, "auxclick", target).and_then(|is_allowed| {
+            let link = cx.dom().flat_path(target).find(|&node| cx.dom().link_href(node).is_some());
+            let link = link.filter(|_| is_allowed && other == Button::Middle);
+            link.map_or(Ok(()), |link| carry_out(cx, link, DefaultAction::Follow(link), true))
+        }),
+    };
+    input.asks_for_tab.set(false);
+    result
+}
+
 /// Runs before a click is dispatched at `target`. It answers for the whole path, so it is asked only once.
 pub(super) fn begin(cx: &Realm, target: NodeId, event: &Value) -> Option<ActivationSteps> {
     let (data, dom) = (event.data::<EventData>()?, cx.dom());
@@ -49,6 +66,9 @@ pub(super) fn begin(cx: &Realm, target: NodeId, event: &Value) -> Option<Activat
         let result = match check {
             Some(check) => check.finish(cx, canceled),
             None if canceled => Ok(()),
+            None if let Some(&input) = candidates.first().filter(|&&first| is_file_input(cx, first)) => {
+                choice::open_chooser(cx, input)
+            }
             None => {
                 let action = candidates
                     .iter()
@@ -59,6 +79,10 @@ pub(super) fn begin(cx: &Realm, target: NodeId, event: &Value) -> Option<Activat
         cx.flush_effects();
         result.unwrap_or_else(|error| cx.report_exception(error));
     }))
+}
+
+fn is_file_input(cx: &Realm, node: NodeId) -> bool {
+    cx.dom().input_type(node) == InputType::File && !cx.dom().is_disabled(node)
 }
 
 /// A box changes before listeners run, and changes back if they cancel the click.
@@ -99,7 +123,10 @@ fn carry_out(cx: &Realm, element: NodeId, action: DefaultAction, trusted: bool) 
     match action {
         DefaultAction::Follow(link) => {
             let navigation = cx.dom().follow_link(link);
-            if let Some((navigation, window)) = navigation.zip(cx.page.realm_of(link)) {
+            if let Some((mut navigation, window)) = navigation.zip(cx.page.realm_of(link)) {
+                if trusted && cx.page.state::<Input>().asks_for_tab.get() {
+                    navigation.target = "_blank".into();
+                }
                 window.navigate(navigation);
             }
         }

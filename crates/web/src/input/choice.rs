@@ -2,9 +2,10 @@
 
 use ::dom::{Activation, InputType, UploadFile};
 
-use super::{Stop, activation, focus, set_outcome};
+use super::{Input, Modifiers, Stop, activation, focus, set_outcome, text_field};
 use crate::bindings::*;
 use crate::events::Event;
+use crate::geometry::client_rect;
 
 /// Tells the page that a user has changed `control`.
 pub(super) fn announce(cx: &Realm, control: NodeId) -> Result<()> {
@@ -27,16 +28,68 @@ fn choose(cx: &Realm, select: NodeId, options: &[NodeId]) -> Result<()> {
     if changed { announce(cx, select) } else { Ok(()) }
 }
 
-/// If `target` is an option, chooses it.
-pub(super) fn click_option(cx: &Realm, target: NodeId) -> Result<()> {
-    let select = cx.dom().select_of(target).filter(|_| cx.dom().tag(target) == "option");
-    select.map_or(Ok(()), |select| choose(cx, select, &[target]))
+/// If `target` is an option, chooses it. In a list of several, modifiers add it or a run up to it.
+pub(super) fn click_option(cx: &Realm, target: NodeId, modifiers: Modifiers) -> Result<()> {
+    let dom = cx.dom();
+    let Some(select) = dom.select_of(target).filter(|_| dom.tag(target) == "option") else { return Ok(()) };
+    let (mut chosen, is_multiple) = (dom.selected_options(select), dom.has_attr(select, "multiple"));
+    if is_multiple && modifiers.shift {
+        let (all, anchor) = (dom.options(select), chosen.first().copied().unwrap_or(target));
+        let [from, to] =
+            [anchor, target].map(|end| all.iter().position(|&option| option == end).unwrap_or(0));
+        chosen =
+            all[from.min(to)..=from.max(to)].iter().copied().filter(|&one| !dom.is_disabled(one)).collect();
+    } else if is_multiple && (modifiers.control || modifiers.meta) {
+        chosen.retain(|&option| option != target);
+        chosen.extend((!dom.selected(target)).then_some(target));
+    } else {
+        chosen = vec![target];
+    }
+    drop(dom);
+    choose(cx, select, &chosen)
+}
+
+/// If `target` is a slider, moves its thumb to the mouse.
+pub(super) fn slide(cx: &Realm, target: NodeId, point: [f32; 2]) -> Result<()> {
+    if cx.dom().input_type(target) != InputType::Range {
+        return Ok(());
+    }
+    let (track, range, before) =
+        (client_rect(cx, target), cx.dom().numeric_range(target), cx.dom().value(target));
+    let (min, max) = (range.min.unwrap_or(0.0), range.max.unwrap_or(0.0));
+    let share = f64::from((point[0] - track.x) / track.width.max(1.0)).clamp(0.0, 1.0);
+    text_field::owe_change(cx, &cx.dom(), target);
+    cx.dom_mut().set_value(target, &InputType::Range.to_text(min + (max - min) * share));
+    if cx.dom().value(target) != before {
+        Event::new("input").bubbles().composed().fire(cx, target)?;
+    }
+    Ok(())
+}
+
+/// Letting go of a slider commits its value.
+pub(super) fn end_slide(cx: &Realm) -> Result<()> {
+    let edited = cx.page.state::<Input>().edited.borrow().as_ref().map(|&(field, _)| field);
+    let is_slider = edited.is_some_and(|field| cx.dom().input_type(field) == InputType::Range);
+    if is_slider { text_field::commit(cx) } else { Ok(()) }
 }
 
 pub(super) fn set_files(cx: &Realm, input: NodeId, files: Vec<UploadFile>) -> Result<(), Stop> {
     cx.dom().accepts_files(input, &files)?;
     cx.dom_mut().set_files(input, files);
     Ok(announce(cx, input)?)
+}
+
+/// The user's answer comes after the click that asked for it.
+pub(super) fn open_chooser(cx: &Realm, input: NodeId) -> Result<()> {
+    let Some(files) = cx.page.host.user.choose_files(&cx.frame().tab, &cx.dom(), input) else {
+        return Ok(());
+    };
+    let held = cx.wrap(input)?;
+    cx.queue_task(move |cx| {
+        cx.dom_mut().set_files(input, files);
+        announce(cx, input).map(|()| drop(held))
+    });
+    Ok(())
 }
 
 pub(super) fn pick_value(cx: &Realm, input: NodeId, value: &str) -> Result<()> {

@@ -27,7 +27,7 @@ enum Command<'a> {
 impl Command<'_> {
     fn target(self, c: &Call) -> Option<NodeId> {
         let dom = c.dom();
-        let focused = Some(key_target(&dom)).filter(|&target| dom.owner(target) == c.node())?;
+        let focused = Some(key_target(c)).filter(|&target| dom.owner(target) == c.node())?;
         match self {
             Self::SelectAll => Some(focused),
             Self::Edit(_) => editing::editor(&dom, focused),

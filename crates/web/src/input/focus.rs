@@ -38,12 +38,6 @@ pub(super) fn tab_index(dom: &Dom, node: NodeId) -> Option<i64> {
     dom.attr(node, "tabindex").and_then(parse_integer)
 }
 
-fn is_inert(dom: &Dom, node: NodeId) -> bool {
-    let modal = dom.top_modal(dom.owner(node));
-    let decisive = dom.flat_path(node).find(|&node| dom.has_attr(node, "inert") || Some(node) == modal);
-    decisive != modal
-}
-
 fn delegates_focus(dom: &Dom, node: NodeId) -> bool {
     dom.shadow_root(node)
         .and_then(|root| dom.as_shadow_root(root))
@@ -55,7 +49,7 @@ pub(super) fn is_focusable(cx: &Realm, node: NodeId) -> bool {
     (is_natively_focusable(&dom, node) || tab_index(&dom, node).is_some() || dom.tag(node) == "dialog")
         && !dom.is_disabled(node)
         && !delegates_focus(&dom, node)
-        && !is_inert(&dom, node)
+        && dom.inert_cause(node).is_none()
         && is_rendered(cx, node)
         && cx.styles().concealment(&dom, node) != Concealment::Invisible
 }
@@ -100,7 +94,8 @@ pub fn has_focus(dom: &Dom, document: NodeId) -> bool {
 }
 
 /// Where keys go: the page's focused element, or else the body of the focused document.
-pub(super) fn key_target(dom: &Dom) -> NodeId {
+pub(super) fn key_target(cx: &Realm) -> NodeId {
+    let dom = &cx.dom();
     let document = focused_documents(dom).last().unwrap_or(dom.document());
     dom.info(document).focused.or(dom.body(document)).or(dom.document_element(document)).unwrap_or(document)
 }
@@ -163,6 +158,19 @@ pub(super) fn move_focus(cx: &Realm, place: NodeId, new: Option<NodeId>) -> Resu
     let Some(new) = new else { return Ok(()) };
     rich_text::ensure_caret_in(cx, new);
     announce(cx, ["focus", "focusin"], new, old)
+}
+
+/// Takes the focus from an element that has become disabled or inert.
+///
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#focus-fixup-rule>. Deviation: a hidden element
+/// keeps it, since keys may be aimed at a field behind a custom face.
+pub(super) fn fix_up(cx: &Realm) {
+    let dom = cx.dom();
+    let is_lost = |focused| dom.is_disabled(focused) || dom.inert_cause(focused).is_some();
+    if dom.info(cx.document).focused.is_some_and(is_lost) {
+        drop(dom);
+        cx.dom_mut().info_mut(cx.document).focused = None;
+    }
 }
 
 /// Whether the realm's document has been searched for an `autofocus` element.

@@ -1,37 +1,29 @@
 //! Key events, and what keys do when the page lets them. <https://w3c.github.io/uievents/#events-keyboard-event-order>
 
+use std::cell::Cell;
+
 use ::dom::{InputType, Submission};
 
 use super::editing::{self, Edit};
-use super::keys::{Chord, Key};
-use super::{activation, choice, focus, submission, tab_order, text_field};
+use super::focus::{self, key_target as target};
+use super::{
+    Key, Modifiers, activation, choice, rich_text, scrolling, submission, tab_order, text_field,
+    with_modifiers,
+};
 use crate::bindings::*;
 use crate::events::{Event, KEYBOARD_EVENT};
-use crate::geometry;
 use crate::html::{dialog, popover};
 
-/// The key code of a key that an input method is handling.
-const INPUT_METHOD_KEY_CODE: u32 = 229;
+/// Whether the page cancelled the last `keydown`, which keeps that key from typing or clicking.
+#[derive(Default)]
+struct Cancelled(Cell<bool>);
 
-fn target(cx: &Realm) -> NodeId {
-    focus::key_target(&cx.dom())
-}
-
-fn key_event(cx: &Realm, kind: &str, key: &Key, held: &[Key]) -> Event {
-    let mut event = Event::new(kind)
-        .of(&KEYBOARD_EVENT)
-        .bubbles()
-        .cancelable()
-        .composed()
-        .with("view", cx.global.clone());
-    for (field, modifier) in
-        [("altKey", "Alt"), ("ctrlKey", "Control"), ("metaKey", "Meta"), ("shiftKey", "Shift")]
-    {
-        event = event.with(field, held.iter().any(|key| key.value == modifier));
-    }
+pub(super) fn event(cx: &Realm, kind: &str, key: &Key, modifiers: Modifiers) -> Event {
+    let event = Event::new(kind).of(&KEYBOARD_EVENT).bubbles().cancelable().composed();
     let char_code = (kind == "keypress").then(|| key.character().map_or(key.key_code, u32::from));
     let key_code = char_code.unwrap_or(key.key_code);
-    event
+    with_modifiers(event, modifiers)
+        .with("view", cx.global.clone())
         .with("key", key.value.clone())
         .with("code", key.code.clone())
         .with("keyCode", key_code)
@@ -40,8 +32,8 @@ fn key_event(cx: &Realm, kind: &str, key: &Key, held: &[Key]) -> Event {
 }
 
 /// Fires a key event wherever the focus now is, and gives false if it was cancelled.
-fn send(cx: &Realm, kind: &str, key: &Key, held: &[Key]) -> Result<bool> {
-    key_event(cx, kind, key, held).fire(cx, target(cx))
+fn send(cx: &Realm, kind: &str, key: &Key, modifiers: Modifiers) -> Result<bool> {
+    event(cx, kind, key, modifiers).fire(cx, target(cx))
 }
 
 /// Puts the focus on `element`, or as near as it can go.
@@ -57,44 +49,61 @@ pub(super) fn aim_at(cx: &Realm, element: NodeId) -> Result<()> {
     focus::move_focus(cx, element, area)
 }
 
-/// Replaces the text of `field`, and commits it.
-///
-/// The text arrives in one piece, as from an input method: a framework renders once rather than once a key,
-/// while listeners for keys still hear of it.
-pub(super) fn fill(cx: &Realm, field: NodeId, text: &str) -> Result<()> {
-    aim_at(cx, field)?;
-    if editing::editor(&cx.dom(), field).is_none() {
-        return choice::pick_value(cx, field, text);
+/// Gives false if the page cancelled it.
+pub(super) fn key_down(cx: &Realm, key: &Key, modifiers: Modifiers) -> Result<bool> {
+    let is_allowed = send(cx, "keydown", key, modifiers)?;
+    cx.page.state::<Cancelled>().0.set(!is_allowed);
+    if is_allowed {
+        default_action(cx, key, modifiers, target(cx))?;
     }
-    editing::select_all(cx, field)?;
-    let (edit, last_key) = match text.chars().rfind(|c| !c.is_control()) {
-        Some(last) => (Edit::Insert(text), Key::for_char(last)),
-        None if text.is_empty() => (Edit::DeleteBackward, Key::named("Backspace", 8)),
-        None => (Edit::Insert(text), Key::for_char(' ')),
-    };
-    key_event(cx, "keydown", &Key::named("Process", INPUT_METHOD_KEY_CODE), &[]).fire(cx, field)?;
-    editing::request(cx, field, edit)?;
-    send(cx, "keyup", &last_key, &[])?;
-    text_field::commit(cx)
+    Ok(is_allowed)
 }
 
-pub(super) fn press(cx: &Realm, chord: &Chord) -> Result<()> {
-    let Chord { key, modifiers } = chord;
-    for (index, modifier) in modifiers.iter().enumerate() {
-        send(cx, "keydown", modifier, &modifiers[..=index])?;
+pub(super) fn key_char(cx: &Realm, key: &Key, modifiers: Modifiers) -> Result<()> {
+    let is_enter = matches!(key.value.as_str(), "Enter" | "\r" | "\n");
+    let is_dropped = cx.page.state::<Cancelled>().0.get() || modifiers.make_shortcut() && !is_enter;
+    match is_dropped || !send(cx, "keypress", key, modifiers)? {
+        true => Ok(()),
+        false if is_enter => enter(cx, target(cx), modifiers.shift),
+        false => editing::request(cx, target(cx), Edit::Insert(&key.value)),
     }
-    let allowed = send(cx, "keydown", key, modifiers)?;
-    let types = !chord.is_shortcut() && key.character().is_some() || key.value == "Enter";
-    if allowed && (!types || send(cx, "keypress", key, modifiers)?) {
-        default_action(cx, chord, target(cx))?;
-    }
-    if send(cx, "keyup", key, modifiers)? && allowed && key.value == " " && space_clicks(cx, target(cx)) {
+}
+
+pub(super) fn key_up(cx: &Realm, key: &Key, modifiers: Modifiers) -> Result<()> {
+    let was_cancelled = cx.page.state::<Cancelled>().0.take();
+    if send(cx, "keyup", key, modifiers)?
+        && !was_cancelled
+        && key.value == " "
+        && space_clicks(cx, target(cx))
+    {
         activation::click_from_key(cx, target(cx))?;
     }
-    for (index, modifier) in modifiers.iter().enumerate().rev() {
-        send(cx, "keyup", modifier, &modifiers[..index])?;
-    }
     Ok(())
+}
+
+/// Presses the modifier keys, does `steps`, and lets go of them.
+pub(super) fn holding<T>(cx: &Realm, modifiers: Modifiers, steps: impl FnOnce() -> Result<T>) -> Result<T> {
+    let keys: Vec<_> = modifiers.keys().filter_map(Key::parse).collect();
+    let first = |count: usize| Modifiers::of(keys[..count].iter().map(|key| key.value.as_str()));
+    for (index, key) in keys.iter().enumerate() {
+        key_down(cx, key, first(index + 1))?;
+    }
+    let result = steps()?;
+    for (index, key) in keys.iter().enumerate().rev() {
+        key_up(cx, key, first(index))?;
+    }
+    Ok(result)
+}
+
+/// A whole keystroke. Gives false if the page cancelled it.
+pub(super) fn press(cx: &Realm, key: &Key, modifiers: Modifiers) -> Result<bool> {
+    holding(cx, modifiers, || {
+        let is_allowed = key_down(cx, key, modifiers)?;
+        if key.character().is_some() || key.value == "Enter" {
+            key_char(cx, key, modifiers)?;
+        }
+        key_up(cx, key, modifiers).map(|()| is_allowed)
+    })
 }
 
 fn space_clicks(cx: &Realm, target: NodeId) -> bool {
@@ -104,14 +113,13 @@ fn space_clicks(cx: &Realm, target: NodeId) -> bool {
         || dom.tag(target) == "summary"
 }
 
-fn default_action(cx: &Realm, chord: &Chord, target: NodeId) -> Result<()> {
+fn default_action(cx: &Realm, key: &Key, modifiers: Modifiers, target: NodeId) -> Result<()> {
     let dom = cx.dom();
-    let (kind, is_field, shift) = (dom.input_type(target), dom.is_text_control(target), chord.holds("Shift"));
+    let (kind, is_field, shift) = (dom.input_type(target), dom.is_text_control(target), modifiers.shift);
     let is_list = dom.tag(target) == "select" || kind == InputType::Radio;
     drop(dom);
-    match chord.key.value.as_str() {
-        "a" | "A" if chord.holds("Control") || chord.holds("Meta") => editing::select_all(cx, target)?,
-        "Enter" => enter(cx, target, shift)?,
+    match key.value.as_str() {
+        "a" | "A" if modifiers.control || modifiers.meta => editing::select_all(cx, target)?,
         "Tab" => tab(cx, target, shift)?,
         "Escape" => escape(cx, target)?,
         "Backspace" => editing::request(cx, target, Edit::DeleteBackward)?,
@@ -122,14 +130,12 @@ fn default_action(cx: &Realm, chord: &Chord, target: NodeId) -> Result<()> {
         key @ ("ArrowLeft" | "ArrowRight") if is_list || kind == InputType::Range => {
             choice::step(cx, target, (key == "ArrowRight") == is_list)?
         }
-        key @ ("ArrowLeft" | "ArrowRight" | "ArrowUp" | "ArrowDown" | "Home" | "End") if is_field => {
-            text_field::move_caret(cx, target, key, shift);
-        }
-        "PageDown" => geometry::scroll_by_pages(cx, 1.0),
-        "PageUp" => geometry::scroll_by_pages(cx, -1.0),
-        text if chord.key.character().is_some() && !chord.is_shortcut() => {
-            editing::request(cx, target, Edit::Insert(text))?
-        }
+        key @ ("ArrowLeft" | "ArrowRight" | "ArrowUp" | "ArrowDown" | "Home" | "End") => match is_field {
+            true => text_field::move_caret(cx, target, key, shift),
+            false => rich_text::move_caret(cx, target, key),
+        },
+        "PageDown" => scrolling::turn_page(cx, target, 1.0),
+        "PageUp" => scrolling::turn_page(cx, target, -1.0),
         _ => {}
     }
     Ok(())

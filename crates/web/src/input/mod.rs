@@ -5,38 +5,65 @@
 pub(crate) mod activation;
 mod choice;
 pub(crate) mod commands;
+mod cover;
+mod drag_and_drop;
 mod editing;
 pub(crate) mod focus;
 mod hit_test;
 mod keyboard;
-mod keys;
+mod mouse;
+mod mouse_events;
 mod pointer;
+mod raw;
 mod rich_text;
+mod scrolling;
 pub(crate) mod submission;
 mod tab_order;
 pub(crate) mod text_field;
+mod typing;
 
 use std::cell::{Cell, RefCell};
+use std::time::Duration;
 
 use ::dom::{Activation, InputError, InputType, Submission};
-use browsing::Action;
+use browsing::{Action, Button, Chord, Click, Key, Modifiers};
 
-use self::keys::Chord;
+pub use self::raw::{MouseChange, RawInput, send};
 pub use self::submission::form_data;
 use crate::bindings::*;
-use crate::geometry;
+use crate::event_loop::Patience;
+use crate::events::Event;
 
 pub static MODULE: Module = Module::new()
-    .partials(&[("Element", pointer::CAPTURE)])
+    .partials(&[("Element", mouse::CAPTURE)])
     .libraries(&[&TRANSFER])
     .activation(activation::begin)
-    .render(focus::autofocus)
-    .holds(|page, hold| page.state::<Input>().edited.borrow().iter().for_each(|(field, _)| hold(*field)));
+    .render(|cx| {
+        focus::fix_up(cx);
+        focus::autofocus(cx);
+    })
+    .holds(|page, hold| {
+        let input = page.state::<Input>();
+        input.edited.borrow().iter().for_each(|(field, _)| hold(*field));
+        input.in_hand.borrow().iter().for_each(|node| hold(*node));
+        mouse::holds(page, hold);
+        drag_and_drop::holds(page, hold);
+    });
 
 static TRANSFER: Library = library!("input/transfer.js")
     .globals(&["DataTransfer", "DataTransferItem", "DataTransferItemList"])
     .natives(&[method("fileList", 1, |c| crate::html::file_list(c, c.value(0)))])
     .exposed(Exposure::Window);
+
+/// A `DataTransfer` of these texts, by format.
+fn transfer_of<'a>(cx: &Realm, data: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result {
+    let texts: Vec<_> = data.into_iter().flat_map(<[&str; 2]>::from).map(|text| cx.string(text)).collect();
+    cx.call_library(&TRANSFER, "transferOf", &texts)
+}
+
+fn with_modifiers(event: Event, Modifiers { alt, control, meta, shift }: Modifiers) -> Event {
+    event.with("altKey", alt).with("ctrlKey", control).with("metaKey", meta).with("shiftKey", shift)
+}
 
 /// The page's state of input.
 #[derive(Default)]
@@ -45,14 +72,26 @@ struct Input {
     outcome: Cell<Option<Activation>>,
     /// The field that owes a `change` event, and its value before the edits.
     edited: RefCell<Option<(NodeId, String)>>,
-    /// The element that has captured the pointer, during a click.
-    capture: Cell<Option<NodeId>>,
+    /// The nodes that the current action comes back to after a pause.
+    in_hand: RefCell<Vec<NodeId>>,
+    /// Whether the click being dispatched would open a link in a new tab.
+    asks_for_tab: Cell<bool>,
     /// The algorithms under way that the standard keeps from being entered again, and their elements.
     running: RefCell<Vec<(&'static str, NodeId)>>,
 }
 
 fn set_outcome(cx: &Realm, outcome: Activation) {
     cx.page.state::<Input>().outcome.set(Some(outcome));
+}
+
+/// Lets the page run for the moment that a user takes between two steps. The nodes `in_hand` are not freed,
+/// whatever it does with them. False if there is no page left to go on with.
+fn pause(cx: &Realm, moment: Duration, in_hand: &[NodeId]) -> bool {
+    cx.page.state::<Input>().in_hand.borrow_mut().extend(in_hand);
+    let mut patience = Patience::for_action();
+    patience.horizon = moment;
+    cx.page.settle(&mut patience, &mut || false);
+    cx.is_active() && !cx.page.tree.has_requests() && cx.page.runtime.poll().is_none()
 }
 
 /// Runs `steps`, unless the algorithm `name` is already running for `element`.
@@ -95,7 +134,9 @@ pub fn perform(window: &Realm, action: Action) -> Result<Activation, InputError>
     input.outcome.take();
     let realm = action.target().and_then(|target| window.page.realm_of(target));
     let cx = realm.as_deref().unwrap_or(window);
+    input.in_hand.replace(Vec::from_iter(action.target()));
     let result = run(cx, action);
+    input.in_hand.take();
     cx.flush_effects();
     match result {
         Err(Stop::Refused(error)) => return Err(error),
@@ -108,14 +149,18 @@ pub fn perform(window: &Realm, action: Action) -> Result<Activation, InputError>
 fn run(cx: &Realm, action: Action) -> Result<(), Stop> {
     let field = |node| cx.dom().field_for(node);
     let is_select = |node| cx.dom().tag(field(node)) == "select";
+    if let Action::Click(element, _) | Action::Drag { from: element, .. } = action
+        && let Some(dialog) = cover::modal_over(cx, element)
+    {
+        return Err(InputError::Covered(cx.dom().reference(dialog)).into());
+    }
     match action {
-        Action::Click(element) => pointer::click(cx, element)?,
-        Action::Hover(element) => pointer::hover(cx, element)?,
+        Action::Click(element, click) => pointer::click(cx, element, click)?,
+        Action::Drag { from, to } => pointer::drag(cx, from, to)?,
+        Action::Hover(element) => pointer::approach(cx, element, Modifiers::default()).map(drop)?,
+        Action::Blur(element) => focus::blur(cx, element)?,
         Action::Type(node, text) if is_select(node) => choice::select(cx, field(node), &[text])?,
-        Action::Type(node, text) => {
-            let text = cx.dom().accepted_text(field(node), &text)?;
-            keyboard::fill(cx, field(node), &text)?;
-        }
+        Action::Type(node, text) => typing::replace_text(cx, field(node), &text)?,
         Action::Select(node, wanted) => choice::select(cx, field(node), &wanted)?,
         Action::SetChecked(node, checked) => set_checked(cx, field(node), checked)?,
         Action::SetFiles(node, files) => choice::set_files(cx, field(node), files)?,
@@ -125,10 +170,9 @@ fn run(cx: &Realm, action: Action) -> Result<(), Stop> {
             if let Some(target) = target {
                 keyboard::aim_at(cx, field(target))?;
             }
-            keyboard::press(cx, &chord)?;
+            keyboard::press(cx, &chord.key, chord.modifiers)?;
         }
-        Action::Scroll { to: Some(element), .. } => geometry::scroll_into_view(cx, element),
-        Action::Scroll { pages, .. } => pointer::wheel(cx, pages)?,
+        Action::Scroll { to, pages } => scrolling::scroll(cx, to, pages)?,
     }
     Ok(())
 }
@@ -142,6 +186,6 @@ fn set_checked(cx: &Realm, input: NodeId, checked: bool) -> Result<(), Stop> {
         _ if is_done() => Ok(()),
         _ if cx.dom().is_disabled(input) => Err(InputError::Disabled.into()),
         InputType::Radio if !checked => refuse("is unchecked only by checking another of its group"),
-        _ => Ok(pointer::click(cx, input)?),
+        _ => Ok(pointer::click(cx, input, Click::default())?),
     }
 }

@@ -1,7 +1,7 @@
 //! Plain-text edits in `contenteditable` content, at the document's selection.
 //!
-//! Deviation: blocks are neither split nor joined, so Enter inserts a `br`. Editors built on
-//! `contenteditable` do both themselves.
+//! Deviation: blocks are split but never joined, and text outside any block is broken by a `br`. Editors built
+//! on `contenteditable` do both themselves.
 
 use ::dom::{Boundary, Range};
 
@@ -56,6 +56,36 @@ pub(super) fn ensure_caret_in(cx: &Realm, element: NodeId) {
     }
 }
 
+pub(super) fn move_caret_to_end(cx: &Realm, scope: NodeId) {
+    let end = contents(&cx.dom(), scope).end;
+    select_range(cx, Some(Range::collapsed_at(end)));
+}
+
+/// An arrow key, Home or End. There are no lines, so the caret stays in its text, or goes to an end of its block.
+pub(super) fn move_caret(cx: &Realm, target: NodeId, key: &str) {
+    let host = cx.dom().editing_host(target);
+    let Some((host, range)) = host.and_then(|host| Some((host, selection_in(cx, host)?))) else { return };
+    let (dom, forwards) = (cx.dom(), matches!(key, "ArrowRight" | "ArrowDown" | "End"));
+    let end_of = |range: Range| if forwards { range.end } else { range.start };
+    let from = end_of(range);
+    let to = match (key, dom.text(from.node)) {
+        ("Home" | "End", _) => end_of(contents(&dom, block_around(&dom, from.node, host).unwrap_or(host))),
+        ("ArrowLeft" | "ArrowRight", Some(text)) if range.is_collapsed() => {
+            Boundary { offset: neighbour(text, from.offset, forwards), ..from }
+        }
+        _ => from,
+    };
+    drop(dom);
+    select_range(cx, Some(Range::collapsed_at(to)));
+}
+
+fn block_around(dom: &Dom, node: NodeId, host: NodeId) -> Option<NodeId> {
+    let mut below_host =
+        dom.inclusive_ancestors(node).take_while(|&node| node != host && dom.own_editability(node).is_none());
+    below_host
+        .find(|&node| matches!(dom.tag(node), "p" | "div" | "li" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6"))
+}
+
 /// What the edit replaces.
 fn affected(cx: &Realm, host: NodeId, edit: Edit) -> Range {
     let dom = cx.dom();
@@ -82,19 +112,23 @@ pub(super) fn apply(cx: &Realm, host: NodeId, edit: Edit) -> bool {
     let mut dom = cx.dom_mut();
     let version = dom.version();
     let inserted = match edit {
-        Edit::Insert(text) => text,
+        Edit::Insert(text) | Edit::Paste(text) => text,
         Edit::LineBreak | Edit::Paragraph => "\n",
         Edit::DeleteBackward | Edit::DeleteForward => "",
     };
-    let end = replace(&mut dom, range, inserted);
+    let splits = edit != Edit::LineBreak && !dom.attr_is(host, "contenteditable", "plaintext-only");
+    let end = replace(&mut dom, range, inserted, splits.then_some(host));
+    if let Some(block) = block_around(&dom, end.node, host) {
+        prop_open(&mut dom, block);
+    }
     let changed = dom.version() != version;
     drop(dom);
     select_range(cx, Some(caret(end.node, end.offset)));
     changed
 }
 
-/// Gives the place after the new text.
-fn replace(dom: &mut Dom, range: Range, text: &str) -> Boundary {
+/// Gives the place after the new text. A line end splits the block that it is in, below `split_within`.
+fn replace(dom: &mut Dom, range: Range, text: &str, split_within: Option<NodeId>) -> Boundary {
     let mut place = range.start;
     let live = dom.track_range(range);
     if !range.is_collapsed() && dom.delete_contents(&live).is_ok() {
@@ -102,14 +136,44 @@ fn replace(dom: &mut Dom, range: Range, text: &str) -> Boundary {
     }
     for (index, line) in text.split('\n').enumerate() {
         if index > 0 {
-            let br = dom.create_html_element(dom.owner(place.node), "br");
-            place = insert_node(dom, place, br);
+            place = match split_within.and_then(|host| block_around(dom, place.node, host)) {
+                Some(block) => split_block(dom, block, place),
+                None => {
+                    let br = dom.create_html_element(dom.owner(place.node), "br");
+                    insert_node(dom, place, br)
+                }
+            };
         }
         if !line.is_empty() {
             place = insert_text(dom, place, line);
         }
     }
     place
+}
+
+/// Moves what follows `place` into a new block, and gives the start of that.
+fn split_block(dom: &mut Dom, block: NodeId, place: Boundary) -> Boundary {
+    let (next, end) = (dom.clone_node(block, false), Boundary { node: block, offset: dom.length(block) });
+    dom.remove_attr(next, "id");
+    let rest = dom.track_range(Range { start: place, end });
+    if let Ok(moved) = dom.extract_contents(&rest)
+        && !dom.text_content(moved).is_empty()
+    {
+        dom.append(next, moved);
+    }
+    if let Some(parent) = dom.parent(block) {
+        dom.insert_before(parent, next, dom.next_sibling(block));
+    }
+    prop_open(dom, block);
+    contents(dom, next).start
+}
+
+/// A block with nothing in it needs a `br` to have a line.
+fn prop_open(dom: &mut Dom, block: NodeId) {
+    if dom.children(block).all(|child| dom.text(child) == Some("")) {
+        let br = dom.create_html_element(dom.owner(block), "br");
+        dom.append(block, br);
+    }
 }
 
 /// Removes what a deletion left of the block that it ended in.

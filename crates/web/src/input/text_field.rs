@@ -85,7 +85,7 @@ pub(super) fn apply(cx: &Realm, field: NodeId, edit: Edit) -> bool {
     let mut dom = cx.dom_mut();
     let (text, TextSelection { start, end, .. }) = (dom.field_text(field), dom.text_selection(field));
     let (range, inserted) = match edit {
-        Edit::Insert(inserted) => (start..end, inserted),
+        Edit::Insert(inserted) | Edit::Paste(inserted) => (start..end, inserted),
         Edit::LineBreak | Edit::Paragraph => {
             (start..end, if dom.tag(field) == "textarea" { "\n" } else { "" })
         }
@@ -93,17 +93,25 @@ pub(super) fn apply(cx: &Realm, field: NodeId, edit: Edit) -> bool {
         Edit::DeleteForward if start == end => (start..neighbour(&text, end, true), ""),
         Edit::DeleteBackward | Edit::DeleteForward => (start..end, ""),
     };
-    let (caret, edited) = (range.start + length(inserted), splice(&text, range.clone(), inserted));
-    let is_too_long =
-        !inserted.is_empty() && dom.length_limit(field, "maxlength").is_some_and(|max| length(&edited) > max);
-    if is_too_long || range.is_empty() && inserted.is_empty() {
+    let limit = dom.length_limit(field, "maxlength").unwrap_or(usize::MAX);
+    let mut room = limit.saturating_sub(length(&text) - range.len());
+    let fitting =
+        inserted.chars().take_while(|c| room.checked_sub(c.len_utf16()).map(|left| room = left).is_some());
+    let inserted: String = fitting.collect();
+    let (caret, edited) = (range.start + length(&inserted), splice(&text, range.clone(), &inserted));
+    if range.is_empty() && inserted.is_empty() {
         return false;
     }
+    owe_change(cx, &dom, field);
+    dom.set_field_text(field, edited, caret);
+    true
+}
+
+/// Notes the value of `field` before a user's edits, for [`commit`].
+pub(super) fn owe_change(cx: &Realm, dom: &Dom, field: NodeId) {
     let input = cx.page.state::<Input>();
     let earlier = input.edited.take().filter(|&(other, _)| other == field);
     input.edited.replace(earlier.or_else(|| Some((field, dom.value(field)))));
-    dom.set_field_text(field, edited, caret);
-    true
 }
 
 /// Fires the `change` event that a user's edits have earned.

@@ -106,9 +106,19 @@ export class DataTransfer {
     this.#items.add(String(data), format);
   }
 
+  /** Nothing is drawn. */
+  setDragImage(_image, _x, _y) {}
+
   clearData(format) {
     for (const item of this.#ofKind("string")) {
       if (format === undefined || item.type === formatOf(format)) this.#items.remove([...this.#items].indexOf(item));
     }
   }
+}
+
+/** A transfer of texts, from their formats and data in turn. */
+export function transferOf(...pairs) {
+  const transfer = new DataTransfer();
+  for (let at = 0; at < pairs.length; at += 2) transfer.setData(pairs[at], pairs[at + 1]);
+  return transfer;
 }

@@ -8,7 +8,7 @@ mod history;
 mod location;
 mod named;
 mod navigation;
-mod navigator;
+pub(crate) mod navigator;
 mod performance;
 mod screen;
 mod timers;

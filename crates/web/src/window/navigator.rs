@@ -5,25 +5,30 @@ use crate::bindings::*;
 
 const LANGUAGES: [&str; 2] = ["en-US", "en"];
 
-pub static NAVIGATOR: Interface = Interface::new("Navigator").members(&[
+/// What a worker's navigator has too.
+pub static IDENTITY: &[Member] = &[
     // The standard fixes these.
     fixed("appCodeName", "Mozilla"),
     fixed("appName", "Netscape"),
     fixed("product", "Gecko"),
-    fixed("productSub", "20030107"),
-    fixed("vendor", ""),
-    fixed("vendorSub", ""),
     fixed("platform", platform()),
     fixed("language", LANGUAGES[0]),
     getter("languages", |c| c.same_object(|| c.ret(LANGUAGES.to_vec()))),
     getter("userAgent", |c| c.ret(user_agent(c))),
     getter("appVersion", |c| c.ret(user_agent(c).trim_start_matches("Mozilla/"))),
     getter("onLine", |c| c.ret(true)),
+    getter("hardwareConcurrency", |c| c.ret(1)),
+];
+
+pub static NAVIGATOR: Interface = Interface::new("Navigator").members(&[
+    include(IDENTITY),
+    fixed("productSub", "20030107"),
+    fixed("vendor", ""),
+    fixed("vendorSub", ""),
     getter("cookieEnabled", |c| c.ret(true)),
     getter("webdriver", |c| c.ret(true)),
     getter("pdfViewerEnabled", |c| c.ret(false)),
     getter("doNotTrack", |_| Ok(Value::NULL)),
-    getter("hardwareConcurrency", |c| c.ret(1)),
     getter("maxTouchPoints", |c| c.ret(0)),
     getter("plugins", empty_list),
     getter("mimeTypes", empty_list),

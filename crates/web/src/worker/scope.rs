@@ -58,7 +58,9 @@ pub(super) static WORKER_LOCATION: Interface =
     ]);
 
 /// Its members are those that `Navigator` shares with it.
-pub(super) static WORKER_NAVIGATOR: Interface = Interface::new("WorkerNavigator").exposed(Exposure::Worker);
+pub(super) static WORKER_NAVIGATOR: Interface = Interface::new("WorkerNavigator")
+    .exposed(Exposure::Worker)
+    .members(&[include(crate::window::navigator::IDENTITY)]);
 
 fn location_part(c: &Call) -> Result {
     c.ret(component(&c.url(), c.member().name))

@@ -1,6 +1,6 @@
 //! A user's actions, and the events that they send.
 
-use browsing::Action;
+use browsing::{Action, Button, Click, Modifiers};
 use dom::{Activation, InputError, NodeId, UploadFile};
 use serde_json::json;
 use testkit::{Reply, Server};
@@ -31,6 +31,14 @@ impl Tab {
         self.perform(action).unwrap()
     }
 
+    fn click(&self, id: &str) -> Activation {
+        self.act(Action::Click(self.by_id(id), Click::default()))
+    }
+
+    fn type_in(&self, id: &str, text: &str) {
+        self.act(Action::Type(self.by_id(id), text.into()));
+    }
+
     fn press(&self, keys: &[&str]) {
         for key in keys {
             self.act(Action::Press(None, key.to_string()));
@@ -53,7 +61,7 @@ fn a_click_is_the_whole_pointer_sequence() {
     </script>";
     with_page(page, |tab| {
         assert_eq!(tab.heard(), "focus@a focusin@a");
-        tab.act(Action::Click(tab.by_id("b")));
+        tab.click("b");
         assert_eq!(
             tab.heard(),
             "pointerover@b mouseover@b mousemove@b pointerdown@b mousedown@b blur@a focus@b focusin@b \
@@ -70,9 +78,9 @@ fn a_click_lands_on_the_control_inside_a_component_or_a_wrapper() {
         <script>listen('click change')</script>";
     with_page(page, |tab| {
         for id in ["host", "item", "label"] {
-            tab.act(Action::Click(tab.by_id(id)));
+            tab.click(id);
         }
-        assert_eq!(tab.act(Action::Click(tab.by_id("off"))), Activation::Disabled);
+        assert_eq!(tab.click("off"), Activation::Disabled);
         assert_eq!(tab.heard(), "click@face click@link click@label click@box change@box");
     });
 }
@@ -85,7 +93,7 @@ fn typing_replaces_the_value_without_calling_the_pages_setter() {
     </script>";
     with_page(page, |tab| {
         tab.act(Action::Type(tab.by_id("a"), "new".into()));
-        tab.act(Action::Click(tab.by_id("b")));
+        tab.click("b");
         assert_eq!(tab.heard(), "keydown@a beforeinput@a input@a keyup@a change@a");
         assert_eq!(tab.dom.borrow().value(tab.by_id("a")), "new");
     });
@@ -152,5 +160,114 @@ fn escape_closes_a_modal_dialog() {
     with_page("<dialog id=d></dialog><script>listen('cancel close'); d.showModal()</script>", |tab| {
         tab.press(&["Escape"]);
         assert_eq!(tab.heard(), "cancel@d close@d");
+    });
+}
+
+#[test]
+fn a_click_has_a_count_a_button_and_modifiers() {
+    let page =
+        "<p id=a>a</p><script>for (const type of ['click', 'dblclick', 'contextmenu', 'auxclick', 'keydown'])
+        addEventListener(type, (e) => heard.push([type, e.detail, e.button, e.shiftKey].join()))</script>";
+    with_page(page, |tab| {
+        let click = |click| tab.act(Action::Click(tab.by_id("a"), click));
+        click(Click { count: 2, ..Click::default() });
+        assert_eq!(tab.heard(), "click,1,0,false click,2,0,false dblclick,2,0,false");
+        let modifiers = Modifiers { shift: true, ..Modifiers::default() };
+        click(Click { count: 1, button: Button::Right, modifiers });
+        assert_eq!(tab.heard(), "keydown,0,,true contextmenu,0,2,true auxclick,1,2,true");
+    });
+}
+
+#[test]
+fn only_a_target_that_wants_it_gets_the_drop() {
+    let page = "<p id=card draggable=true>card</p><p id=wall>wall</p><p id=bin>bin</p><script>
+        card.ondragstart = (e) => { e.dataTransfer.setData('text', 'x'); e.dataTransfer.effectAllowed = 'move' };
+        card.ondragend = (e) => heard.push(e.dataTransfer.dropEffect);
+        bin.ondragover = () => false;
+        ondrop = (e) => heard.push(e.target.id + e.dataTransfer.getData('text'));
+        listen('pointercancel mouseup click')</script>";
+    with_page(page, |tab| {
+        for to in ["wall", "bin"] {
+            tab.act(Action::Drag { from: tab.by_id("card"), to: tab.by_id(to) });
+        }
+        assert_eq!(tab.heard(), "pointercancel@card none pointercancel@card binx move");
+    });
+}
+
+#[test]
+fn a_drag_follows_capture_and_moves_a_slider() {
+    let page = "<input id=s type=range value=0 style='display:block;width:200px;margin:0'>
+        <p id=mark style='margin-left:140px;width:20px'>|</p><p id=grip>grip</p>
+        <script>grip.onpointerdown = (e) => grip.setPointerCapture(e.pointerId); listen('change pointerup')</script>";
+    with_page(page, |tab| {
+        for from in ["s", "grip"] {
+            tab.act(Action::Drag { from: tab.by_id(from), to: tab.by_id("mark") });
+        }
+        assert_eq!(tab.heard(), "pointerup@mark change@s pointerup@grip");
+        assert_eq!(tab.eval("Math.round(s.value / 5)"), json!(15));
+    });
+}
+
+#[test]
+fn typing_waits_for_what_the_focus_sets_off() {
+    let page = "<input id=a readonly onfocus='setTimeout(() => { a.readOnly = false; a.value = `__` }, 10)'>
+        <input id=b onfocus='c.focus()'><input id=c><input id=d onfocus='a.focus()'>";
+    with_page(page, |tab| {
+        for id in ["a", "b", "d"] {
+            tab.type_in(id, &id.repeat(2));
+        }
+        assert_eq!(tab.eval("[b.value, c.value, d.value]"), json!(["", "bb", "dd"]));
+    });
+}
+
+#[test]
+fn line_breaks_make_paragraphs_and_press_no_enter() {
+    let page =
+        "<div id=a contenteditable><p>old</p></div><script>a.onkeydown = (e) => heard.push(e.key)</script>";
+    with_page(page, |tab| {
+        tab.type_in("a", "one\r\n\r\ntwo");
+        assert_eq!(tab.eval("a.innerHTML"), json!("<p>one</p><p><br></p><p>two</p>"));
+        assert!(!tab.heard().contains("Enter"));
+    });
+}
+
+#[test]
+fn an_editor_with_its_own_model_selects_it_and_gets_a_paste() {
+    let page = "<textarea id=a></textarea><script>var model = 'old', all = false;
+        a.onkeydown = (e) => !(all ||= e.key == 'a');
+        a.onpaste = (e) => { a.title = model = (all ? '' : model) + e.clipboardData.getData('text'); return false }
+    </script>";
+    with_page(page, |tab| {
+        tab.type_in("a", "f(\n  x)");
+        assert_eq!(tab.eval("[model, a.value]"), json!(["f(\n  x)", ""]));
+    });
+}
+
+#[test]
+fn scrolling_passes_every_screen_of_a_pane_and_stops_at_its_end() {
+    let page = "<div id=pane style='height:100px;overflow:auto'><div id=list style='height:400px'></div></div><script>
+        pane.onscroll = () => { heard.push(pane.scrollTop); if (pane.scrollTop == 300) list.style.height = '900px' }
+    </script>";
+    with_page(page, |tab| {
+        tab.act(Action::Scroll { to: Some(tab.by_id("pane")), pages: None });
+        assert_eq!(tab.heard(), "100 200 300");
+        tab.act(Action::Scroll { to: Some(tab.by_id("list")), pages: Some(-1.5) });
+        assert_eq!(tab.heard(), "200 150");
+    });
+}
+
+#[test]
+fn a_backdrop_keeps_clicks_from_all_but_its_dialog_and_that_dialogs_lists() {
+    let page = "<button id=under>a</button><div id=shade style='position:fixed;inset:0'></div>
+        <div id=d role=dialog aria-modal=true style='position:fixed;top:90px'><button id=ok>b</button></div>
+        <p id=row style='position:absolute;top:-900px'>c</p><script>listen('click')</script>";
+    with_page(page, |tab| {
+        let refusal = tab.perform(Action::Click(tab.by_id("under"), Click::default()));
+        assert_eq!(refusal, Err(InputError::Covered(tab.dom.borrow().reference(tab.by_id("d")))));
+        tab.click("ok");
+        tab.click("row");
+        tab.eval("shade.remove()");
+        tab.click("under");
+        assert_eq!(tab.heard(), "click@ok click@row click@under");
     });
 }

@@ -2,7 +2,9 @@
 //!
 //! <https://w3c.github.io/uievents-key/>
 
-use ::dom::InputError;
+use dom::InputError;
+
+use crate::Modifiers;
 
 /// Key value, legacy key code, and other names in common use.
 const NAMED_KEYS: &[(&str, u32, &[&str])] = &[
@@ -73,7 +75,7 @@ impl Key {
         Self { value: value.into(), code: value.into(), key_code }
     }
 
-    fn parse(name: &str) -> Option<Self> {
+    pub fn parse(name: &str) -> Option<Self> {
         let is = |known: &&str| known.eq_ignore_ascii_case(name);
         if let Some(&(value, key_code, _)) =
             NAMED_KEYS.iter().find(|(value, _, aliases)| is(value) || aliases.iter().any(is))
@@ -113,7 +115,7 @@ fn single_char(text: &str) -> Option<char> {
 /// A key pressed while modifier keys are held.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chord {
-    pub modifiers: Vec<Key>,
+    pub modifiers: Modifiers,
     pub key: Key,
 }
 
@@ -125,20 +127,12 @@ impl Chord {
             modifiers.push(Key::parse(name).filter(Key::is_modifier).ok_or_else(unknown)?);
             rest = after;
         }
-        let mut chord = Self { modifiers, key: Key::parse(rest).ok_or_else(unknown)? };
-        if chord.holds("Shift") && chord.key.character().is_some() {
-            chord.key.value.make_ascii_uppercase();
+        let modifiers = Modifiers::of(modifiers.iter().map(|key| key.value.as_str()));
+        let mut key = Key::parse(rest).ok_or_else(unknown)?;
+        if modifiers.shift && key.character().is_some() {
+            key.value.make_ascii_uppercase();
         }
-        Ok(chord)
-    }
-
-    pub fn holds(&self, modifier: &str) -> bool {
-        self.modifiers.iter().any(|key| key.value == modifier)
-    }
-
-    /// Whether it is a shortcut, which types nothing.
-    pub fn is_shortcut(&self) -> bool {
-        self.holds("Control") || self.holds("Meta") || self.holds("Alt")
+        Ok(Self { modifiers, key })
     }
 }
 
@@ -158,7 +152,7 @@ mod tests {
         ] {
             let chord = Chord::parse(text).unwrap();
             assert_eq!(chord.key, Key { value: value.into(), code: code.into(), key_code });
-            assert_eq!(chord.modifiers.len(), modifiers);
+            assert_eq!(chord.modifiers.keys().count(), modifiers);
         }
         assert!(["", "hello", "a+b", "F99"].into_iter().all(|text| Chord::parse(text).is_err()));
     }
