@@ -66,6 +66,11 @@ pub fn log_events(events: &[impl Serialize]) {
     }
 }
 
+/// The message of a call's `warning` event, for the ways in whose user does not see the log.
+pub fn warning(events: &[session::Event]) -> Option<String> {
+    events.iter().find(|event| event.event == "warning")?.data["message"].as_str().map(String::from)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -17,6 +17,15 @@ pub struct Response {
     id: Value,
     #[serde(flatten)]
     pub answer: Answer,
+    /// A fault beside the call, such as a state file that could not be saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+}
+
+impl Response {
+    fn new(id: Value, answer: Answer) -> Self {
+        Self { id, answer, warning: None }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -89,11 +98,11 @@ pub fn converse(
         let response = match Request::parse(message) {
             Ok(Request { id, method, .. }) if method == "close" => {
                 before_closing();
-                let _ = lines::write(output, &Response { id, answer: Answer::Result("bye".into()) });
+                let _ = lines::write(output, &Response::new(id, Answer::Result("bye".into())));
                 return true;
             }
-            Ok(Request { id, method, params }) => Response { id, answer: call(session, &method, params) },
-            Err(answer) => Response { id: Value::Null, answer },
+            Ok(Request { id, method, params }) => call(session, id, &method, params),
+            Err(answer) => Response::new(Value::Null, answer),
         };
         if lines::write(&mut output, &response).is_err() {
             break;
@@ -102,12 +111,12 @@ pub fn converse(
     false
 }
 
-fn call(session: &Mutex<Session>, method: &str, params: Value) -> Answer {
+fn call(session: &Mutex<Session>, id: Value, method: &str, params: Value) -> Response {
     match session.lock().unwrap_or_else(PoisonError::into_inner).call(method, params) {
         Ok(reply) => {
             lines::log_events(&reply.events);
-            Answer::Result(reply.value)
+            Response { id, warning: lines::warning(&reply.events), answer: Answer::Result(reply.value) }
         }
-        Err(error) => Answer::error(error.code(), error.kind(), error.to_string()),
+        Err(error) => Response::new(id, Answer::error(error.code(), error.kind(), error.to_string())),
     }
 }

@@ -112,13 +112,17 @@ impl Frame {
     }
 }
 
+pub(crate) const UPGRADE_INSECURE_REQUESTS: &str = "upgrade-insecure-requests";
+
 /// The value of a directive in each of the response's content security policies that has it.
 pub(crate) fn directives<'a>(response: &'a Response, name: &'a str) -> impl Iterator<Item = &'a str> {
-    response.header_list("content-security-policy").filter_map(move |policy| {
-        let split = |text: &'a str| text.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((text, ""));
-        let mut directives = policy.split(';').map(str::trim).map(split);
-        directives.find(|directive| directive.0.eq_ignore_ascii_case(name)).map(|directive| directive.1)
-    })
+    response.header_list("content-security-policy").filter_map(move |policy| directive(policy, name))
+}
+
+pub(crate) fn directive<'a>(policy: &'a str, name: &str) -> Option<&'a str> {
+    let split = |text: &'a str| text.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((text, ""));
+    let mut directives = policy.split(';').map(str::trim).map(split);
+    directives.find(|directive| directive.0.eq_ignore_ascii_case(name)).map(|directive| directive.1)
 }
 
 /// `frame-ancestors` or, without it, `X-Frame-Options`.

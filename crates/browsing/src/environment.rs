@@ -7,6 +7,7 @@ use net::{AddressSpace, Initiator, ReferrerPolicy};
 use url::{Origin, Url};
 
 use crate::Sandbox;
+use crate::embedding::{UPGRADE_INSECURE_REQUESTS, directive};
 
 #[derive(Clone)]
 pub struct Environment {
@@ -63,9 +64,14 @@ impl Environment {
         if url.has_host() {
             initiator.url = url.clone();
         }
-        let head = dom.head(document).into_iter().flat_map(|head| dom.child_elements(head));
-        let metas = head.filter(|&meta| dom.tag(meta) == "meta" && dom.attr_is(meta, "name", "referrer"));
-        let declared = metas.filter_map(|meta| ReferrerPolicy::parse(dom.attr(meta, "content")?)).last();
+        let metas = |attribute: &'static str, value: &'static str| {
+            let head = dom.head(document).into_iter().flat_map(|head| dom.child_elements(head));
+            head.filter(move |&meta| dom.tag(meta) == "meta" && dom.attr_is(meta, attribute, value))
+                .filter_map(|meta| dom.attr(meta, "content"))
+        };
+        initiator.upgrades |= metas("http-equiv", "content-security-policy")
+            .any(|policy| directive(policy, UPGRADE_INSECURE_REQUESTS).is_some());
+        let declared = metas("name", "referrer").filter_map(ReferrerPolicy::parse).last();
         initiator.referrer_policy =
             declared.or(self.announced_policy.get()).unwrap_or(initiator.referrer_policy);
         initiator

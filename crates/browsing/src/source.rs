@@ -4,7 +4,7 @@ use dom::DocumentInfo;
 use net::{Initiator, Response};
 use url::{Origin, Url};
 
-use crate::embedding::{directives, may_be_framed};
+use crate::embedding::{UPGRADE_INSECURE_REQUESTS, directives, may_be_framed};
 use crate::{
     Body, Environment, File, Frame, Happening, Permission, Problem, Refusal, Sandbox, ScriptMode, UserAgent,
     Visit,
@@ -99,6 +99,8 @@ impl Source {
         if response.url.scheme() == "data" || !sandbox.allows(Permission::SameOrigin) {
             creator.origin = Origin::new_opaque();
         }
+        creator.upgrades |= directives(response, UPGRADE_INSECURE_REQUESTS).next().is_some()
+            || frame.ancestors().any(|above| above.environment().creator.upgrades);
         creator.top = match frame.ancestors().last() {
             Some(top) => top.environment().creator.url.clone(),
             None => creator.url.clone(),

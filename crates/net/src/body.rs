@@ -4,6 +4,7 @@ use bytes::Bytes;
 use url::Url;
 
 use crate::cache::{Cache, Entry};
+use crate::decode::Decoded;
 use crate::transport::failure;
 use crate::{Error, ErrorKind};
 
@@ -20,7 +21,7 @@ pub(crate) struct SizeLimit {
 pub(crate) enum Source {
     Memory(Bytes),
     /// With the cache entry that waits for this body, if any.
-    Network(Box<(reqwest::Response, Option<Entry>)>),
+    Network(Box<(Decoded, Option<Entry>)>),
 }
 
 pub(crate) struct Body<'a> {
@@ -34,7 +35,7 @@ impl Body<'_> {
     pub async fn collect(self) -> Result<Bytes, Error> {
         let expected = match &self.source {
             Source::Memory(bytes) => return self.check_size(bytes.len() as u64).map(|()| bytes.clone()),
-            Source::Network(network) => network.0.content_length().unwrap_or(0),
+            Source::Network(network) => network.0.expected_size(),
         };
         let mut whole = Vec::with_capacity(expected.min(MAX_RESERVED_BYTES) as usize);
         self.for_each(|chunk| {
@@ -57,10 +58,10 @@ impl Body<'_> {
                     return if size == 0 { Ok(0) } else { take(bytes).map(|()| size) };
                 }
             };
-        self.check_size(response.content_length().unwrap_or(0))?;
+        self.check_size(response.expected_size())?;
         let (mut size, mut kept) = (0, Vec::new());
         while let Some(chunk) =
-            response.chunk().await.map_err(|error| failure::of_body(&self.url, &error, size))?
+            response.chunk().await.map_err(|cause| failure::of_body(&self.url, &cause, size))?
         {
             size += chunk.len() as u64;
             self.check_size(size)?;
@@ -69,7 +70,7 @@ impl Body<'_> {
                 kept.extend_from_slice(&chunk);
             }
             take(chunk)?;
-            // A decompressor can yield megabytes without waiting; deadlines and other requests need turns.
+            // Deadlines and other requests need turns.
             tokio::task::consume_budget().await;
         }
         if let Some(mut entry) = entry {

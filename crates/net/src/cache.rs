@@ -113,8 +113,14 @@ impl Shelf {
 
 impl Entry {
     /// An entry that waits for its body; `None` when the response may not be kept or could never be reused.
-    pub fn new(url: &Url, asked_with: HeaderMap, response: &HeaderMap, space: AddressSpace) -> Option<Entry> {
-        let lifetime = lifetime(response).unwrap_or_default();
+    pub fn new(
+        url: &Url,
+        asked_with: HeaderMap,
+        response: &HeaderMap,
+        space: AddressSpace,
+        least_lifetime: Duration,
+    ) -> Option<Entry> {
+        let lifetime = lifetime(response).unwrap_or_default().max(least_lifetime);
         let has_validator =
             response.contains_key(header::ETAG) || response.contains_key(header::LAST_MODIFIED);
         let forbidden = has_directive(response, "no-store") || list(response, "vary").any(|name| name == "*");

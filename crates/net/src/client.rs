@@ -52,7 +52,11 @@ impl Client {
             transport: Transport::new(&config, user_agent)?,
             jar: Jar::new(config.max_cookies),
             logins: Default::default(),
-            cache: Cache::new(config.cache_bytes),
+            cache: match &config.crawler {
+                Some(crawler) => crawler.cache.clone(),
+                None => Arc::new(Cache::new(config.cache_bytes)),
+            },
+            home: Default::default(),
             config,
         };
         Ok(Client { context: Arc::new(context), cancellations: watch::Sender::new(()), observer: None })

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::io;
 use std::net::{IpAddr, ToSocketAddrs};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::Policy;
+use crate::{Crawler, Policy};
 
 /// Some servers, WordPress among them, send a reduced page to an agent that does not say "Gecko".
 const USER_AGENT: &str =
@@ -17,6 +18,7 @@ pub struct Config {
     /// Takes the place of `HTTP_PROXY`, `HTTPS_PROXY` and `ALL_PROXY`. An empty string means no proxy.
     pub proxy: Option<String>,
     pub policy: Policy,
+    pub tls: TlsConfig,
     /// The largest body, in bytes after decompression.
     pub max_body: usize,
     pub max_redirects: usize,
@@ -24,6 +26,7 @@ pub struct Config {
     /// The size of the HTTP cache.
     pub cache_bytes: usize,
     pub resolver: Resolver,
+    pub crawler: Option<Crawler>,
 }
 
 impl Default for Config {
@@ -32,13 +35,27 @@ impl Default for Config {
             user_agent: USER_AGENT.to_owned(),
             proxy: None,
             policy: Policy::default(),
+            tls: TlsConfig::default(),
             max_body: 32 << 20,
             max_redirects: 20,
             max_cookies: 3300,
             cache_bytes: 32 << 20,
             resolver: Resolver::default(),
+            crawler: None,
         }
     }
+}
+
+/// Hosts are written as for [`Policy::allow_hosts`].
+#[derive(Clone, Debug, Default)]
+pub struct TlsConfig {
+    /// Their certificates are not checked.
+    pub insecure_hosts: Vec<String>,
+    /// A PEM file with the chain, and with the key unless that has its own file.
+    pub client_cert: Option<PathBuf>,
+    pub client_key: Option<PathBuf>,
+    /// When not empty, only these are shown the client certificate.
+    pub client_cert_hosts: Vec<String>,
 }
 
 type Lookup = dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync;

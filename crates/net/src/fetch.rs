@@ -2,22 +2,27 @@
 
 pub(crate) mod tap;
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use http::header::{self, HeaderName};
 use http::{HeaderMap, HeaderValue, Method};
 use url::Url;
 
-use crate::auth::{Logins, take_login};
+use crate::auth::{Login, Logins};
 use crate::body::{Body, SizeLimit, Source};
 use crate::cache::{Cache, Entry};
 use crate::cookies::Access;
+use crate::crawler::CRAWLERS_LIFETIME;
+use crate::decode::Decoded;
 use crate::headers::{Distance, describe_purpose, set_default};
+use crate::home::Home;
 use crate::referrer::is_downgrade;
 use crate::response::is_redirect_status;
 use crate::transport::{Outgoing, Transport};
 use crate::{
-    AddressSpace, Config, Credentials, Error, ErrorKind, Jar, Mode, Redirect, ReferrerPolicy, Request,
-    Response, Tainting, cors,
+    AddressSpace, Config, Credentials, Destination, Error, ErrorKind, Jar, Mode, Redirect, ReferrerPolicy,
+    Request, Response, Tainting, cors,
 };
 
 /// Dropped when a redirect turns a request into a GET.
@@ -35,7 +40,8 @@ pub(crate) struct Context {
     pub transport: Transport,
     pub jar: Jar,
     pub logins: Logins,
-    pub cache: Cache,
+    pub cache: Arc<Cache>,
+    pub home: Home,
 }
 
 /// Returns once the final response's headers are there.
@@ -75,7 +81,7 @@ struct Journey<'a> {
     origin: String,
     referrer: Option<Url>,
     /// The login that the current hop's URL held.
-    login: Option<String>,
+    login: Option<Arc<Login>>,
 }
 
 /// The answer to one hop.
@@ -91,7 +97,7 @@ impl<'a> Journey<'a> {
         let initiator = request.initiator.as_ref();
         Journey {
             context,
-            source: initiator.map(|initiator| initiator.space),
+            source: initiator.map(|initiator| initiator.space).or(request.source),
             redirects: 0,
             tainting: Tainting::Basic,
             distance: Distance::SameOrigin,
@@ -107,8 +113,17 @@ impl<'a> Journey<'a> {
             return self.decode_data_url();
         }
         loop {
+            let crawler = self.context.config.crawler.as_ref();
+            let crawler = crawler.filter(|_| self.request.destination == Destination::Document);
+            if let Some(crawler) = crawler.filter(|_| self.request.method == Method::GET) {
+                self.source = crawler.admit(&self.request.url)?;
+            }
             self.enter_hop()?;
             let answer = self.exchange().await?;
+            if self.source.is_none() {
+                self.context.home.note(&self.request, answer.space);
+            }
+            crawler.inspect(|crawler| crawler.answered_from(answer.space));
             if matches!(self.tainting, Tainting::Cors { .. }) {
                 cors::check(&self.request, &self.origin, &answer.headers)?;
             }
@@ -135,12 +150,13 @@ impl<'a> Journey<'a> {
 
     /// Decides whether the current URL may be asked for, and on what terms.
     fn enter_hop(&mut self) -> Result<(), Error> {
-        self.login = take_login(&mut self.request.url);
+        self.login = Login::take_from(&mut self.request.url).map(Arc::new);
+        self.request.upgrade_if_asked();
         let Request { url, initiator, mode, credentials, destination, .. } = &self.request;
         if !matches!(url.scheme(), "http" | "https") {
             return Err(self.error(ErrorKind::InvalidUrl, "only http and https URLs can be fetched"));
         }
-        self.context.transport.gate.admit(url, self.source)?;
+        self.context.transport.gate.admit(url, self.hop_source())?;
         let Some(initiator) = initiator else { return Ok(()) };
         if !destination.is_top_level() && is_downgrade(&initiator.url, url) {
             return Err(self.error(ErrorKind::Blocked, "an https page may not load plain http content"));
@@ -166,18 +182,41 @@ impl<'a> Journey<'a> {
         cors::check_preflight(&self.request, &self.origin, response.status().as_u16(), response.headers())
     }
 
-    /// Answers the current hop from the cache or the network, with cookies both ways.
+    /// Answers the current hop, with the login for its origin if there is one.
     async fn ask(&self) -> Result<Answer, Error> {
-        let (Context { cache, transport, jar, logins, .. }, request) = (self.context, &self.request);
+        let (logins, request) = (&self.context.logins, &self.request);
+        let may_log_in =
+            self.cookie_access().is_some() && !request.headers.contains_key(header::AUTHORIZATION);
+        let login = self.login.clone().or_else(|| logins.find(&request.url)).filter(|_| may_log_in);
+        let Some(login) = login else { return self.ask_as(None).await };
+        let mut answer = self.ask_as(Some(&login)).await?;
+        // The server has done nothing for a request that it refused, so even a POST can be sent again.
+        if answer.status == 401 && login.learn_challenge(&answer.headers) {
+            answer = self.ask_as(Some(&login)).await?;
+        }
+        if answer.status != 401 {
+            logins.keep(&request.url, login);
+        }
+        Ok(answer)
+    }
+
+    /// Asks the cache or the network, with cookies both ways.
+    async fn ask_as(&self, login: Option<&Login>) -> Result<Answer, Error> {
+        let (Context { cache, transport, jar, .. }, request) = (self.context, &self.request);
         let access = self.cookie_access();
         let mut asked = self.introduce(request.headers.clone());
         if let Some(access) = access {
             jar.add_header(&request.url, access, &mut asked);
-            self.login.as_ref().inspect(|login| set_default(&mut asked, header::AUTHORIZATION, login));
-            logins.add_header(&request.url, &mut asked);
+        }
+        if let Some(login) = login {
+            set_default(
+                &mut asked,
+                header::AUTHORIZATION,
+                &login.authorization(&request.method, &request.url),
+            );
         }
         let cacheable = request.cache && request.method == Method::GET && Cache::understands(&asked);
-        let reach = transport.gate.reach(self.source);
+        let reach = transport.gate.reach(self.hop_source());
         let stored = if cacheable { cache.find(&request.url, &asked, reach) } else { None };
         let mut sent = asked.clone();
         if let Some(entry) = &stored {
@@ -189,19 +228,16 @@ impl<'a> Journey<'a> {
         }
 
         let (mut response, space) = self.send(request.method.clone(), sent, request.body.clone()).await?;
-        let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
+        let (status, mut headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
         if let Some(access) = access {
             jar.store_headers(&request.url, access, &headers);
-            if let Some(login) = self.login.clone().filter(|_| status != 401) {
-                logins.keep(&request.url, login);
-            }
         }
         if cacheable || !request.method.is_safe() {
             cache.forget(&request.url);
         }
         if let Some(entry) = stored.filter(|_| status == 304) {
             let headers = entry.updated_headers(headers);
-            if let Some(mut renewed) = Entry::new(&request.url, asked, &headers, entry.space) {
+            if let Some(mut renewed) = self.cache_entry(asked, &headers, entry.space) {
                 renewed.body = entry.body.clone();
                 cache.store(renewed);
             }
@@ -215,11 +251,17 @@ impl<'a> Journey<'a> {
         let body = if request.method == Method::HEAD || matches!(status, 204 | 205 | 304) {
             Source::Memory(Bytes::new())
         } else {
-            let entry =
-                (cacheable && status == 200).then(|| Entry::new(&request.url, asked, &headers, space));
+            let response = Decoded::new(response, &mut headers);
+            let entry = (cacheable && status == 200).then(|| self.cache_entry(asked, &headers, space));
             Source::Network(Box::new((response, entry.flatten())))
         };
         Ok(Answer { status, headers, space, body })
+    }
+
+    fn cache_entry(&self, asked: HeaderMap, headers: &HeaderMap, space: AddressSpace) -> Option<Entry> {
+        let is_static = matches!(self.request.destination, Destination::Script | Destination::Style);
+        let at_least = (is_static && self.context.config.crawler.is_some()).then_some(CRAWLERS_LIFETIME);
+        Entry::new(&self.request.url, asked, headers, space, at_least.unwrap_or_default())
     }
 
     async fn send(
@@ -232,7 +274,7 @@ impl<'a> Journey<'a> {
         let upgrade = self.request.mode == Mode::WebSocket;
         self.context
             .transport
-            .send(Outgoing { url, method, headers, body, source: self.source, urgent, upgrade })
+            .send(Outgoing { url, method, headers, body, source: self.hop_source(), urgent, upgrade })
             .await
     }
 
@@ -256,7 +298,11 @@ impl<'a> Journey<'a> {
         headers
     }
 
-    fn cookie_access(&self) -> Option<Access> {
+    fn hop_source(&self) -> Option<AddressSpace> {
+        self.context.home.source(&self.request, self.source)
+    }
+
+    fn cookie_access(&self) -> Option<Access<'_>> {
         match self.request.credentials {
             Credentials::Omit => None,
             Credentials::SameOrigin if self.tainting != Tainting::Basic => None,

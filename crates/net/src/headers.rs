@@ -1,11 +1,13 @@
 //! Reading list-valued headers, and the headers that describe a request to the server.
 
-use http::header::{ACCEPT, ACCEPT_LANGUAGE};
+use std::time::{Duration, SystemTime};
+
+use http::header::{ACCEPT, ACCEPT_ENCODING, ACCEPT_LANGUAGE, RANGE, UPGRADE_INSECURE_REQUESTS};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use url::Url;
 
 use crate::site::{is_same_site, is_trustworthy};
-use crate::{Destination, Initiator, Mode, Request};
+use crate::{Destination, Initiator, Mode, Request, decode};
 
 /// The comma-separated items of every header of this name. Commas in quotes do not separate.
 pub(crate) fn list<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -18,6 +20,15 @@ pub(crate) fn list<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item
         })
     });
     items.map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// The wait that a `Retry-After` asks for, in whole seconds: <https://www.rfc-editor.org/rfc/rfc9110#name-retry-after>
+pub fn retry_after(value: &str, now: SystemTime) -> Option<Duration> {
+    let seconds = value.trim().parse().ok().or_else(|| {
+        let wait = httpdate::parse_http_date(value.trim()).ok()?.duration_since(now).unwrap_or_default();
+        Some(wait.as_secs_f64().ceil() as u64)
+    });
+    seconds.map(Duration::from_secs)
 }
 
 /// Sets a header that the caller has not set.
@@ -59,6 +70,15 @@ pub(crate) fn describe_purpose(headers: &mut HeaderMap, request: &Request, dista
     };
     set_default(headers, ACCEPT, accept);
     set_default(headers, ACCEPT_LANGUAGE, "en-US,en;q=0.9");
+    // A range of compressed bytes could not be decoded.
+    set_default(
+        headers,
+        ACCEPT_ENCODING,
+        if headers.contains_key(RANGE) { "identity" } else { decode::ACCEPTED },
+    );
+    if request.mode == Mode::Navigate {
+        set_default(headers, UPGRADE_INSECURE_REQUESTS, "1");
+    }
     if !is_trustworthy(&request.url) {
         return;
     }

@@ -93,19 +93,15 @@ pub struct Policy {
 /// A [`Policy`] whose host list has been parsed.
 pub(crate) struct Gate {
     private: Private,
-    allow_hosts: Vec<HostPattern>,
+    allow_hosts: HostList,
 }
 
 impl Gate {
     pub fn new(policy: &Policy) -> Result<Gate, Error> {
-        let parse = |text: &String| {
-            HostPattern::parse(text.trim()).ok_or_else(|| {
-                let forms = "write example.com, *.example.com or localhost:3000";
-                Error::new(ErrorKind::InvalidUrl, format!("--allow-host {text:?} is not a host; {forms}"))
-            })
-        };
-        let allow_hosts = policy.allow_hosts.iter().map(parse).collect::<Result<_, _>>()?;
-        Ok(Gate { private: policy.private, allow_hosts })
+        Ok(Gate {
+            private: policy.private,
+            allow_hosts: HostList::parse("--allow-host", &policy.allow_hosts)?,
+        })
     }
 
     /// The most guarded space open to a request that was led here from `source` (`None`: by the user).
@@ -119,7 +115,7 @@ impl Gate {
 
     /// Judges what can be judged before the name is resolved.
     pub fn admit(&self, url: &Url, source: Option<AddressSpace>) -> Result<(), Error> {
-        if !self.allow_hosts.is_empty() && !self.allow_hosts.iter().any(|pattern| pattern.matches(url)) {
+        if !self.allow_hosts.admits(url) {
             return Err(Error::at(ErrorKind::Blocked, url, "this host is not listed with --allow-host"));
         }
         let trusted = source.is_none() && self.private != Private::Refuse;
@@ -139,6 +135,29 @@ impl Gate {
             _ => "a public page may not lead to a loopback or private address",
         };
         Error::at(ErrorKind::Blocked, url, format!("{cause}; --allow-private lifts this rule"))
+    }
+}
+
+pub(crate) struct HostList(Vec<HostPattern>);
+
+impl HostList {
+    pub fn parse(flag: &str, hosts: &[String]) -> Result<HostList, Error> {
+        let parse = |text: &String| {
+            HostPattern::parse(text.trim()).ok_or_else(|| {
+                let forms = "write example.com, *.example.com or localhost:3000";
+                Error::new(ErrorKind::InvalidUrl, format!("{flag} {text:?} is not a host; {forms}"))
+            })
+        };
+        hosts.iter().map(parse).collect::<Result<_, _>>().map(HostList)
+    }
+
+    pub fn contains(&self, url: &Url) -> bool {
+        self.0.iter().any(|pattern| pattern.matches(url))
+    }
+
+    /// As a restriction, an empty list is none.
+    pub fn admits(&self, url: &Url) -> bool {
+        self.0.is_empty() || self.contains(url)
     }
 }
 

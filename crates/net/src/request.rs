@@ -18,6 +18,8 @@ pub struct Request {
     pub destination: Destination,
     /// `None` when the user named the URL.
     pub initiator: Option<Initiator>,
+    /// Without an initiator: the space of whatever named the URL in the user's place, such as a sitemap.
+    pub source: Option<AddressSpace>,
     pub mode: Mode,
     pub credentials: Credentials,
     pub redirect: Redirect,
@@ -53,6 +55,8 @@ pub struct Initiator {
     /// The URL of the top-level document.
     pub top: Url,
     pub referrer_policy: ReferrerPolicy,
+    /// Its content security policy has `upgrade-insecure-requests`.
+    pub upgrades: bool,
 }
 
 /// <https://fetch.spec.whatwg.org/#concept-request-mode>
@@ -97,6 +101,7 @@ impl Request {
             body: None,
             destination,
             initiator: None,
+            source: None,
             mode,
             credentials,
             redirect: Redirect::Follow,
@@ -118,6 +123,17 @@ impl Request {
         Ok(Request { method: Method::POST, body: Some(body.into()), ..self })
     }
 
+    /// A link to another host stays as it is, since that host may have no `https`.
+    /// <https://w3c.github.io/webappsec-upgrade-insecure-requests/#upgrade-request>
+    pub(crate) fn upgrade_if_asked(&mut self) {
+        let Some(initiator) = self.initiator.as_ref().filter(|initiator| initiator.upgrades) else { return };
+        let is_link = self.destination.is_top_level() && self.method == Method::GET;
+        let leaves = is_link && self.url.host() != initiator.url.host();
+        if self.url.scheme() == "http" && !leaves && !crate::is_trustworthy(&self.url) {
+            let _ = self.url.set_scheme("https");
+        }
+    }
+
     pub fn set_header(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let invalid = |problem| Error::new(ErrorKind::InvalidUrl, format!("the header {name:?} {problem}"));
         let name = HeaderName::try_from(name).map_err(|_| invalid("has an invalid name"))?;
@@ -130,7 +146,8 @@ impl Request {
 impl Initiator {
     /// A top-level document at `url`.
     pub fn new(url: Url, space: AddressSpace) -> Initiator {
-        Initiator { origin: url.origin(), top: url.clone(), url, space, referrer_policy: Default::default() }
+        let (origin, top) = (url.origin(), url.clone());
+        Initiator { origin, top, url, space, referrer_policy: Default::default(), upgrades: false }
     }
 }
 

@@ -19,7 +19,7 @@ const DUCKDUCKGO_URL: &str = "https://html.duckduckgo.com/html/";
 #[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Config {
-    /// Load cookies and localStorage from this file, and save them back as they change
+    /// Load cookies and storage from this file, and save them back as they change
     #[arg(long, env = "UNBROWSER_STATE", value_name = "FILE", help_heading = "Session")]
     pub state: Option<PathBuf>,
     /// The folder for uploads, downloads and state files; over MCP, no other is used
@@ -56,6 +56,30 @@ pub struct Config {
         help_heading = "Network"
     )]
     pub allow_host: Vec<String>,
+    /// Do not check these hosts' certificates; for development servers
+    #[arg(
+        long,
+        env = "UNBROWSER_INSECURE_HOST",
+        value_name = "HOST",
+        value_delimiter = ',',
+        help_heading = "Network"
+    )]
+    pub insecure_host: Vec<String>,
+    /// A PEM certificate to show to servers that ask for one
+    #[arg(long, env = "UNBROWSER_CLIENT_CERT", value_name = "FILE", help_heading = "Network")]
+    pub client_cert: Option<PathBuf>,
+    /// The PEM key of --client-cert, if it is not in that file
+    #[arg(long, env = "UNBROWSER_CLIENT_KEY", value_name = "FILE", help_heading = "Network")]
+    pub client_key: Option<PathBuf>,
+    /// Show --client-cert to these hosts only
+    #[arg(
+        long,
+        env = "UNBROWSER_CLIENT_CERT_HOST",
+        value_name = "HOST",
+        value_delimiter = ',',
+        help_heading = "Network"
+    )]
+    pub client_cert_host: Vec<String>,
 
     /// Search through Brave's API [default: BRAVE_API_KEY, BRAVE_SEARCH_API_KEY]
     #[arg(
@@ -179,6 +203,11 @@ pub struct Config {
     /// Which files the tools may read and write.
     #[arg(skip)]
     pub file_access: FileAccess,
+    /// How `batch` and `crawl` steer the session's requests.
+    #[arg(skip)]
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub crawler: Option<net::Crawler>,
 }
 
 /// Which files a caller may name for uploads, downloads and state.
@@ -217,9 +246,16 @@ impl Config {
             user_agent: self.user_agent.clone().unwrap_or(defaults.user_agent),
             proxy: self.proxy.clone(),
             policy: net::Policy { private, allow_hosts: self.allow_host.clone() },
+            tls: net::TlsConfig {
+                insecure_hosts: self.insecure_host.clone(),
+                client_cert: self.client_cert.clone(),
+                client_key: self.client_key.clone(),
+                client_cert_hosts: self.client_cert_host.clone(),
+            },
             max_body: self.max_body_bytes as _,
             max_redirects: self.max_redirects as _,
             max_cookies: self.max_cookies,
+            crawler: self.crawler.clone(),
             ..defaults
         }
     }

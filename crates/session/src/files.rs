@@ -71,6 +71,9 @@ pub(crate) fn draft_in(folder: &Path) -> Result<NamedTempFile> {
 
 /// Replaces `path` in one step with a private file that holds `contents`.
 pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    if std::fs::metadata(path).is_ok_and(|about| !about.is_file()) {
+        return Err(Error::file("write", path, "it is not a regular file"));
+    }
     let mut draft = draft_in(path.parent().unwrap_or(path))?;
     let written = draft.as_file_mut().write_all(contents).and_then(|()| draft.as_file().sync_all());
     written

@@ -17,11 +17,20 @@ pub struct Reply {
     pub events: Vec<Event>,
 }
 
+impl Reply {
+    /// For a fault beside the call, which leaves its result as it is.
+    pub(crate) fn warn(&mut self, message: String) {
+        self.events.push(Event { event: "warning", data: serde_json::json!({ "message": message }) });
+        self.advice =
+            Some(self.advice.take().map_or(message.clone(), |advice| format!("{message}\n{advice}")));
+    }
+}
+
 /// One line of the event log.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Event {
-    /// `navigate` or `challenge`.
+    /// `navigate`, `challenge` or `warning`.
     pub event: &'static str,
     /// The event's fields.
     pub data: Value,

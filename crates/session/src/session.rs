@@ -66,12 +66,17 @@ impl Session {
     ///
     /// Returns within [`Config::timeout_ms`] and a second of grace, whatever the page does.
     pub fn call(&mut self, name: &str, params: Value) -> std::result::Result<Reply, Error> {
-        let outcome = self.run(tools::tool(name)?, params);
+        let mut outcome = self.run(tools::tool(name)?, params);
         // Even a failed call may have been given cookies on its way.
         if let Some(file) = &mut self.state_file {
-            file.save_if_changed(&self.profile).map_err(|error| {
-                error.map_message(|cause| format!("{name} ran, but --state is not saved: {cause}"))
-            })?;
+            file.save_if_changed(&self.profile);
+            match (&mut outcome, file.take_warning()) {
+                (Ok(reply), Some(warning)) => reply.warn(warning),
+                (Err(error), Some(warning)) => {
+                    *error = error.clone().map_message(|cause| format!("{cause}\n{warning}"))
+                }
+                (_, None) => {}
+            }
         }
         outcome
     }

@@ -13,5 +13,15 @@ pub(crate) fn absolute_url(text: &str) -> Result<Url> {
         }
         Err(cause) => cause.to_string(),
     };
-    Err(Error::new(ErrorKind::InvalidUrl, format!("invalid URL {:?}: {cause}", shorten(text, 200))))
+    let shown = shorten(&without_login(text), 200);
+    Err(Error::new(ErrorKind::InvalidUrl, format!("invalid URL {shown:?}: {cause}")))
+}
+
+/// For a text that does not parse, so that whatever stands between a colon and the last `@` may be a password.
+fn without_login(text: &str) -> String {
+    let (scheme, rest) = text.split_at(text.find("://").map_or(0, |at| at + 3));
+    match rest.rsplit_once('@') {
+        Some((login, place)) if login.contains(':') => format!("{scheme}…@{place}"),
+        _ => text.to_owned(),
+    }
 }

@@ -122,7 +122,9 @@ fn call(stream: &UnixStream, method: &str, params: Value) -> Outcome<Value> {
     // A refused request has been answered, and an ended session shows as no answer.
     let _ = lines::write(stream, &json!({"id": 1, "method": method, "params": params}));
     let reply = Messages::new(BufReader::new(stream), usize::MAX).next();
-    match Response::deserialize(reply.ok_or("the session ended before it answered")??)?.answer {
+    let response = Response::deserialize(reply.ok_or("the session ended before it answered")??)?;
+    response.warning.inspect(|warning| terminal::note(&format!("Warning: {warning}")));
+    match response.answer {
         Answer::Result(result) => Ok(result),
         Answer::Error(fault) => Err(fault.message.into()),
     }

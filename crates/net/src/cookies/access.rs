@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::{Cookie, Refusal, SameSite};
+use super::{Cookie, Partition, Refusal, SameSite};
 use crate::Request;
 use crate::site::is_same_site;
 
@@ -10,9 +10,11 @@ use crate::site::is_same_site;
 const LAX_POST_GRACE_SECONDS: i64 = 120;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Access {
+pub(crate) struct Access<'a> {
     pub(super) by_script: bool,
     relation: Relation,
+    /// The top-level page, unless the request is for a new one.
+    top: Option<&'a Url>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,10 +27,11 @@ enum Relation {
     CrossSite,
 }
 
-impl Access {
-    pub(super) const USER: Access = Access { by_script: false, relation: Relation::SameSite };
+impl<'a> Access<'a> {
+    pub(super) const USER: Access<'static> =
+        Access { by_script: false, relation: Relation::SameSite, top: None };
 
-    pub fn of_request(request: &Request) -> Access {
+    pub fn of_request(request: &'a Request) -> Access<'a> {
         let Some(initiator) = &request.initiator else { return Access::USER };
         let same_site = |url| is_same_site(url, &request.url);
         let top_level = request.destination.is_top_level();
@@ -42,12 +45,16 @@ impl Access {
         } else {
             Relation::CrossSite
         };
-        Access { by_script: false, relation }
+        Access { by_script: false, relation, top: (!top_level).then_some(&initiator.top) }
     }
 
-    pub(super) fn of_script(document: &Url, top: &Url) -> Access {
+    pub(super) fn of_script(document: &Url, top: &'a Url) -> Access<'a> {
         let relation = if is_same_site(document, top) { Relation::SameSite } else { Relation::CrossSite };
-        Access { by_script: true, relation }
+        Access { by_script: true, relation, top: Some(top) }
+    }
+
+    pub(super) fn partition(self, url: &Url) -> Partition {
+        Partition::new(self.top.unwrap_or(url), self.relation == Relation::CrossSite)
     }
 
     pub(super) fn may_touch(self, cookie: &Cookie) -> bool {

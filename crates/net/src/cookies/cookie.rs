@@ -20,6 +20,23 @@ pub struct Cookie {
     pub secure: bool,
     pub http_only: bool,
     pub same_site: SameSite,
+    pub partition: Option<Partition>,
+}
+
+/// Where a `Partitioned` cookie was set, and is sent: <https://github.com/privacycg/CHIPS>
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Partition {
+    /// The site of the top-level page, as in `https://example.com`.
+    pub top_site: String,
+    /// Whether another site lay between that page and the request.
+    pub cross_site: bool,
+}
+
+impl Partition {
+    pub(crate) fn new(top: &Url, cross_site: bool) -> Partition {
+        let site = site_of(top.host_str().unwrap_or_default());
+        Partition { top_site: format!("{}://{site}", top.scheme()), cross_site }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,7 +70,7 @@ pub enum Refusal {
     HttpOnly,
     #[error("only a SameSite=None cookie can be set from another site")]
     CrossSite,
-    #[error("SameSite=None needs Secure")]
+    #[error("SameSite=None and Partitioned need Secure")]
     SameSiteNoneInsecure,
     #[error("a __Secure- cookie needs Secure; a __Host- cookie also needs Path=/ and no Domain")]
     Prefix,
@@ -73,7 +90,7 @@ impl Cookie {
             Err(Refusal::BadCharacter)
         } else if !self.host_only && !Cookie::can_cover_subdomains(&self.domain) {
             Err(Refusal::PublicSuffix)
-        } else if self.same_site == SameSite::None && !self.secure {
+        } else if (self.same_site == SameSite::None || self.partition.is_some()) && !self.secure {
             Err(Refusal::SameSiteNoneInsecure)
         } else if !self.honours_prefix() {
             Err(Refusal::Prefix)
@@ -108,8 +125,8 @@ impl Cookie {
     }
 
     /// What a cookie has in common with the one it replaces.
-    pub(super) fn identity(&self) -> (&str, &str, bool, &str) {
-        (&self.name, &self.domain, self.host_only, &self.path)
+    pub(crate) fn identity(&self) -> (&str, &str, bool, &str, &Option<Partition>) {
+        (&self.name, &self.domain, self.host_only, &self.path, &self.partition)
     }
 
     pub(super) fn belongs_to(&self, url: &Url) -> bool {

@@ -8,7 +8,7 @@ use http::header::{COOKIE, SET_COOKIE};
 use http::{HeaderMap, HeaderValue};
 use url::Url;
 
-use super::{Access, Cookie, Refusal, now};
+use super::{Access, Cookie, Refusal, bytes, now};
 use crate::Clock;
 use crate::site::{is_trustworthy, site_of};
 
@@ -101,7 +101,7 @@ impl Jar {
 
     /// Reads `document.cookie` of the document at `url`, in a page whose top-level URL is `top`.
     pub fn document_cookie(&self, url: &Url, top: &Url) -> String {
-        self.read(url, Access::of_script(url, top))
+        self.read(url, Access::of_script(url, top)).replace(bytes::is_stand_in, "\u{fffd}")
     }
 
     /// Assigns to `document.cookie`.
@@ -114,7 +114,7 @@ impl Jar {
         let given = headers.get(COOKIE).map_or(&[][..], HeaderValue::as_bytes);
         let separator: &[u8] = if given.is_empty() { b"" } else { b"; " };
         if !ours.is_empty()
-            && let Ok(value) = HeaderValue::from_bytes(&[given, separator, ours.as_bytes()].concat())
+            && let Ok(value) = HeaderValue::from_bytes(&[given, separator, &bytes::to_bytes(&ours)].concat())
         {
             headers.insert(COOKIE, value);
         }
@@ -123,7 +123,7 @@ impl Jar {
     pub(crate) fn store_headers(&self, url: &Url, access: Access, headers: &HeaderMap) {
         for value in headers.get_all(SET_COOKIE) {
             // A browser ignores a bad cookie; the response is still good.
-            let _ = self.write(url, access, &String::from_utf8_lossy(value.as_bytes()));
+            let _ = self.write(url, access, &bytes::to_text(value.as_bytes()));
         }
     }
 
@@ -139,6 +139,9 @@ impl Jar {
                     && access.may_read(cookie, now - written)
             })
             .collect();
+        found.retain(|stored| {
+            stored.cookie.partition.as_ref().is_none_or(|own| *own == access.partition(url))
+        });
         found.sort_by_key(|stored| (Reverse(stored.cookie.path.len()), stored.created_tick));
         let pairs = found.into_iter().map(|stored| {
             stored.used_tick = tick;
@@ -149,8 +152,9 @@ impl Jar {
     }
 
     fn write(&self, url: &Url, access: Access, text: &str) -> Result<(), Refusal> {
-        let cookie =
-            Cookie::parse(text, url, if access.by_script { self.clock.lead().as_secs() as i64 } else { 0 })?;
+        let lead = if access.by_script { self.clock.lead().as_secs() as i64 } else { 0 };
+        let mut cookie = Cookie::parse(text, url, lead)?;
+        cookie.partition = cookie.partition.map(|_| access.partition(url));
         access.check_write(&cookie)?;
         let (mut store, now, site) = (self.lock(), now(), cookie.site().to_owned());
         let neighbours = store.sites.get(&site).into_iter().flatten();

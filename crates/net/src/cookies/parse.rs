@@ -3,7 +3,7 @@
 use url::{Host, Url};
 
 use super::cookie::domain_matches;
-use super::{Cookie, Refusal, SameSite, date, now};
+use super::{Cookie, Partition, Refusal, SameSite, date, now};
 use crate::site::site_of;
 
 /// A longer attribute is ignored.
@@ -30,6 +30,8 @@ impl Cookie {
                 "max-age" => max_age = parse_seconds(value).or(max_age),
                 "domain" => domain = value.strip_prefix('.').unwrap_or(value),
                 "path" => path = value,
+                // The jar knows which.
+                "partitioned" => cookie.partition = Some(Partition::default()),
                 "secure" => cookie.secure = true,
                 "httponly" => cookie.http_only = true,
                 "samesite" => cookie.same_site = SameSite::parse(value).unwrap_or_default(),

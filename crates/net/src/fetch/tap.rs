@@ -117,7 +117,7 @@ impl Hop<'_, '_> {
     pub async fn send(&mut self, message: Message) -> Result<HopAnswer, Error> {
         let journey = &mut *self.journey;
         let Message { url, method, mut headers, body, cache } = message;
-        journey.context.transport.gate.admit(&url, journey.source)?;
+        journey.context.transport.gate.admit(&url, journey.hop_source())?;
         journey.preflight().await?;
         headers.remove(COOKIE);
         let changed = Request { url, method, headers, body, cache, ..journey.request.clone() };

@@ -45,6 +45,11 @@ pub(super) fn domain(text: &str) -> Result<String, String> {
     host.map(str::to_owned).ok_or_else(|| "the domain must be a host name, such as example.com".to_owned())
 }
 
+/// With a leading dot if the cookie covers subdomains.
+pub(super) fn dotted_domain(cookie: &Cookie) -> String {
+    format!("{}{}", if cookie.host_only { "" } else { "." }, cookie.domain)
+}
+
 /// Settles what exporters leave loose, and checks the rest as the jar will.
 pub(super) fn finish(mut cookie: Cookie) -> Result<Cookie, String> {
     cookie.host_only |= is_ip_address(&cookie.domain) || !cookie.domain.contains('.');

@@ -3,22 +3,25 @@
 use std::error::Error as StdError;
 use std::{io, iter};
 
-use rustls::CertificateError;
 use url::Url;
 
+use super::Transport;
 use super::proxy::Proxy;
 use super::resolve::OutOfReach;
-use super::tls;
-use crate::policy::Gate;
 use crate::{Error, ErrorKind};
 
-pub(super) fn of_request(url: &Url, error: &reqwest::Error, proxy: Option<&Proxy>, gate: &Gate) -> Error {
+pub(super) fn of_request(
+    url: &Url,
+    error: &reqwest::Error,
+    proxy: Option<&Proxy>,
+    transport: &Transport,
+) -> Error {
     if let Some(OutOfReach(space)) = find(error) {
-        return gate.refusal(url, *space);
+        return transport.gate.refusal(url, *space);
     }
     let cause = root_cause(error);
     let (kind, explanation) = match (find::<rustls::Error>(error), proxy) {
-        (Some(tls), _) if url.scheme() == "https" => (ErrorKind::Tls, explain_tls(tls)),
+        (Some(tls), _) if url.scheme() == "https" => (ErrorKind::Tls, transport.tls.explain(url, tls)),
         (_, Some(proxy)) if error.is_connect() => return of_proxy(url, proxy, &cause),
         _ if error.is_builder() => (ErrorKind::InvalidUrl, format!("this URL cannot be requested ({cause})")),
         _ if error.is_dns() => {
@@ -39,26 +42,14 @@ pub(super) fn of_proxy(url: &Url, proxy: &Proxy, cause: &str) -> Error {
     Error::at(ErrorKind::Proxy, url, format!("the proxy {} failed: {cause}; {settings}", proxy.address))
 }
 
-pub(crate) fn of_body(url: &Url, error: &reqwest::Error, received: u64) -> Error {
-    let cause = root_cause(error);
+pub(crate) fn of_body(url: &Url, cause: &str, received: u64) -> Error {
     let explanation = format!("the body is cut short or corrupt after {received} bytes ({cause}); try again");
     Error::at(ErrorKind::Connect, url, explanation)
 }
 
-fn explain_tls(error: &rustls::Error) -> String {
-    match error {
-        rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => {
-            let problem =
-                tls::local_roots_problem().map(|problem| format!(" ({problem})")).unwrap_or_default();
-            format!(
-                "the certificate's issuer is not trusted; to trust it, name its PEM file in SSL_CERT_FILE{problem}"
-            )
-        }
-        rustls::Error::InvalidMessage(_) => {
-            "the server does not speak TLS on this port; try http://".to_owned()
-        }
-        _ => format!("the TLS handshake failed ({error})"),
-    }
+/// Whether the server closed a TLS connection without close_notify.
+pub(crate) fn is_unannounced_close(error: &reqwest::Error) -> bool {
+    find::<io::Error>(error).is_some_and(|cause| cause.kind() == io::ErrorKind::UnexpectedEof)
 }
 
 /// The causes, outermost first. `io::Error::source` skips the error it wraps, so that one is asked for.
@@ -69,10 +60,10 @@ fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn StdError + 'stat
     })
 }
 
-fn find<E: StdError + 'static>(error: &reqwest::Error) -> Option<&E> {
+pub(super) fn find<E: StdError + 'static>(error: &reqwest::Error) -> Option<&E> {
     causes(error).find_map(|cause| cause.downcast_ref())
 }
 
-fn root_cause(error: &reqwest::Error) -> String {
+pub(crate) fn root_cause(error: &reqwest::Error) -> String {
     causes(error).last().map_or("no cause given".to_owned(), ToString::to_string)
 }

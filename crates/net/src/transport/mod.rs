@@ -4,7 +4,9 @@
 //! that is judged is the one connected to, and a public page never inherits a connection to a private one.
 
 pub(crate) mod failure;
+mod issuers;
 mod proxy;
+mod proxy_variables;
 mod resolve;
 mod tls;
 mod tunnel;
@@ -19,6 +21,7 @@ use url::{Origin, Url};
 
 use self::proxy::{Proxies, Proxy};
 use self::resolve::GuardedResolver;
+use self::tls::{MissingIssuer, Terms, Tls};
 use crate::policy::Gate;
 use crate::{AddressSpace, Config, Error, ErrorKind, Resolver};
 
@@ -26,16 +29,22 @@ use crate::{AddressSpace, Config, Error, ErrorKind, Resolver};
 const MAX_WAITING_PER_ORIGIN: usize = 16;
 /// The default of 100 is too few for sites that set many cookies.
 const MAX_RESPONSE_HEADERS: usize = 1000;
+/// As in Chromium. The default of 16 KB is too little for a long content security policy.
+const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
+/// How many certificates of one chain may be fetched.
+const MAX_MISSING_ISSUERS: usize = 3;
 
 pub(crate) struct Transport {
     pub gate: Gate,
     proxies: Proxies,
+    tls: Tls,
     resolver: Resolver,
     user_agent: HeaderValue,
     pools: Mutex<HashMap<Pool, reqwest::Client>>,
     queues: Mutex<HashMap<Origin, Weak<Semaphore>>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Outgoing<'a> {
     pub url: &'a Url,
     pub method: Method,
@@ -49,9 +58,22 @@ pub(crate) struct Outgoing<'a> {
     pub upgrade: bool,
 }
 
+struct Failed {
+    error: Error,
+    /// Where to find the certificate that the server's chain lacks.
+    issuer_urls: Vec<Url>,
+}
+
+impl From<Error> for Failed {
+    fn from(error: Error) -> Failed {
+        Failed { error, issuer_urls: Vec::new() }
+    }
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Pool {
     route: Route,
+    tls: Terms,
     /// Only HTTP/1.1 can be upgraded, and only a connection that no other request will want.
     for_upgrades: bool,
 }
@@ -67,6 +89,7 @@ impl Transport {
         Ok(Transport {
             gate: Gate::new(&config.policy)?,
             proxies: Proxies::new(config.proxy.as_deref())?,
+            tls: Tls::new(&config.tls)?,
             resolver: config.resolver.clone(),
             user_agent,
             pools: Mutex::default(),
@@ -76,7 +99,28 @@ impl Transport {
 
     /// Returns the response, its body unread, and the space it came from.
     pub async fn send(&self, outgoing: Outgoing<'_>) -> Result<(reqwest::Response, AddressSpace), Error> {
-        let Outgoing { url, method, headers, body, source, urgent, upgrade } = outgoing;
+        let mut fetched = 0;
+        loop {
+            match self.send_once(&outgoing).await {
+                // The handshake failed, so nothing has been sent yet.
+                Err(Failed { error, issuer_urls })
+                    if !issuer_urls.is_empty() && fetched < MAX_MISSING_ISSUERS =>
+                {
+                    self.fetch_issuer(&issuer_urls, &outgoing).await.map_err(|cause| {
+                        Error::new(
+                            error.kind,
+                            format!("{error}; the issuer could not be fetched from {cause}"),
+                        )
+                    })?;
+                }
+                outcome => return outcome.map_err(|failed| failed.error),
+            }
+            fetched += 1;
+        }
+    }
+
+    async fn send_once(&self, outgoing: &Outgoing<'_>) -> Result<(reqwest::Response, AddressSpace), Failed> {
+        let Outgoing { url, method, headers, body, source, urgent, upgrade } = outgoing.clone();
         let proxy = self.proxies.for_url(url)?;
         let route = proxy.clone().map_or(Route::Direct { reach: self.gate.reach(source) }, Route::Through);
         if let Some(proxy) = proxy.as_ref().filter(|proxy| upgrade && proxy.would_relay(url)) {
@@ -85,8 +129,10 @@ impl Transport {
         }
         let needs_length =
             body.as_ref().is_none_or(Bytes::is_empty) && [Method::POST, Method::PUT].contains(&method);
-        let mut message =
-            self.pool(Pool { route, for_upgrades: upgrade })?.request(method, url.clone()).headers(headers);
+        let mut message = self
+            .pool(Pool { route, tls: self.tls.terms(url), for_upgrades: upgrade })?
+            .request(method, url.clone())
+            .headers(headers);
         if needs_length {
             message = message.header(http::header::CONTENT_LENGTH, 0);
         } else if let Some(body) = body {
@@ -94,13 +140,15 @@ impl Transport {
         }
 
         let _turn = if urgent { None } else { self.queue(url).acquire_owned().await.ok() };
-        let response = message
-            .send()
-            .await
-            .map_err(|error| failure::of_request(url, &error, proxy.as_ref(), &self.gate))?;
+        let response = message.send().await.map_err(|error| {
+            let missing = failure::find(&error).and_then(MissingIssuer::behind);
+            let issuer_urls = missing.map(|missing| missing.0.clone()).unwrap_or_default();
+            Failed { error: failure::of_request(url, &error, proxy.as_ref(), self), issuer_urls }
+        })?;
+        self.tls.forget_request();
         let space = match proxy {
             Some(proxy) if response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED => {
-                return Err(failure::of_proxy(url, &proxy, "it wants a login (status 407)"));
+                return Err(failure::of_proxy(url, &proxy, "it wants a login (status 407)").into());
             }
             // The proxy resolves names, so what is behind one counts as public.
             Some(_) => AddressSpace::of_host(url),
@@ -120,12 +168,13 @@ impl Transport {
         Ok(pools.entry(key).or_insert(pool).clone())
     }
 
-    fn build_pool(&self, Pool { route, for_upgrades }: &Pool) -> reqwest::Result<reqwest::Client> {
+    fn build_pool(&self, Pool { route, tls, for_upgrades }: &Pool) -> reqwest::Result<reqwest::Client> {
         let builder = reqwest::Client::builder()
             .no_proxy()
             .redirect(reqwest::redirect::Policy::none())
             .user_agent(self.user_agent.clone())
-            .tls_backend_preconfigured(tls::client_config(!for_upgrades))
+            .tls_backend_preconfigured(self.tls.client_config(tls, !for_upgrades))
+            .http2_max_header_list_size(MAX_HTTP2_HEADER_BYTES)
             // Browsers forgive these, so servers get away with them.
             .http1_allow_obsolete_multiline_headers_in_responses(true)
             .http1_allow_spaces_after_header_name_in_responses(true)

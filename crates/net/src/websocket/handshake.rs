@@ -51,7 +51,8 @@ pub(crate) async fn handshake(
         |cause| Error::at(ErrorKind::Connect, &url, format!("the WebSocket handshake failed: {cause}"));
     let protocol = check(&response, &key, &protocols).map_err(failed)?;
     let Source::Network(network) = body.source else { return Err(failed("no connection".to_owned())) };
-    let connection = network.0.upgrade().await.map_err(|error| failed(error.without_url().to_string()))?;
+    let connection =
+        network.0.response.upgrade().await.map_err(|error| failed(error.without_url().to_string()))?;
     Ok((connection, protocol))
 }
 

@@ -120,3 +120,17 @@ fn an_import_that_does_not_fit_changes_nothing() {
     assert!(matches!(jar.insert_all(["a", "b", "c"].map(cookie)), Err(Refusal::JarFull { .. })));
     assert_eq!((jar.all().len(), jar.changes()), (0, 0));
 }
+
+#[test]
+fn a_partitioned_cookie_stays_under_its_top_level_site() {
+    let (jar, widget) = (Jar::new(10), url("https://widget.test/"));
+    for (top, cookie) in [("https://www.a.test/", "chip=A"), ("https://b.test/", "chip=B")] {
+        jar.set_document_cookie(&widget, &url(top), &format!("{cookie}; Secure; SameSite=None; Partitioned"))
+            .unwrap();
+    }
+    let under = |top| jar.document_cookie(&widget, &url(top));
+    assert_eq!(
+        ["https://a.test/", "https://b.test/", "https://widget.test/"].map(under),
+        ["chip=A", "chip=B", ""]
+    );
+}

@@ -67,7 +67,7 @@ proptest! {
         for (address, text) in writes {
             let _ = jar.store(&url(&address), &text);
         }
-        copy.insert_all(state::parse(&export(&jar)).unwrap().cookies).unwrap();
+        copy.insert_all(state::parse(&export(&jar)).unwrap().state.cookies).unwrap();
         prop_assert_eq!(export(&jar), export(&copy));
     }
 }

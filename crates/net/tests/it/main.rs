@@ -3,6 +3,7 @@
 mod cache;
 mod cookies;
 mod cors;
+mod decoding;
 mod faults;
 mod jar_properties;
 mod reach;

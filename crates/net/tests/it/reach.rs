@@ -100,3 +100,22 @@ fn connections_are_reused() {
     }
     assert!(server.last("/").connection < 5);
 }
+
+#[test]
+fn a_public_page_may_navigate_back_to_the_private_origin_that_was_named_last() {
+    let (app, other) = (Server::start(|_| Reply::html("")), Server::start(|_| Reply::html("")));
+    let client = client();
+    let from_provider = |target: &str, destination| {
+        let provider = Initiator { space: AddressSpace::Public, ..page("http://idp.test/") };
+        client.fetch(request(target, destination).initiated_by(provider))
+    };
+    let refused = |result| assert_fails(result, ErrorKind::Blocked, "--allow-private");
+    refused(from_provider(&app.url("/callback"), Destination::Document));
+    client.fetch(navigation(&app.url("/"))).unwrap();
+    from_provider(&app.url("/callback"), Destination::Document).unwrap();
+    refused(from_provider(&app.url("/frame"), Destination::Frame));
+    refused(from_provider(&other.url("/"), Destination::Document));
+    client.fetch(navigation(&other.url("/"))).unwrap();
+    refused(from_provider(&app.url("/callback"), Destination::Document));
+    assert_eq!(app.targets(), ["/", "/callback"]);
+}

@@ -47,6 +47,14 @@ pub(super) fn key(config: &Config) -> Option<String> {
     config.brave_api_key.clone().into_iter().chain(from_environment).find(|key| !key.trim().is_empty())
 }
 
+/// The seconds until the monthly quota renews, if that is what refused the request. Each header gives the
+/// second's window and then the month's, which has a limit of 0 on a plan without a quota.
+pub(super) fn spent_quota(response: &net::Response) -> Option<u64> {
+    let monthly = |name| response.header(name)?.split(',').nth(1)?.trim().parse::<u64>().ok();
+    let is_spent = monthly("x-ratelimit-remaining") == Some(0) && monthly("x-ratelimit-limit") != Some(0);
+    monthly("x-ratelimit-reset").filter(|_| response.status == 429 && is_spent)
+}
+
 pub(super) fn search(cx: &Context, key: &str, query: &str, count: usize) -> Result<Vec<Hit>> {
     let mut url = absolute_url(&cx.config.brave_url)?;
     url.query_pairs_mut().extend_pairs([

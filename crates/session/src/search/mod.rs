@@ -63,13 +63,20 @@ pub(crate) fn search(cx: &Context, query: &str, count: usize, engine: Option<Eng
 }
 
 fn request(cx: &Context, url: Url) -> net::Request {
-    net::Request::get(url, net::Destination::Document, cx.deadline())
+    let request = net::Request::get(url, net::Destination::Document, cx.deadline());
+    // It may reach a private instance, but is no page that the user named.
+    net::Request { source: Some(net::AddressSpace::Private), ..request }
 }
 
 /// Sends the request, and turns a rate limit into an error.
 fn ask(cx: &Context, service: &str, request: net::Request) -> Result<net::Response> {
     let response = cx.client().fetch(request).map_err(Error::network)?;
-    // Brave gives the seconds until its per-second and its monthly window reset, in that order.
+    if let Some(seconds) = brave::spent_quota(&response) {
+        let days = seconds.div_ceil(24 * 3600);
+        return Err(refusal(format!(
+            "{service}'s monthly quota is spent, and renews within {days} d; raise the plan, or use another engine"
+        )));
+    }
     let reset = || response.header("x-ratelimit-reset")?.split(',').next();
     let retry_after = response.header("retry-after").or_else(|| reset().filter(|_| response.status == 429));
     match RateLimit::of(response.status, retry_after, SystemTime::now())

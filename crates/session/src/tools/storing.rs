@@ -84,18 +84,24 @@ struct Listed {
     expires: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     same_site: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partition_key: Option<Value>,
 }
 
 impl From<Cookie> for Listed {
     fn from(cookie: Cookie) -> Self {
-        let Cookie { name, value, domain, host_only, path, expires, secure, http_only, same_site } = cookie;
+        let Cookie { name, value, domain, host_only, path, expires, secure, http_only, same_site, partition } =
+            cookie;
+        let partition_key = partition.map(
+            |it| serde_json::json!({"top_level_site": it.top_site, "has_cross_site_ancestor": it.cross_site}),
+        );
         let same_site = match same_site {
             SameSite::Unspecified => None,
             SameSite::None => Some("None"),
             SameSite::Lax => Some("Lax"),
             SameSite::Strict => Some("Strict"),
         };
-        Self { name, value, domain, path, secure, http_only, host_only, expires, same_site }
+        Self { name, value, domain, path, secure, http_only, host_only, expires, same_site, partition_key }
     }
 }
 
@@ -133,7 +139,7 @@ pub(super) const STATE_EXPORT: Tool = Tool {
     name: "state_export",
     title: "Export state",
     group: "session",
-    summary: "Cookies and localStorage as Playwright storageState.",
+    summary: "Cookies and storage as Playwright storageState.",
     details: "This hands a login to a real browser. With `path`, the state goes to a private file and only \
         counts are returned; without, the result holds credentials.",
     example: r#"{"path":"login.json"}"#,
@@ -156,20 +162,27 @@ struct Moved {
     path: Option<String>,
     cookies: usize,
     origins: usize,
+    /// Why cookies were left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped: Option<String>,
 }
 
 impl Moved {
     fn of(state: &State, path: Option<String>) -> Self {
-        Self { ok: true, path, cookies: state.cookies.len(), origins: state.origins.len() }
+        Self { ok: true, path, cookies: state.cookies.len(), origins: state.origins.len(), skipped: None }
     }
 }
 
 impl Call for StateExport {
     fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
-        let exported = state::export(&cx.tabs.profile);
+        let mut exported = state::export(&cx.tabs.profile);
         let Some(name) = self.path else { return to_json(exported) };
         let path = files::locate(&cx.config, &name)?;
-        state::write(&path, &exported)?;
+        let layout = state::layout_for(&path);
+        files::replace(&path, &layout.write(&exported))?;
+        if !layout.holds_storage() {
+            exported.origins.clear();
+        }
         to_json(Moved::of(&exported, Some(path.display().to_string())))
     }
 }
@@ -179,8 +192,8 @@ pub(super) const STATE_IMPORT: Tool = Tool {
     title: "Import state",
     group: "session",
     summary: "Load a login: storageState, cookies.txt or cookie JSON.",
-    details: "Give a file, or its contents. They are added to what the session has. A bad file names its \
-        line and changes nothing.",
+    details: "Give a file, or its contents. They are added to what the session has. A bad cookie is \
+        skipped and reported; a bad file names its line and changes nothing.",
     example: r#"{"path":"cookies.txt"}"#,
     effects: Effects::OVERWRITES,
     plain_text: false,
@@ -204,8 +217,9 @@ impl Call for StateImport {
             (None, Some(value)) => state::parse("state", &format!("{value:#}")),
             _ => Err(Error::invalid_params("state_import: give either `path` or `state`")),
         }?;
-        let moved = Moved::of(&imported, self.path);
-        state::import(&cx.tabs.profile, imported)?;
+        let skipped = state::describe_skipped(&imported.skipped);
+        let moved = Moved { skipped, ..Moved::of(&imported.state, self.path) };
+        state::import(&cx.tabs.profile, imported.state)?;
         Ok(moved)
     }
 }

@@ -25,18 +25,11 @@ impl RateLimit {
             limited: true,
             status,
             retry_after: retry_after.map(str::to_owned),
-            retry_after_seconds: retry_after.and_then(|value| seconds_from(now, value.trim())),
+            retry_after_seconds: retry_after.and_then(|value| Some(net::retry_after(value, now)?.as_secs())),
             reason,
             hint: "Wait before asking this site again, and send fewer requests.",
         })
     }
-}
-
-fn seconds_from(now: SystemTime, retry_after: &str) -> Option<u64> {
-    retry_after.parse().ok().or_else(|| {
-        let wait = httpdate::parse_http_date(retry_after).ok()?.duration_since(now).unwrap_or_default();
-        Some(wait.as_secs_f64().ceil() as u64)
-    })
 }
 
 #[cfg(test)]

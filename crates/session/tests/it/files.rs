@@ -72,7 +72,7 @@ fn a_state_file_carries_cookies_and_storage_to_the_next_session() {
 fn a_bad_state_file_names_its_line_and_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cookies.txt");
-    let text = "\u{feff}example.com\tFALSE\t/\tFALSE\t0\ta\t1\r\nexample.com\tFALSE\t/\r\n";
+    let text = "\u{feff}# Cookies\r\nexample.com\tFALSE\t/\r\n";
     fs::write(&path, text).unwrap();
     let mut page = Driver::new(site());
     assert_mentions(page.fail("state_import", json!({ "path": path })), "line 2");
@@ -85,15 +85,67 @@ fn a_bad_state_file_names_its_line_and_changes_nothing() {
 }
 
 #[test]
-fn a_state_that_cannot_be_saved_is_an_error_and_is_saved_later() {
+fn a_state_that_cannot_be_saved_is_a_warning_and_is_saved_later() {
     let outer = tempfile::tempdir().unwrap();
     let folder = outer.path().join("logins");
     fs::create_dir(&folder).unwrap();
     let mut page = Driver::with(site(), |config| config.state = Some(folder.join("a.json")));
     fs::remove_dir(&folder).unwrap();
-    assert_eq!(page.fail("navigate", json!({ "url": page.site.url("/") })).kind(), ErrorKind::Io);
+    let reply = page.session.call("navigate", json!({ "url": page.site.url("/") })).unwrap();
+    assert_eq!(reply.value["status"], 200);
+    assert_mentions(reply.advice.unwrap(), "--state is not saved");
 
     fs::create_dir(&folder).unwrap();
     page.call("text", json!({}));
     assert_mentions(fs::read_to_string(folder.join("a.json")).unwrap(), "abc");
+}
+
+#[test]
+fn a_bad_cookie_is_skipped_reported_and_left_in_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("login");
+    let text = "example.com\tFALSE\t/\tFALSE\t0\ta\t1\nexample.com\tFALSE\t/\n";
+    fs::write(&path, text).unwrap();
+    let mut page = Driver::with(site(), |config| config.state = Some(path.clone()));
+    let reply = page.session.call("navigate", json!({ "url": page.site.url("/") })).unwrap();
+    assert_mentions(reply.advice.unwrap(), "1 cookie was skipped: line 2");
+    assert_eq!(
+        fs::read_to_string(&path).unwrap(),
+        format!("{text}#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\tabc\n")
+    );
+    assert_mentions(&page.call("state_import", json!({ "path": path }))["skipped"], "line 2");
+}
+
+#[test]
+fn indexed_db_goes_in_and_comes_out_in_playwrights_form() {
+    let mut page = Driver::new(site());
+    let odd = json!(["o", "when", {"d": "2024-01-02T03:04:05.678Z"}, "list", ["a", {"v": "undefined"}, {"ref": 1}],
+        "map", ["m", {"bi": "7"}, ["s", {"v": "NaN"}]], "bytes", {"ta": {"b": "AQACAA==", "k": "ui16"}}]);
+    let stores = json!([
+        {"name": "users", "keyPath": "id", "autoIncrement": true, "records": [{"value": {"id": 1, "tags": ["a", null]}}],
+         "indexes": [{"name": "tags", "keyPath": "tags", "multiEntry": true, "unique": false}]},
+        {"name": "loose", "autoIncrement": false, "indexes": [], "records": [
+            {"key": -1.5, "valueEncoded": odd},
+            {"keyEncoded": {"d": "2024-01-02T03:04:05.678Z"}, "value": true},
+            {"key": ["a\0\u{1}é", [2]], "value": "text"},
+        ]},
+    ]);
+    let database = json!({"name": "login", "version": 3, "stores": stores});
+    let mut origins = json!([{"origin": page.site.url(""), "localStorage": [], "indexedDB": [database]}]);
+    page.call("state_import", json!({"state": {"origins": origins}}));
+    assert_eq!(page.call("state_export", json!({}))["origins"], origins);
+
+    page.call("navigate", json!({ "url": page.site.url("/"), "exec_scripts": true }));
+    let code = "new Promise(resolve => indexedDB.open('login').onsuccess = ({ target }) => {
+        const users = target.result.transaction('users', 'readwrite').objectStore('users');
+        const found = users.index('tags').getKey('a');
+        users.add({});
+        users.transaction.oncomplete = () => resolve(found.result);
+    })";
+    assert_eq!(page.call("eval", json!({ "code": code })), 1);
+    origins[0]["indexedDB"][0]["stores"][0]["records"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"value": {"id": 2}}));
+    assert_eq!(page.call("state_export", json!({}))["origins"], origins);
 }

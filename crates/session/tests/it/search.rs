@@ -42,6 +42,12 @@ fn brave() {
     let bad_key = r#"{"type":"ErrorResponse","error":{"status":422,"code":"SUBSCRIPTION_TOKEN_INVALID","detail":"No."}}"#;
     assert_refused("brave", Reply::json(bad_key).with_status(422), "BRAVE_API_KEY");
     assert_refused("brave", Reply::status(429).header("x-ratelimit-reset", "1, 86400"), "in 1 s");
+    for (limit, words) in [("1, 2000", "monthly quota is spent, and renews within 2 d"), ("50, 0", "in 1 s")]
+    {
+        let spent =
+            Reply::status(429).header("x-ratelimit-limit", limit).header("x-ratelimit-remaining", "0, 0");
+        assert_refused("brave", spent.header("x-ratelimit-reset", "1, 90000"), words);
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ import {
   sharedByOrigin,
 } from "../idl/idl.js";
 import { Connection, Database } from "./database.js";
+import { buildImported } from "./import.js";
 import { encodeKey } from "./keys.js";
 import { IDBOpenDBRequest, Request, versionChange } from "./request.js";
 import { Tables, listDatabases } from "./tables.js";
@@ -21,6 +22,7 @@ const databases = (sharedByOrigin().databases ??= new Map());
 
 /** A request that `steps(attempt)` serve once those before it have called `attempt.finish`. */
 function takeTurn(name, steps) {
+  buildImported();
   if (!databases.has(name)) databases.set(name, new Database());
   const [database, tables] = [databases.get(name), new Tables(name)];
   const request = new Request(null, null, IDBOpenDBRequest);
@@ -115,6 +117,7 @@ export class IDBFactory {
   }
 
   async databases() {
+    buildImported();
     return listDatabases();
   }
 

@@ -2,7 +2,7 @@
 
 export const { commit, createJournal, read, rollBack, scan, write } = import.meta;
 
-export const [SCHEMAS, DATA, CACHE_NAMES, CACHE_ENTRIES] = "sdce";
+export const [SCHEMAS, DATA, CACHE_NAMES, CACHE_ENTRIES, IMPORTED] = "sdcei";
 
 /** Sorts after the start of any key, so `key + LAST` follows everything that begins with `key`. */
 export const LAST = "\uffff";

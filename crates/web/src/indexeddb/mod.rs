@@ -2,8 +2,11 @@
 //!
 //! The API is JavaScript. Below it, each origin has one ordered map of strings in the session's storage.
 
+mod export;
+
 use std::cell::RefCell;
 
+pub(crate) use self::export::{export, import};
 use crate::bindings::*;
 use crate::idl::{from_handle, to_handle};
 use crate::storage::{Area, Kind, Units, area_of, write_within_quota};
@@ -20,6 +23,7 @@ pub static MODULE: Module = Module::new()
         &STORE,
         &CURSOR,
         &DATABASE,
+        &IMPORT,
         &FACTORY,
     ])
     .partials(&[("WindowOrWorkerGlobalScope", GLOBAL)]);
@@ -40,6 +44,7 @@ static TRANSACTION: Library = library!("indexeddb/transaction.js").globals(&["ID
 static STORE: Library = library!("indexeddb/store.js").globals(&["IDBObjectStore", "IDBIndex"]);
 static CURSOR: Library = library!("indexeddb/cursor.js").globals(&["IDBCursor", "IDBCursorWithValue"]);
 static DATABASE: Library = library!("indexeddb/database.js").globals(&["IDBDatabase"]);
+static IMPORT: Library = library!("indexeddb/import.js");
 static FACTORY: Library = library!("indexeddb/factory.js").globals(&["IDBFactory"]);
 
 /// Each takes a journal first.

@@ -1,11 +1,13 @@
 //! What pages store, by origin. It belongs to the session, so it outlives them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use browsing::TabId;
 use net::state::{OriginState, StorageItem};
+
+use crate::indexeddb;
 
 /// Charged for each item beside its text.
 const ITEM_OVERHEAD_BYTES: usize = 64;
@@ -30,7 +32,7 @@ pub struct Storage(Arc<Mutex<Contents>>);
 struct Contents {
     areas: BTreeMap<(Kind, String), Items>,
     bytes: usize,
-    local_changes: u64,
+    changes: u64,
 }
 
 #[derive(Default)]
@@ -57,34 +59,39 @@ pub(super) fn session_prefix(tab: TabId) -> String {
 }
 
 impl Storage {
-    /// Every origin's `localStorage`.
+    /// Every origin's `localStorage` and IndexedDB.
     pub fn export(&self) -> Vec<OriginState> {
         let item = |(name, value): (&Units, &Units)| StorageItem {
             name: String::from_utf16_lossy(name),
             value: String::from_utf16_lossy(value),
         };
-        (self.lock().areas.iter())
-            .filter(|((kind, _), items)| *kind == Kind::Local && !items.map.is_empty())
-            .map(|((_, origin), items)| OriginState {
-                origin: origin.clone(),
-                local_storage: items.map.iter().map(item).collect(),
-            })
-            .collect()
+        let origins: BTreeSet<_> = self.lock().areas.keys().map(|(_, origin)| origin.clone()).collect();
+        let states = origins.into_iter().map(|origin| OriginState {
+            local_storage: self
+                .area(Kind::Local, origin.clone())
+                .read(|items| items.map.iter().map(item).collect()),
+            indexed_db: indexeddb::export(&self.area(Kind::IndexedDb, origin.clone())),
+            origin,
+        });
+        states.filter(|state| !(state.local_storage.is_empty() && state.indexed_db.is_empty())).collect()
     }
 
-    /// Adds to `localStorage`. The user's own data is not held to the quota.
+    /// Adds to `localStorage`, and replaces the databases of the same names. The user's own data is not held
+    /// to the quota.
     pub fn import(&self, origins: &[OriginState]) {
-        for OriginState { origin, local_storage } in origins {
+        for OriginState { origin, local_storage, indexed_db } in origins {
             let area = self.area(Kind::Local, origin.clone());
             for StorageItem { name, value } in local_storage {
                 area.restore(&name.encode_utf16().collect::<Vec<_>>(), Some(value.encode_utf16().collect()));
             }
+            let area = self.area(Kind::IndexedDb, origin.clone());
+            indexed_db.iter().for_each(|database| indexeddb::import(&area, database));
         }
     }
 
-    /// Rises whenever `localStorage` changes, so a caller knows when to save it.
+    /// Rises whenever what is exported may have changed, so a caller knows when to save it.
     pub fn changes(&self) -> u64 {
-        self.lock().local_changes
+        self.lock().changes
     }
 
     /// A window starts with a copy of its opener's `sessionStorage`.
@@ -170,7 +177,7 @@ impl Area {
             Some(value) => items.map.insert(key.into(), value.clone()),
             None => items.map.remove(key),
         };
-        contents.local_changes += u64::from(self.kind == Kind::Local && old != value);
+        contents.changes += u64::from(self.kind != Kind::Session && old != value);
         Ok(old)
     }
 
@@ -197,9 +204,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_local_storage_is_exported_and_counted() {
+    fn session_storage_is_neither_exported_nor_counted() {
         let item = StorageItem { name: "key".to_owned(), value: "välue".to_owned() };
-        let origins = [OriginState { origin: "https://a.test".to_owned(), local_storage: vec![item] }];
+        let origins = [OriginState {
+            origin: "https://a.test".to_owned(),
+            local_storage: vec![item],
+            indexed_db: Vec::new(),
+        }];
         let storage = Storage::default();
         storage.import(&origins);
         storage.import(&origins);
