@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from harness import Page, Request, Site, clean_env, make_parser, redirect
 
-__all__ = ["Page", "Site", "environment", "listening", "login_site", "make_parser"]
+__all__ = ["Page", "Request", "Site", "environment", "listening", "login_site", "make_parser"]
 
 FORM = """<title>Sign in</title><h1>Sign in</h1><form method="post" action="/session">
 <label>Name <input name="user"></label><label>Password <input name="password" type="password"></label>

@@ -3,8 +3,11 @@
 mod batch;
 mod child;
 mod cli;
+mod crawl;
 mod demo;
 mod http;
+#[cfg(unix)]
+mod init;
 mod lines;
 mod mcp;
 mod rpc;

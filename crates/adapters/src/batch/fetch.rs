@@ -1,104 +1,147 @@
-//! One worker's session, and the row that it makes of a URL.
+//! One worker's session, and what it makes of one request.
 
-use std::time::Duration;
-
-use serde_json::{Value, json};
-use session::{Config, Session};
+use net::{AddressSpace, Crawler};
+use serde_json::{Map, Value, json};
+use session::Session;
+use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::output::{Failure, Page, Row};
-use super::robots::Robots;
-use super::{Format, Job, Options};
+use super::retry::Setback;
+use super::{Failure, Format, Job, Row, Run, links, without_login};
 use crate::Outcome;
 
-/// A Retry-After is the server's number, and must not overflow the clock.
-const LONGEST_PAUSE_S: u64 = 366 * 24 * 3600;
+/// A row's field, the response header that it keeps, and the request header that asks by it.
+const VALIDATORS: [(&str, &str, &str); 2] =
+    [("etag", "etag", "If-None-Match"), ("last_modified", "last-modified", "If-Modified-Since")];
 
 pub struct Fetcher<'a> {
+    run: &'a Run,
     session: Session,
-    options: &'a Options,
-    robots: &'a Robots,
+    crawler: Crawler,
+    login_warning: Option<String>,
 }
 
-pub struct Attempt {
-    pub row: Row,
-    /// How long the host asked to be left alone.
-    pub pause: Duration,
-    /// Try again after the pause, in place of writing the row.
-    pub retry: bool,
+pub enum Fetched {
+    Row(Box<Row>, Option<Setback>),
+    /// Where to, and who has led there.
+    Redirect(Url, Option<AddressSpace>),
 }
 
 impl<'a> Fetcher<'a> {
-    pub fn new(options: &'a Options, config: &Config, robots: &'a Robots) -> Outcome<Self> {
+    pub fn new(run: &'a Run, crawler: Crawler) -> Outcome<Self> {
+        let mut config = run.config.clone();
+        config.crawler = Some(crawler.clone());
         // Every worker starts from the login, and none saves it: they would overwrite each other.
-        let mut config = config.clone();
         let state = config.state.take();
-        let mut session = Session::new(config)?;
+        let (mut session, mut login_warning) = (Session::new(config)?, None);
         if let Some(path) = state {
-            session.call("state_import", json!({"path": std::path::absolute(path)?}))?;
+            let imported = session.call("state_import", json!({"path": std::path::absolute(path)?}))?;
+            login_warning = imported.value["skipped"].as_str().map(|report| format!("--state: {report}"));
         }
-        Ok(Self { session, options, robots })
+        Ok(Self { run, session, crawler, login_warning })
     }
 
-    pub fn fetch(&mut self, job: &Job, host_closed_for: Option<Duration>) -> Attempt {
-        let row = Row {
-            url: job.url.clone(),
-            line: job.line,
-            format: self.options.format,
-            error: None,
-            page: None,
-        };
-        let mut attempt = Attempt { row, pause: Duration::ZERO, retry: false };
-        attempt.row.error = match host_closed_for {
-            Some(left) => Some(Failure::new(
-                "rate_limited",
-                format!(
-                    "not requested: the host asked for {} s more of peace (--max-wait-ms)",
-                    left.as_secs()
-                ),
-            )),
-            None => self.load(job, &mut attempt).err(),
-        };
-        attempt
+    /// What of `--state` could not be used.
+    pub fn login_warning(&self) -> Option<&str> {
+        self.login_warning.as_deref()
     }
 
-    fn load(&mut self, job: &Job, attempt: &mut Attempt) -> Result<(), Failure> {
-        let url = parse_url(&job.url)?;
-        if !self.options.ignore_robots {
-            self.robots.check(&url)?;
+    pub fn fetch(&mut self, job: &Job, url: &Url, with_links: bool) -> Fetched {
+        let since = self.run.since.as_ref();
+        let old = since.and_then(|since| since.row(url.as_str()).or_else(|| since.row(&job.url)));
+        let mut params = self.run.options.scripts.navigation(url.as_str());
+        let conditions = old.as_ref().map(|old| self.conditions(old, url)).unwrap_or_default();
+        let is_conditional = !conditions.is_empty();
+        params["headers"] = conditions.into();
+
+        self.crawler.begin(job.source);
+        let navigation = self.session.call("navigate", params);
+        let step = self.crawler.end();
+        if let Some(onward) = step.onward {
+            return Fetched::Redirect(onward, step.source);
         }
-        let mut navigation =
-            self.session.call("navigate", self.options.scripts.navigation(url.as_str()))?.value;
-        if navigation["rate_limit"].is_object() {
-            let asked = navigation["rate_limit"]["retry_after_seconds"].as_u64();
-            attempt.pause = Duration::from_secs(asked.unwrap_or(1 << job.tries.min(6)).min(LONGEST_PAUSE_S));
-            let worth_waiting = attempt.pause.as_millis() <= self.options.max_wait_ms.into();
-            attempt.retry = worth_waiting && job.tries < self.options.retries;
+        let mut row = Box::new(Row::new(job, &self.run.shape));
+        row.private = with_links && step.source > Some(AddressSpace::Public);
+        row.unchanged = since.map(|_| false);
+        let navigation = match navigation {
+            Ok(reply) => reply.value,
+            Err(error) => {
+                let setback = Setback::of_error(&error);
+                row.error = Some(error.into());
+                return Fetched::Row(row, setback);
+            }
+        };
+        let status = navigation["status"].as_u64().unwrap_or_default() as u16;
+        let setback = Setback::of_status(status, navigation["headers"]["retry-after"].as_str());
+        match old {
+            Some(old) if is_conditional && status == 304 => {
+                (row.page, row.found, row.unchanged) = (old.page, old.found, Some(true));
+            }
+            old => {
+                row.error = self.read(navigation, &mut row, with_links).err();
+                if let Some(old) = old.filter(|_| row.error.is_none()) {
+                    row.unchanged = Some(old.page.get("content") == row.page.get("content"));
+                }
+            }
         }
-        let (title, failure) = (navigation["blockmap"]["title"].clone(), failure_of(&navigation));
-        let content = match self.options.format {
-            Format::Markdown => self.session.call("read", Value::Null)?.value,
+        if self.run.shape.format == Format::Document {
+            row.page.insert("fetched_at".into(), format!("{:.0}", jiff::Timestamp::now()).into());
+        }
+        Fetched::Row(row, setback)
+    }
+
+    /// A page that scripts build can change while its source does not, so it is compared by content.
+    fn conditions(&self, old: &Row, url: &Url) -> Map<String, Value> {
+        let was_whole = old.page.get("escalation").is_none_or(Value::is_null);
+        let is_same_page = old.text("final_url") == Some(&without_login(url.as_str()));
+        let applies = was_whole && is_same_page && !self.run.options.scripts.exec_scripts;
+        let condition =
+            |&(field, _, header): &(&str, &str, &str)| Some((header.into(), old.text(field)?.into()));
+        VALIDATORS.iter().filter(|_| applies).filter_map(condition).collect()
+    }
+
+    /// A page that is not the one that was asked for is a failure, but its row still has the content.
+    fn read(&mut self, mut navigation: Value, row: &mut Row, with_links: bool) -> Result<(), Failure> {
+        let failure = failure_of(&navigation);
+        let mut set = |field: &str, value: Value| row.page.insert(field.into(), value);
+        set("final_url", navigation["url"].clone());
+        set("status", navigation["status"].clone());
+        set("title", navigation["blockmap"]["title"].clone());
+        set("escalation", navigation["escalation"].take());
+        for (field, header, _) in VALIDATORS.into_iter().filter(|_| navigation["scripts"].is_null()) {
+            navigation["headers"].get(header).map(|value| set(field, value.clone()));
+        }
+        if with_links && failure.is_none() {
+            row.found = links::to_follow(&mut self.session, &navigation, &self.run.product)?;
+        }
+        let content = self.content(&mut navigation);
+        match (failure, content.map(|fields| row.page.extend(fields))) {
+            (Some(failure), _) => Err(failure),
+            (None, read) => Ok(read?),
+        }
+    }
+
+    fn content(&mut self, navigation: &mut Value) -> Result<Map<String, Value>, session::Error> {
+        let params = Value::from(self.run.shape.read.clone());
+        let content = match self.run.shape.format {
+            Format::Markdown => self.session.call("read", params)?.value,
             Format::Blockmap => navigation["blockmap"].take(),
             Format::Extract => self.session.call("extract", Value::Null)?.value,
+            Format::Document => {
+                let record = self.session.call("document", params)?.value;
+                let hash = Sha256::digest(record["content"].as_str().unwrap_or_default());
+                let hash: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
+                let mut fields = if let Value::Object(fields) = record { fields } else { Map::new() };
+                // The row's own `url` is the one that was asked for.
+                fields.shift_remove("url");
+                fields.insert("content_hash".into(), hash.into());
+                return Ok(fields);
+            }
         };
-        let mut take = |key| navigation[key].take();
-        let (final_url, status, escalation) = (take("url"), take("status"), take("escalation"));
-        attempt.row.page = Some(Page { final_url, status, title, escalation, content });
-        failure.map_or(Ok(()), Err)
+        Ok(Map::from_iter([("content".into(), content)]))
     }
 }
 
-/// A URL parser would drop a tab or encode a space, and so take a second column for part of the path.
-fn parse_url(line: &str) -> Result<Url, Failure> {
-    let invalid = |why: &str| Failure::new("invalid_url", why.to_owned());
-    if line.contains(char::is_whitespace) {
-        return Err(invalid("the line holds white space; give one URL per line, with %20 for a space"));
-    }
-    let url = Url::parse(line).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| invalid("not a URL that starts with http:// or https://"))
-}
-
-/// The page was loaded, but is not the one that was asked for. Its row still has the content.
 fn failure_of(navigation: &Value) -> Option<Failure> {
     let escalation = &navigation["escalation"];
     let status = navigation["status"].as_u64().unwrap_or_default();

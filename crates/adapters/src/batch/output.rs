@@ -1,67 +1,15 @@
 //! The rows, which are also the record of what is done: a later run resumes from them.
 
-use std::collections::HashMap;
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, IsTerminal, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Seek, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use tempfile::NamedTempFile;
 
-use super::Format;
+use super::options::Shape;
+use super::row::{EarlierRow, Row, is_cut_short};
 use crate::{Outcome, terminal};
-
-/// How every row begins, because `url` is the first field.
-const ROW_START: &[u8] = br#"{"url":""#;
-
-#[derive(Serialize)]
-pub struct Row {
-    pub url: String,
-    pub line: u64,
-    pub format: Format,
-    pub error: Option<Failure>,
-    #[serde(flatten)]
-    pub page: Option<Page>,
-}
-
-#[derive(Serialize)]
-pub struct Failure {
-    kind: String,
-    message: String,
-}
-
-impl Failure {
-    pub fn new(kind: &str, message: String) -> Self {
-        Self { kind: kind.to_owned(), message }
-    }
-}
-
-impl From<session::Error> for Failure {
-    fn from(error: session::Error) -> Self {
-        Self::new(error.kind().as_str(), error.to_string())
-    }
-}
-
-#[derive(Serialize)]
-pub struct Page {
-    pub final_url: Value,
-    pub status: Value,
-    pub title: Value,
-    pub escalation: Value,
-    pub content: Value,
-}
-
-/// How many rows an earlier run wrote for each URL. A list may name one twice.
-#[derive(Default)]
-pub struct Finished(HashMap<String, u32>);
-
-impl Finished {
-    /// Uses up one of the URL's rows, if it has one.
-    pub fn claim(&mut self, url: &str) -> bool {
-        self.0.get_mut(url).filter(|rows| **rows > 0).map(|rows| *rows -= 1).is_some()
-    }
-}
 
 pub struct Output {
     name: String,
@@ -72,32 +20,54 @@ pub struct Output {
 struct Sink {
     /// Gone after a failed write, so that no row follows half of another.
     writer: Option<Box<dyn Write + Send>>,
-    written: u64,
-    failed: u64,
+    counts: Counts,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub written: u64,
+    pub failed: u64,
+    pub unchanged: u64,
 }
 
 impl Output {
-    pub fn open(path: Option<&Path>, format: Format) -> Outcome<(Self, Finished)> {
-        let Some(path) = path else {
-            let output = Self::new("standard output".into(), io::stdout().is_terminal(), io::stdout());
-            return Ok((output, Finished::default()));
-        };
+    pub fn standard() -> Self {
+        Self::new("standard output".into(), io::stdout().is_terminal(), io::stdout())
+    }
+
+    /// Shows `keep` each row that the file has and that stays in it.
+    pub fn open(
+        path: &Path,
+        shape: &Shape,
+        retry_failed: bool,
+        mut keep: impl FnMut(EarlierRow) -> Outcome,
+    ) -> Outcome<Self> {
         let name = path.display().to_string();
         let file = File::options().read(true).append(true).create(true).open(path);
         let file = file.map_err(|error| format!("cannot open {name}: {error}"))?;
-        let finished = match path.is_file() {
-            true => resume(path, &file, format).map_err(|cause| format!("cannot add to {name}: {cause}"))?,
-            false => Finished::default(),
+        if !path.is_file() {
+            return Ok(Self::new(name, false, file));
+        }
+        let resume = || -> Outcome<File> {
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                return Err("another batch or crawl is writing to it".into());
+            }
+            let mut has_retries = false;
+            let length = read_rows(&file, shape, |row, _| {
+                let retried = retry_failed && row.failed();
+                has_retries |= retried;
+                if retried { Ok(()) } else { keep(row) }
+            });
+            end_at(path, &file, length.map_err(|cause| format!("{cause}; choose another --output"))?)?;
+            if has_retries { without_failures(path, &file, shape) } else { Ok(file) }
         };
-        Ok((Self::new(name, false, file), finished))
+        let file = resume().map_err(|cause| format!("cannot add to {name}: {cause}"))?;
+        Ok(Self::new(name, false, file))
     }
 
     fn new(name: String, is_terminal: bool, writer: impl Write + Send + 'static) -> Self {
-        Self {
-            name,
-            is_terminal,
-            sink: Mutex::new(Sink { writer: Some(Box::new(writer)), written: 0, failed: 0 }),
-        }
+        let sink = Sink { writer: Some(Box::new(writer)), counts: Counts::default() };
+        Self { name, is_terminal, sink: Mutex::new(sink) }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -113,57 +83,69 @@ impl Output {
             .write_all(line.as_bytes())
             .map_err(|error| format!("cannot write to {}: {error}", self.name))?;
         sink.writer = Some(writer);
-        sink.written += 1;
-        sink.failed += u64::from(row.error.is_some());
+        sink.counts.written += 1;
+        sink.counts.failed += u64::from(row.error.is_some());
+        sink.counts.unchanged += u64::from(row.unchanged == Some(true));
         Ok(())
     }
 
-    /// Rows written, and how many of them are errors.
-    pub fn counts(&self) -> (u64, u64) {
-        let sink = self.sink.lock().unwrap_or_else(PoisonError::into_inner);
-        (sink.written, sink.failed)
+    pub fn counts(&self) -> Counts {
+        self.sink.lock().unwrap_or_else(PoisonError::into_inner).counts
     }
 }
 
-/// Reads the rows that the file has, and removes the half of one that a kill may have left.
-fn resume(path: &Path, mut file: &File, format: Format) -> Outcome<Finished> {
-    #[derive(Deserialize)]
-    struct EarlierRow {
-        url: String,
-        format: Format,
-    }
+/// A row as the file has it.
+pub struct Line<'a> {
+    pub offset: u64,
+    bytes: &'a [u8],
+}
 
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        return Err("another batch is writing to it".into());
-    }
-    let (mut finished, mut reader, mut line) = (Finished::default(), BufReader::new(file), Vec::new());
-    let mut kept_bytes = 0;
+/// Returns the file's length without the half of a row that a kill may have left.
+pub fn read_rows(
+    mut file: &File,
+    shape: &Shape,
+    mut each: impl FnMut(EarlierRow, Line) -> Outcome,
+) -> Outcome<u64> {
+    file.rewind()?;
+    let (mut reader, mut bytes, mut offset) = (BufReader::new(file), Vec::new(), 0);
     for number in 1.. {
-        line.clear();
-        if reader.read_until(b'\n', &mut line)? == 0 {
+        bytes.clear();
+        if reader.read_until(b'\n', &mut bytes)? == 0 || is_cut_short(&bytes) {
             break;
         }
-        let is_last = !line.ends_with(b"\n");
-        match serde_json::from_slice::<EarlierRow>(&line) {
-            Ok(row) if row.format == format => *finished.0.entry(row.url).or_default() += 1,
-            Ok(_) => {
-                return Err(format!("line {number} has another --format; choose another --output").into());
-            }
-            Err(_) if line.trim_ascii().is_empty() => {}
-            Err(_) if is_last && line.iter().zip(ROW_START).all(|(a, b)| a == b) => {
-                // Windows does not let a handle that appends shorten the file.
-                File::options().write(true).open(path)?.set_len(kept_bytes)?;
-                break;
-            }
-            Err(_) => {
-                return Err(format!("line {number} is not a row of a batch; choose another --output").into());
-            }
+        if !bytes.trim_ascii().is_empty() {
+            let row = EarlierRow::parse(&bytes, shape).map_err(Into::into);
+            row.and_then(|row| each(row, Line { offset, bytes: &bytes }))
+                .map_err(|cause| format!("line {number} {cause}"))?;
         }
-        if is_last {
-            file.write_all(b"\n")?;
-            break;
-        }
-        kept_bytes += line.len() as u64;
+        offset += bytes.len() as u64;
     }
-    Ok(finished)
+    Ok(offset)
+}
+
+/// Cuts the file to `length`, and sees that it ends with a line break.
+fn end_at(path: &Path, mut file: &File, length: u64) -> io::Result<()> {
+    if length < file.metadata()?.len() {
+        // Windows does not let a handle that appends shorten the file.
+        File::options().write(true).open(path)?.set_len(length)?;
+    }
+    let mut last = [b'\n'];
+    if length > 0 {
+        file.seek(io::SeekFrom::End(-1))?;
+        io::Read::read_exact(&mut file, &mut last)?;
+    }
+    file.write_all(if last == [b'\n'] { b"" } else { b"\n" })
+}
+
+/// Replaces the file in one step, so that a kill leaves either the old rows or the new.
+fn without_failures(path: &Path, file: &File, shape: &Shape) -> Outcome<File> {
+    let path = path.canonicalize()?;
+    let draft = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    let mut writer = BufWriter::new(draft.as_file());
+    read_rows(file, shape, |row, line| Ok(writer.write_all(if row.failed() { b"" } else { line.bytes })?))?;
+    let copy = writer.into_inner().map_err(io::IntoInnerError::into_error)?;
+    copy.set_permissions(file.metadata()?.permissions())?;
+    copy.sync_all()?;
+    let _ = copy.try_lock();
+    Ok(draft.persist(&path)?)
 }

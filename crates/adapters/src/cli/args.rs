@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, Args, CommandFactory, Parser, Subcommand};
 use session::{Config, Profile};
 
 use super::page::PageCommand;
-use crate::{batch, demo, lines, mcp, serve};
+use crate::{batch, crawl, demo, lines, mcp, serve};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,7 +61,9 @@ pub enum Command {
     #[command(flatten)]
     Page(PageCommand),
     /// Fetch a list of URLs into JSON Lines
-    Batch(batch::Options),
+    Batch(batch::Command),
+    /// Follow a site's links from one URL, into JSON Lines
+    Crawl(crawl::Command),
     /// Keep a page and its cookies between shell commands
     #[cfg(unix)]
     Session {

@@ -8,8 +8,8 @@ use clap::FromArgMatches;
 
 pub use self::args::McpOptions;
 use self::args::{Cli, Command, Settings};
-pub use self::page::Scripts;
-use crate::{Outcome, batch, demo, mcp, rpc, serve, terminal};
+pub use self::page::{ReadOptions, Scripts};
+use crate::{Outcome, demo, mcp, rpc, serve, terminal};
 
 pub fn run() -> Outcome {
     let matches = match args::grammar().try_get_matches() {
@@ -19,6 +19,11 @@ pub fn run() -> Outcome {
     };
     let cli = Cli::from_arg_matches(&matches)?;
     let Settings { config, max_request_bytes } = cli.settings;
+    // The servers catch signals themselves, to let their calls finish.
+    #[cfg(unix)]
+    if !matches!(cli.command, Some(Command::Serve(_) | Command::Demo(_))) {
+        crate::init::end_on_signals()?;
+    }
     let Some(command) = cli.command else {
         return match cli.mcp {
             true => mcp::run_on_stdio(config, cli.mcp_options, cli.max_sessions, max_request_bytes),
@@ -30,7 +35,8 @@ pub fn run() -> Outcome {
     };
     match command {
         Command::Page(command) => command.run(config),
-        Command::Batch(options) => batch::run(&options, config),
+        Command::Batch(command) => command.run(config),
+        Command::Crawl(command) => command.run(config),
         Command::Serve(options) => serve::run(options, config, max_request_bytes),
         Command::Demo(options) => demo::run(options, config),
         Command::Help { topic } => help::print(topic.as_deref()),

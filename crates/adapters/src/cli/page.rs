@@ -157,6 +157,8 @@ impl Output {
         let reply = session.call(tool, params)?;
         if self.events {
             lines::log_events(&reply.events);
+        } else if let Some(warning) = lines::warning(&reply.events) {
+            terminal::note(&format!("Warning: {warning}"));
         }
         Ok(reply)
     }

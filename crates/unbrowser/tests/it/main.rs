@@ -2,6 +2,7 @@
 
 mod batch;
 mod cli;
+mod crawl;
 mod mcp;
 mod reference;
 mod rpc;

@@ -1,4 +1,4 @@
-//! Whether a site's robots.txt lets us fetch a URL. <https://www.rfc-editor.org/rfc/rfc9309>
+//! What a site's robots.txt lets us fetch, and how fast. <https://www.rfc-editor.org/rfc/rfc9309>
 
 mod rules;
 
@@ -6,82 +6,104 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use net::{Client, Destination, Request};
-use session::Config;
+use net::AddressSpace;
 use url::{Origin, Url};
 
-use self::rules::{Rules, product_token};
-use super::output::Failure;
-use crate::Outcome;
+pub use self::rules::{Rules, matches, normalise, product_token};
+use super::retry::Setback;
+use super::{Failure, Run};
 
 /// The least that the standard lets a crawler parse.
 const MAX_BYTES: usize = 500 << 10;
-const SITES_KEPT: usize = 128;
+const SITES_KEPT: usize = 512;
+const RULES_LIFETIME: Duration = Duration::from_secs(24 * 3600);
+/// After its last try, how long a site's URLs fail without robots.txt being asked for again.
+const FAILURE_LIFETIME: Duration = Duration::from_secs(60);
 
-/// Locked while it is fetched, so that workers on one site ask once. A failure is not kept.
-type Slot = Arc<Mutex<Option<Arc<Rules>>>>;
-
+#[derive(Default)]
 pub struct Robots {
-    client: Client,
-    timeout: Duration,
-    /// The first word of the `User-Agent`, which rules are addressed to.
-    product: String,
-    /// The most recently used is last.
-    sites: Mutex<VecDeque<(Origin, Slot)>>,
+    /// The most recently used is last. A site is locked while it is asked, so that it is asked once.
+    sites: Mutex<VecDeque<(Origin, Arc<Mutex<Site>>)>>,
+}
+
+#[derive(Default)]
+struct Site {
+    /// With the time until which it holds.
+    answer: Option<(Result<Arc<Rules>, Failure>, Instant)>,
+    tries: u32,
+}
+
+/// Why there are no rules, and how long the host is to be left alone.
+pub struct Unknown {
+    pub pause: Duration,
+    /// `None` when it is worth asking again after the pause.
+    pub failure: Option<Failure>,
 }
 
 impl Robots {
-    pub fn new(config: &Config) -> Outcome<Self> {
-        let net = config.net();
-        let product = product_token(&net.user_agent).to_owned();
-        let client = Client::new(net).map_err(session::Error::network)?;
-        Ok(Self { client, timeout: config.timeout(), product, sites: Mutex::default() })
-    }
-
-    pub fn check(&self, url: &Url) -> Result<(), Failure> {
-        let rules = {
-            let slot = self.slot(url.origin());
-            let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-            match &*slot {
-                Some(rules) => rules.clone(),
-                None => slot.insert(self.fetch(url)?.into()).clone(),
-            }
-        };
-        match rules.allows(url) {
-            true => Ok(()),
-            false => Err(Failure::new(
-                "robots",
-                format!("robots.txt does not allow {} to fetch this", self.product),
-            )),
+    pub fn rules(&self, run: &Run, page: &Url, source: Option<AddressSpace>) -> Result<Arc<Rules>, Unknown> {
+        let site = self.site(page.origin());
+        let mut site = site.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((answer, _)) = site.answer.as_ref().filter(|(_, until)| Instant::now() < *until) {
+            return answer
+                .clone()
+                .map_err(|failure| Unknown { pause: Duration::ZERO, failure: Some(failure) });
         }
+        let (failure, setback) = match fetch(run, page, source) {
+            Ok(rules) => {
+                *site = Site { answer: Some((Ok(rules.clone()), Instant::now() + RULES_LIFETIME)), tries: 0 };
+                return Ok(rules);
+            }
+            Err(failed) => failed,
+        };
+        let max_wait = run.queue.max_wait;
+        let pause = setback.map(|setback| setback.pause(site.tries, max_wait));
+        if let Some(pause) = pause.filter(|&pause| pause <= max_wait && site.tries < run.options.retries) {
+            site.tries += 1;
+            return Err(Unknown { pause, failure: None });
+        }
+        // The address policy's answer depends on who asks.
+        if failure.kind != session::ErrorKind::Blocked.as_str() {
+            let lifetime = FAILURE_LIFETIME.max(pause.unwrap_or_default());
+            site.answer = Some((Err(failure.clone()), Instant::now() + lifetime));
+        }
+        Err(Unknown { pause: Duration::ZERO, failure: Some(failure) })
     }
 
-    fn slot(&self, origin: Origin) -> Slot {
+    fn site(&self, origin: Origin) -> Arc<Mutex<Site>> {
         let mut sites = self.sites.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = sites.iter().position(|(site, _)| *site == origin).and_then(|index| sites.remove(index));
-        let rules = known.map(|(_, rules)| rules).unwrap_or_default();
+        let known = sites.iter().rposition(|(site, _)| *site == origin).and_then(|index| sites.remove(index));
+        let site = known.map(|(_, site)| site).unwrap_or_default();
         if sites.len() == SITES_KEPT {
             sites.pop_front();
         }
-        sites.push_back((origin, rules.clone()));
-        rules
+        sites.push_back((origin, site.clone()));
+        site
     }
+}
 
-    /// A missing file allows everything, and one that cannot be reached allows nothing.
-    fn fetch(&self, page: &Url) -> Result<Rules, Failure> {
-        let url = page.join("/robots.txt").map_err(|cause| Failure::new("invalid_url", cause.to_string()))?;
-        let request = Request::get(url, Destination::Document, Instant::now() + self.timeout);
-        let response = self.client.fetch(request).map_err(session::Error::network)?;
-        match response.status {
-            200..300 => {
-                let text = String::from_utf8_lossy(&response.body[..response.body.len().min(MAX_BYTES)]);
-                Ok(Rules::parse(&text, &self.product))
-            }
-            status @ (429 | 500..) => Err(Failure::new(
-                "robots",
-                format!("robots.txt answered {status}, so its rules are unknown; try later"),
-            )),
-            _ => Ok(Rules::default()),
+/// A missing file allows everything, and one that cannot be reached allows nothing.
+fn fetch(
+    run: &Run,
+    page: &Url,
+    source: Option<AddressSpace>,
+) -> Result<Arc<Rules>, (Failure, Option<Setback>)> {
+    let mut url = page.clone();
+    url.set_path("/robots.txt");
+    url.set_query(None);
+    let response = run.get(url, source).map_err(|error| {
+        let setback = Setback::of_error(&error);
+        (error.into(), setback)
+    })?;
+    match response.status {
+        200..300 => {
+            let text = String::from_utf8_lossy(&response.body[..response.body.len().min(MAX_BYTES)]);
+            Ok(Arc::new(Rules { space: response.space, ..Rules::parse(&text, &run.product) }))
         }
+        status @ (429 | 500..) => {
+            let message = format!("robots.txt answered {status}, so its rules are unknown; try later");
+            Err((Failure::new("robots", message), Setback::of_status(status, response.header("retry-after"))))
+        }
+        _ => Ok(Arc::new(Rules { space: response.space, ..Rules::default() })),
     }
 }
