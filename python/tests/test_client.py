@@ -13,7 +13,7 @@ from pathlib import Path
 
 from loopback import Site
 
-from unbrowser import AsyncClient, Client, SmartClient, UnbrowserError, navigate
+from unbrowser import AsyncClient, AsyncPool, Client, SmartClient, UnbrowserError, navigate
 
 posix_only = unittest.skipUnless(os.name == "posix", "uses signals")
 
@@ -109,6 +109,15 @@ class SmartClientTest(unittest.TestCase):
         self.assertEqual(list(self.client.help("click")), ["interaction"])
 
 
+class StateTest(unittest.TestCase):
+    def test_a_failed_save_is_a_warning_beside_the_result(self) -> None:
+        site, folder = Site(self), tempfile.mkdtemp()
+        with Client(state=Path(folder, "login.json")) as client:
+            os.rmdir(folder)
+            with self.assertWarnsRegex(RuntimeWarning, "--state is not saved"):
+                self.assertEqual(client.navigate(f"{site.url}/login?user=ann")["status"], 200)
+
+
 class AsyncClientTest(unittest.IsolatedAsyncioTestCase):
     async def test_clients_work_at_once_and_apart(self) -> None:
         site = Site(self)
@@ -141,3 +150,39 @@ class AsyncClientTest(unittest.IsolatedAsyncioTestCase):
     async def test_a_bad_setting_is_named(self) -> None:
         with self.assertRaisesRegex(UnbrowserError, "--timeout-ms"):
             await AsyncClient(timeout_ms="soon").cookies_get()
+
+
+class AsyncPoolTest(unittest.IsolatedAsyncioTestCase):
+    async def test_each_task_has_its_own_page_and_at_most_size_run(self) -> None:
+        site, running = Site(self), set()
+
+        async def log_in(client, user):
+            running.add(user)
+            await client.navigate(site.url)
+            self.assertEqual(await client.text("h1"), "nobody")
+            await client.navigate(f"{site.url}/login?user={user}")
+            self.assertLessEqual(len(running), 2)
+            running.remove(user)
+            return await client.text("h1")
+
+        async with AsyncPool(2) as pool:
+            self.assertEqual(await pool.map(log_in, "abcde"), [f"user={user}" for user in "abcde"])
+
+    async def test_a_login_reaches_each_client_and_is_not_written(self) -> None:
+        site, text = Site(self), "127.0.0.1\tFALSE\t/\tFALSE\t0\tuser\tann\n"
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "cookies.txt")
+            path.write_text(text)
+            async with AsyncPool(state=path) as pool, pool.client() as client:
+                await client.navigate(site.url)
+                self.assertEqual(await client.text("h1"), "user=ann")
+                await client.navigate(f"{site.url}/login?user=bob")
+            self.assertEqual(path.read_text(), text)
+
+    async def test_a_failure_cancels_the_rest_and_frees_their_places(self) -> None:
+        site = Site(self)
+        async with AsyncPool(2) as pool:
+            with self.assertRaisesRegex(UnbrowserError, "invalid URL"):
+                await pool.map(AsyncClient.navigate, [f"{site.url}/never", "nowhere"])
+            pages = await pool.map(AsyncClient.navigate, [site.url] * 2)
+        self.assertEqual([page["status"] for page in pages], [200, 200])

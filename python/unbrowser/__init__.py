@@ -10,6 +10,7 @@ from importlib.metadata import PackageNotFoundError, version
 from ._async_client import AsyncClient
 from ._client import Client, navigate
 from ._launch import find_binary
+from ._pool import AsyncPool
 from ._protocol import UnbrowserError
 from .smart import SmartClient
 
@@ -18,4 +19,13 @@ try:
 except PackageNotFoundError:  # imported from a checkout
     __version__ = "0+unknown"
 
-__all__ = ["AsyncClient", "Client", "SmartClient", "UnbrowserError", "__version__", "find_binary", "navigate"]
+__all__ = [
+    "AsyncClient",
+    "AsyncPool",
+    "Client",
+    "SmartClient",
+    "UnbrowserError",
+    "__version__",
+    "find_binary",
+    "navigate",
+]

@@ -15,7 +15,7 @@ from .results import Nav
 
 
 class AsyncClient(AsyncTools):
-    """`Client` for asyncio. Tasks may share one, and take turns; use a client each to work in parallel."""
+    """`Client` for asyncio. Tasks that share one share its page; `AsyncPool` gives each its own."""
 
     def __init__(self, binary: StrPath | None = None, **settings: Setting) -> None:
         self._arguments, self._environment = command(binary, settings)

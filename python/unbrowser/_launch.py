@@ -34,9 +34,11 @@ def _installed_binary() -> str | None:
     return next((os.path.normpath(path) for path in paths if os.path.isfile(path)), None)
 
 
-def command(binary: StrPath | None, settings: Mapping[str, Setting]) -> tuple[list[str], dict[str, str]]:
-    """The arguments and environment for JSON-RPC, with `timeout_ms=5000` as `--timeout-ms=5000`."""
-    arguments = [os.fspath(binary) if binary else find_binary()]
+def command(
+    binary: StrPath | None, settings: Mapping[str, Setting], *subcommand: str
+) -> tuple[list[str], dict[str, str]]:
+    """The arguments and environment, with `timeout_ms=5000` as `--timeout-ms=5000`."""
+    arguments = [os.fspath(binary) if binary else find_binary(), *subcommand]
     environment = {name: value for name, value in os.environ.items() if name != "UNBROWSER_MCP"}
     for name, value in settings.items():
         flag = "--" + name.replace("_", "-")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote_plus, urljoin
@@ -51,6 +52,8 @@ class Conversation:
             raise self.end("the unbrowser process answered another request")
         if error := reply.get("error"):
             raise UnbrowserError(error["message"], error["data"]["kind"], error["code"])
+        if warning := reply.get("warning"):
+            warnings.warn(warning, RuntimeWarning, stacklevel=4)
         return reply["result"]
 
     def follow(self, method: str, result: Any) -> None:

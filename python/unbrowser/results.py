@@ -309,6 +309,7 @@ class Cookie(TypedDict, total=False):
     host_only: bool
     expires: int
     same_site: str
+    partition_key: dict[str, Any]
 
 
 class State(TypedDict, total=False):
@@ -318,6 +319,7 @@ class State(TypedDict, total=False):
     path: str
     cookies: Any
     origins: Any
+    skipped: str
 
 
 class Download(TypedDict):
