@@ -22,6 +22,7 @@ PARAMETER_TYPES = {
 RESULT_TYPES = {
     "r.Nav": "navigate",
     "r.Bundle": "open",
+    "r.Document": "document",
     "list[r.SearchResult]": "search",
     "str": "read snapshot text_main text_clean body",
     "str | None": "text",

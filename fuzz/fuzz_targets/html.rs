@@ -37,8 +37,10 @@ fn read(page: &Page, source: &str) {
     for (full, outline, section) in
         [(false, false, None), (true, true, None), (true, false, Some("1".into()))]
     {
-        let _ = markdown::read(page, &markdown::ReadOptions { root: None, full, outline, section });
+        let _ = markdown::reading(page, &markdown::Request { full, outline, section, ..Default::default() });
     }
+    let _ = markdown::reading(page, &markdown::Request { query: Some("a s".into()), ..Default::default() });
+    reader::metadata::Metadata::of(page);
     for interactive in [false, true] {
         snapshot::snapshot(page, snapshot::SnapshotOptions { root: None, interactive });
     }

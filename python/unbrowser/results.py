@@ -284,6 +284,27 @@ class Bundle(Nav, total=False):
     raw: Object
 
 
+class DocumentLink(TypedDict):
+    text: str
+    url: str
+
+
+class Document(TypedDict):
+    url: str
+    status: int
+    title: str | None
+    author: str | None
+    published: str | None
+    modified: str | None
+    language: str | None
+    canonical: str | None
+    description: str | None
+    site: str | None
+    content: str
+    links: list[DocumentLink]
+    escalation: Escalation | None
+
+
 class SearchResult(TypedDict):
     title: str
     url: str

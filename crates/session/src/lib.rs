@@ -23,6 +23,7 @@
 mod actions;
 mod changes;
 mod config;
+mod content;
 mod context;
 mod dispatch;
 mod download;

@@ -240,8 +240,10 @@ impl Page {
     pub fn survey(&self) -> (BlockMap, Option<BrowserRoute>) {
         self.peek(|page| {
             let mut map = blockmap::blockmap(page);
-            let is_judged =
-                |source: &&Source| source.body.can_have_scripts() && source.response.url.has_host();
+            let is_judged = |source: &&Source| {
+                let url = &source.response.url;
+                source.body.can_have_scripts() && (url.has_host() || url.scheme() == "file")
+            };
             let route = self.source.as_ref().filter(is_judged).filter(|_| self.challenge.is_none()).and_then(
                 |source| {
                     let load = Load { status: source.response.status, scripts_ran: self.ran_scripts };

@@ -2,6 +2,7 @@
 
 mod args;
 mod help;
+mod local;
 mod page;
 
 use clap::FromArgMatches;

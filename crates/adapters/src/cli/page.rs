@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use session::{Config, Reply, Session};
 
+use super::local;
 use crate::{Outcome, lines, terminal};
 
 #[derive(Subcommand)]
@@ -23,6 +24,13 @@ pub enum PageCommand {
         #[command(flatten)]
         options: ReadOptions,
     },
+    /// Print a page's content with its title, author, dates and links, as JSON
+    Document {
+        #[command(flatten)]
+        page: Page,
+        #[command(flatten)]
+        options: ReadOptions,
+    },
     /// Print a page's accessibility tree
     Snapshot {
         #[command(flatten)]
@@ -33,7 +41,7 @@ pub enum PageCommand {
     /// Load a page and print its content, routes, cards and advice as JSON
     Open {
         url: String,
-        /// What you are looking for; routes and cards are ranked by it
+        /// What you are looking for; it chooses the content, and ranks routes and cards
         #[arg(long)]
         goal: Option<String>,
         #[command(flatten)]
@@ -55,7 +63,11 @@ pub enum PageCommand {
 
 #[derive(Args)]
 pub struct Page {
+    /// A URL, a file, or - for standard input
     url: String,
+    /// Where the file came from, for its relative links
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
     #[command(flatten)]
     scripts: Scripts,
     /// A request header, as 'Name: value'; repeat it for more
@@ -94,7 +106,24 @@ pub struct ReadOptions {
     /// List the sections and their sizes
     #[arg(long)]
     outline: bool,
-    /// Read one section of the outline
+    /// Read only the passages that answer this
+    #[arg(long)]
+    query: Option<String>,
+    /// The most characters to print; with --query, 2000 unless given
+    #[arg(long, value_name = "N")]
+    max_chars: Option<usize>,
+    /// Read these pages of a PDF or these slides, as 3-5
+    #[arg(long)]
+    pages: Option<String>,
+    /// Leave out the addresses of links
+    #[arg(long)]
+    #[serde(rename = "links", serialize_with = "negated")]
+    no_links: bool,
+    /// Leave out the addresses of images
+    #[arg(long)]
+    #[serde(rename = "images", serialize_with = "negated")]
+    no_images: bool,
+    /// Read one section, by its number in the outline, its heading or its #anchor
     #[arg(long)]
     #[serde(skip_serializing_if = "Option::is_none")]
     section: Option<String>,
@@ -120,6 +149,10 @@ pub struct SnapshotOptions {
     include_hidden: bool,
 }
 
+fn negated<S: serde::Serializer>(flag: &bool, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(!flag)
+}
+
 fn parse_header(header: &str) -> Result<(String, String), &'static str> {
     let (name, value) = header.split_once(':').ok_or("write it as 'Name: value'")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
@@ -127,12 +160,19 @@ fn parse_header(header: &str) -> Result<(String, String), &'static str> {
 
 impl PageCommand {
     pub fn run(self, config: Config) -> Outcome {
+        let max_bytes = config.max_body_bytes;
         // Never dropped: the process is about to end, which frees a large page faster than we can.
         let session = Box::leak(Box::new(Session::new(config)?));
         match self {
-            Self::Navigate { page } => page.print_navigation(session),
-            Self::Read { page, options } => page.print_text(session, "read", json!(options)),
-            Self::Snapshot { page, options } => page.print_text(session, "snapshot", json!(options)),
+            Self::Navigate { page } => page.print_navigation(session, max_bytes),
+            Self::Read { page, options } => page.print_text(session, max_bytes, "read", json!(options)),
+            Self::Document { page, options } => {
+                page.navigate(session, max_bytes, false)?;
+                terminal::print_json(&page.output.call(session, "document", json!(options))?.value, true)
+            }
+            Self::Snapshot { page, options } => {
+                page.print_text(session, max_bytes, "snapshot", json!(options))
+            }
             Self::Open { url, goal, scripts, output } => {
                 let params = json!({"url": url, "goal": goal, "exec_scripts": scripts.exec_scripts});
                 terminal::print_json(&output.call(session, "open", params)?.value, true)
@@ -165,18 +205,25 @@ impl Output {
 }
 
 impl Page {
-    fn navigate(&self, session: &mut Session, include_ascii: bool) -> Outcome<Value> {
+    fn navigate(&self, session: &mut Session, max_bytes: u64, include_ascii: bool) -> Outcome<Value> {
         let mut params = self.scripts.navigation(&self.url);
+        match (local::read(&self.url, max_bytes)?, &self.base_url) {
+            (Some(local), base) => {
+                (params["url"], params["file"]) = (base.clone().unwrap_or(local.url).into(), local.file);
+            }
+            (None, Some(_)) => return Err("--base-url is for a file or standard input".into()),
+            (None, None) => {}
+        }
         params["include_ascii"] = include_ascii.into();
         params["headers"] = self.header.iter().cloned().collect();
         Ok(self.output.call(session, "navigate", params)?.value)
     }
 
-    fn print_navigation(&self, session: &mut Session) -> Outcome {
+    fn print_navigation(&self, session: &mut Session, max_bytes: u64) -> Outcome {
         if self.output.json || !io::stdout().is_terminal() {
-            return terminal::print_json(&self.navigate(session, false)?, true);
+            return terminal::print_json(&self.navigate(session, max_bytes, false)?, true);
         }
-        let navigation = self.navigate(session, true)?;
+        let navigation = self.navigate(session, max_bytes, true)?;
         let (url, outline) = (text(&navigation["url"]), text(&navigation["blockmap"]["ascii"]));
         terminal::print_text(&format!("{} {url}\n\n{outline}", navigation["status"]))?;
         if let Some(warning) = warning(&navigation) {
@@ -186,8 +233,8 @@ impl Page {
     }
 
     /// Text has no field for a verdict, so a page that is blocked or unfinished says so on standard error.
-    fn print_text(&self, session: &mut Session, tool: &str, params: Value) -> Outcome {
-        let navigation = self.navigate(session, false)?;
+    fn print_text(&self, session: &mut Session, max_bytes: u64, tool: &str, params: Value) -> Outcome {
+        let navigation = self.navigate(session, max_bytes, false)?;
         let reply = self.output.call(session, tool, params)?;
         match self.output.json {
             true => terminal::print_json(&reply.value, false)?,

@@ -17,6 +17,7 @@ const CLASSES: &[&str] = &[
     "markdown-alert",
     "note",
     "notecard",
+    "speaker-notes",
     "starlight-aside",
     "theme-admonition",
     "tip",

@@ -32,7 +32,7 @@ use crate::shared::strings::head;
 use crate::text::{Format, paged};
 
 /// How many characters of passages a query gets, unless it asks for another amount.
-pub const PASSAGE_CHARS: usize = 2000;
+const PASSAGE_CHARS: usize = 2000;
 /// A page with less text than this may be only the surround of a frame.
 const SURROUND_CHARS: usize = 1500;
 const LINK_TEXT_CHARS: usize = 200;
@@ -53,14 +53,6 @@ pub struct Request {
     pub query: Option<String>,
     pub max_chars: Option<usize>,
     pub extras: Extras,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    pub root: Option<NodeId>,
-    pub full: bool,
-    pub outline: bool,
-    pub section: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -120,19 +112,6 @@ impl Reading {
         };
         self.links.iter().filter_map(link).collect()
     }
-}
-
-/// The main content, or what `options` asks for, as Markdown.
-pub fn read(page: &Page, options: &ReadOptions) -> Result<String, ReadError> {
-    let ReadOptions { root, full, outline, section } = options.clone();
-    reading(page, &Request { root, full, outline, section, ..Request::default() }).map(Reading::annotated)
-}
-
-/// The passages that best answer the query, without addresses. `None` if the page has none of its words.
-pub fn passages(page: &Page, query: &str, max_chars: usize) -> Option<String> {
-    let (query, max_chars) = (Some(query.into()), Some(max_chars));
-    let found = reading(page, &Request { query, max_chars, extras: Extras::NONE, ..Request::default() });
-    found.ok().map(|reading| reading.text).filter(|text| !text.is_empty())
 }
 
 /// Whether the page has frames and so little text of its own that they may be what it is for.

@@ -4,6 +4,9 @@
 const CREDITS: &[&str] = &[
     "written by ",
     "posted by ",
+    "post by ",
+    "analysis by ",
+    "recipe by ",
     "published by ",
     "story by ",
     "words by ",
@@ -18,6 +21,7 @@ const CREDITS: &[&str] = &[
     "por ",
     "door ",
     "автор: ",
+    "текст: ",
     "作者：",
     "作者:",
     "著者：",
@@ -27,6 +31,7 @@ const ENDINGS: &[&str] = &[
     " | ",
     " • ",
     " · ",
+    " » ",
     " - ",
     " – ",
     " — ",
@@ -73,7 +78,8 @@ pub(super) fn list(names: Vec<String>) -> Option<String> {
     let mut distinct: Vec<&str> = Vec::new();
     for name in names.iter().take(MAX_NAMES) {
         // "Von" and "Par" may be part of a name that is stated as one.
-        let name = name.strip_prefix("By ").or(name.strip_prefix("by ")).unwrap_or(name).trim();
+        let name =
+            name.strip_prefix("By ").or(name.strip_prefix("by ")).unwrap_or(name).trim_matches([' ', ',']);
         if is_name(name) && !distinct.iter().any(|known| name.starts_with(known)) {
             distinct.push(name);
         }
@@ -87,6 +93,7 @@ fn is_name(text: &str) -> bool {
     text.contains(char::is_alphabetic)
         && text.chars().count() <= MAX_NAME_CHARS
         && !is_address
+        && after_credit(&format!("{text} ")) != Some("")
         && !text.contains("{{")
         && !PLACEHOLDERS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(text))
 }

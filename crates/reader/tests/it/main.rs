@@ -12,7 +12,7 @@ mod pdf;
 
 use dom::{DocumentInfo, Dom, NodeId, ParseLimits, RefCounter, Url};
 use style::Styles;
-use unbrowser_reader::markdown::{ReadOptions, read};
+use unbrowser_reader::markdown::{ReadError, Reading, Request, reading};
 use unbrowser_reader::{Page, text};
 
 /// A document loaded as a static navigation loads it.
@@ -58,8 +58,12 @@ impl Loaded {
     }
 
     fn read(&self) -> String {
-        read(&self.page(), &ReadOptions::default()).unwrap()
+        read(&self.page(), &Request::default()).unwrap()
     }
+}
+
+fn read(page: &Page, request: &Request) -> Result<String, ReadError> {
+    reading(page, request).map(Reading::annotated)
 }
 
 fn prose(sentences: usize) -> String {

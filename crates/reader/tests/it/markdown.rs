@@ -1,9 +1,9 @@
 //! `read`.
 
 use unbrowser_reader::content::main_text;
-use unbrowser_reader::markdown::{ReadError, ReadOptions, read};
+use unbrowser_reader::markdown::{ReadError, Request};
 
-use crate::Loaded;
+use crate::{Loaded, read};
 
 #[track_caller]
 fn check(html: &str, markdown: &str) {
@@ -81,9 +81,9 @@ fn hidden_parts_are_marked() {
         "**Dogs?**\n\n[collapsed]\n\nYes.\n\nOn a lead.\n\n[/collapsed]\n\nEnd",
     );
     let page = Loaded::html("<p>a</p><p id=x hidden>b</p>");
-    let with_hidden = read(&page.page().including_hidden(true), &ReadOptions::default());
+    let with_hidden = read(&page.page().including_hidden(true), &Request::default());
     assert_eq!(with_hidden.unwrap(), "a\n\n[hidden]\n\nb\n\n[/hidden]");
-    let options = ReadOptions { root: Some(page.id("x")), ..ReadOptions::default() };
+    let options = Request { root: Some(page.id("x")), ..Request::default() };
     assert!(matches!(read(&page.page(), &options), Err(ReadError::Hidden)));
 }
 
@@ -92,11 +92,10 @@ fn sections_are_listed_and_read() {
     let page = Loaded::html(
         "<h1>Guide</h1><h2>Set up</h2><pre># no</pre><h3>Set keys</h3>k<h2>Use</h2>u<footer><h2>Legal</h2>l</footer>",
     );
-    let section = |name: &str| {
-        read(&page.page(), &ReadOptions { section: Some(name.into()), ..ReadOptions::default() })
-    };
+    let section =
+        |name: &str| read(&page.page(), &Request { section: Some(name.into()), ..Request::default() });
     assert_eq!(
-        read(&page.page(), &ReadOptions { outline: true, ..ReadOptions::default() }).unwrap(),
+        read(&page.page(), &Request { outline: true, ..Request::default() }).unwrap(),
         "1. # Guide (60 characters)\n2. ## Set up (40 characters)\n3. ### Set keys (15 characters)\n4. ## Use (9 characters)"
     );
     assert_eq!(section("set UP").unwrap(), "## Set up\n\n```\n# no\n```\n\n### Set keys\n\nk");

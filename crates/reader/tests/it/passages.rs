@@ -2,9 +2,16 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use unbrowser_reader::markdown::passages;
+use unbrowser_reader::Page;
+use unbrowser_reader::markdown::{Extras, Request, reading};
 
 use crate::{Loaded, prose};
+
+fn passages(page: &Page, query: &str, max_chars: usize) -> Option<String> {
+    let (query, max_chars) = (Some(query.into()), Some(max_chars));
+    let found = reading(page, &Request { query, max_chars, extras: Extras::NONE, ..Request::default() });
+    found.ok().map(|reading| reading.text).filter(|text| !text.is_empty())
+}
 
 fn ask(html: &str, query: &str) -> Option<String> {
     let filler = format!("<h2>Walls</h2><p>{}</p>", prose(5)).repeat(6);

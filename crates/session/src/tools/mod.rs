@@ -6,6 +6,7 @@ mod acting;
 mod activating;
 mod answers;
 mod discovery;
+mod document;
 mod extraction;
 mod finding;
 mod help;
@@ -37,7 +38,8 @@ static TOOLS: &[Tool] = &[
     moving::NAVIGATE,
     opening::OPEN,
     opening::SEARCH,
-    reading::READ,
+    document::READ,
+    document::DOCUMENT,
     reading::SNAPSHOT,
     finding::QUERY,
     acting::CLICK,

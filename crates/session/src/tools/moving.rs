@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use browsing::{PageId, ScriptMode};
 use http::header::{HeaderMap, HeaderName, HeaderValue};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::{Act, Call, DONE, Effects, Handler, Tool};
 use crate::actions::{Acted, Needs, act};
@@ -46,12 +48,35 @@ struct Navigate {
     headers: Option<BTreeMap<String, String>>,
     /// The source, to show as if `url` had served it.
     html: Option<String>,
+    /// Set by the command line, for a source that need not be text.
+    #[schemars(skip)]
+    file: Option<LocalFile>,
+}
+
+#[derive(Deserialize)]
+struct LocalFile {
+    name: String,
+    base64: String,
+}
+
+impl LocalFile {
+    /// As if `url` had served it. That may be the file's own address, since nothing is requested from it.
+    fn response(self, url: &str) -> Result<net::Response> {
+        let own = Url::parse(url).ok().filter(|url| url.scheme() == "file");
+        let url = own.map_or_else(|| absolute_url(url), Ok)?;
+        let bytes =
+            BASE64_STANDARD.decode(self.base64).map_err(|cause| Error::invalid_params(cause.to_string()))?;
+        let content_type = mime_guess::from_path(&self.name).first_raw().unwrap_or_default();
+        Ok(net::Response::local(url, content_type, bytes))
+    }
 }
 
 impl Call for Navigate {
     fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
-        let mut visit =
-            cx.visit(absolute_url(&self.url)?, ScriptMode::new(self.exec_scripts, self.auto_scripts));
+        let answer = self.file.map(|file| file.response(&self.url)).transpose()?;
+        let url = answer.as_ref().map_or_else(|| absolute_url(&self.url), |answer| Ok(answer.url.clone()))?;
+        let mut visit = cx.visit(url, ScriptMode::new(self.exec_scripts, self.auto_scripts));
+        visit.answer = answer;
         visit.headers = header_map(self.headers.unwrap_or_default())?;
         cx.go(self.html.into_iter().fold(visit, browsing::Visit::showing))?;
         describe(cx, self.include_ascii)

@@ -2,7 +2,7 @@
 
 use browsing::ScriptMode;
 use reader::cards::{self, Card, CardOptions};
-use reader::markdown::{self, ReadOptions};
+use reader::markdown::{Reading, Request, whole_lines};
 use reader::model::PageModel;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,11 +12,11 @@ use url::Url;
 use super::discovery::{Discover, Discovery, Model};
 use super::params::{number, within};
 use super::{Call, Effects, Handler, Tool};
+use crate::content::{self, Scope};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::nav::{Nav, describe};
 use crate::search::{self, Engine};
-use crate::strings::prefix;
 use crate::urls::absolute_url;
 
 const CONTENT_CHARS: usize = 3000;
@@ -26,8 +26,8 @@ pub(super) const OPEN: Tool = Tool {
     title: "Open",
     group: "core",
     summary: "Load a URL: its start as Markdown, routes, cards, advice.",
-    details: "Runs scripts only if the page is empty without them. `content` is the start of read; routes \
-        and cards are ranked for `goal`. A path is resolved against the open page, and a bare host \
+    details: "Runs scripts only if the page is empty without them. `content` is the start of read or, on \
+        a long page, the passages that answer `goal`; routes and cards are ranked for it. A path is resolved against the open page, and a bare host \
         gets https://.",
     example: r#"{"url":"https://example.com/","goal":"opening hours"}"#,
     effects: Effects::MOVES,
@@ -71,13 +71,9 @@ impl Call for Open {
     fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         let base = cx.page().source.is_some().then(|| cx.page().url());
         cx.go(cx.visit(loose_url(self.url.trim(), base)?, ScriptMode::new(self.exec_scripts, true)))?;
-        let (markdown, mut cards) = cx.page().read(|page| {
-            let all = CardOptions { selector: None, kind: None, limit: usize::MAX };
-            (
-                markdown::read(page, &ReadOptions::default()).unwrap_or_default(),
-                cards::extract_cards(page, all),
-            )
-        });
+        let (content, content_chars_left) = excerpt(cx, self.goal.as_deref());
+        let all = CardOptions { selector: None, kind: None, limit: usize::MAX };
+        let mut cards = cx.page().read(|page| cards::extract_cards(page, all));
         let nav = describe(cx, false)?;
         rank(&mut cards, self.goal.as_deref().unwrap_or(""));
         cards.truncate(self.cards_limit);
@@ -85,10 +81,9 @@ impl Call for Open {
         let goal = self.goal.or_else(|| Some(nav.blockmap.title.clone()));
         let discover = Discover { goal: goal.clone(), limit: self.discover_limit, ..Discover::default() };
         let model = Model { goal, types: None, limit: number::<50>() };
-        let content = whole_lines(&markdown, CONTENT_CHARS);
         Ok(Bundle {
-            content: content.into(),
-            content_chars_left: markdown[content.len()..].chars().count(),
+            content,
+            content_chars_left,
             discover: discover.survey(cx, &nav),
             page_model: self.include_page_model.then(|| model.build(cx, Some(&nav))),
             raw: json!({
@@ -100,6 +95,20 @@ impl Call for Open {
             cards,
         })
     }
+}
+
+/// A short page whole, a long one's passages for the goal, or else its start; and how many characters that leaves out.
+fn excerpt(cx: &Context, goal: Option<&str>) -> (String, usize) {
+    let read = |request| content::read(cx, Scope::default(), request).ok();
+    let whole = read(Request::default()).map(Reading::annotated).unwrap_or_default();
+    let start = whole_lines(&whole, CONTENT_CHARS);
+    let passages = goal.filter(|_| start.len() < whole.len()).and_then(|goal| {
+        read(Request { query: Some(goal.into()), max_chars: Some(CONTENT_CHARS), ..Request::default() })
+    });
+    let content =
+        passages.map(|found| found.text).filter(|text| !text.is_empty()).unwrap_or_else(|| start.into());
+    let left = whole.chars().count().saturating_sub(content.chars().count());
+    (content, left)
 }
 
 /// A URL as a person types it, or as a page's `href` has it.
@@ -128,13 +137,6 @@ fn rank(cards: &mut [Card], goal: &str) {
             goal.split_whitespace().filter(|word| text.contains(word)).map(str::len).sum::<usize>(),
         )
     });
-}
-
-/// At most `max_chars`, ending with a line unless that would lose most of them.
-fn whole_lines(text: &str, max_chars: usize) -> &str {
-    let start = prefix(text, max_chars);
-    let last_break = start.rfind('\n').filter(|&at| start.len() < text.len() && at > start.len() / 2);
-    last_break.map_or(start, |at| &start[..at])
 }
 
 pub(super) const SEARCH: Tool = Tool {

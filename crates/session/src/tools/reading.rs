@@ -2,7 +2,6 @@
 
 use browsing::{Format, ScriptMode};
 use dom::Ref;
-use reader::markdown::{self, ReadOptions};
 use reader::snapshot::{self, SnapshotOptions};
 use reader::{content, query};
 use schemars::JsonSchema;
@@ -18,63 +17,7 @@ use crate::passwords::mask_source;
 use crate::strings::prefix;
 use crate::urls::absolute_url;
 
-pub(super) const READ: Tool = Tool {
-    name: "read",
-    title: "Read",
-    group: "reading",
-    summary: "The main content as Markdown.",
-    details: "With `url` it loads that page first, running scripts only if it is empty without them. For a \
-        long page, ask for the outline and then for one section. JSON, text, feeds and PDF are read \
-        as what they are. A frame's ref reads that frame.",
-    example: r#"{"url":"https://example.com/","outline":true}"#,
-    effects: Effects::FETCHES_PAGE,
-    plain_text: true,
-    shorthand: &["url"],
-    handler: Handler::of::<Read>(),
-};
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default)]
-struct Read {
-    /// Load this page first.
-    url: Option<String>,
-    /// Read only the first match.
-    selector: Option<String>,
-    /// Read only this element.
-    r#ref: Option<String>,
-    /// List the sections and their sizes.
-    outline: bool,
-    /// Read one section, by number or heading.
-    #[serde(deserialize_with = "super::params::text_or_number")]
-    section: Option<String>,
-    /// Read the whole page, not only its main content.
-    full: bool,
-    /// Read concealed text too.
-    include_hidden: bool,
-    /// With `url`: always run the page's scripts.
-    exec_scripts: bool,
-}
-
-impl Call for Read {
-    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
-        load_first(cx, self.url.as_deref(), self.exec_scripts)?;
-        let root = root(cx, self.r#ref.as_deref(), self.selector.as_deref())?;
-        let (text, hidden, is_whole) = read_from(cx, root, self.include_hidden, |page, root| {
-            let options = ReadOptions { root, full: self.full, outline: self.outline, section: self.section };
-            (markdown::read(page, &options), reader::text::hidden_summary(page), root.is_none())
-        })?;
-        let text = text.map_err(|cause| Error::invalid_params(cause.to_string()))?;
-        if !self.include_hidden && is_whole && hidden.chars > text.len() {
-            let (chars, blocks) = (hidden.chars, hidden.blocks);
-            cx.advise(format!(
-                "{chars} concealed characters in {blocks} parts were left out; include_hidden reads them."
-            ));
-        }
-        Ok(text)
-    }
-}
-
-fn load_first(cx: &mut Context, url: Option<&str>, exec_scripts: bool) -> Result<()> {
+pub(super) fn load_first(cx: &mut Context, url: Option<&str>, exec_scripts: bool) -> Result<()> {
     if let Some(url) = url {
         cx.go(cx.visit(absolute_url(url)?, ScriptMode::new(exec_scripts, true)))?;
         describe(cx, false)?;
@@ -83,7 +26,7 @@ fn load_first(cx: &mut Context, url: Option<&str>, exec_scripts: bool) -> Result
 }
 
 /// The element to start from, if the caller named one.
-fn root(cx: &Context, reference: Option<&str>, css: Option<&str>) -> Result<Option<Ref>> {
+pub(super) fn root(cx: &Context, reference: Option<&str>, css: Option<&str>) -> Result<Option<Ref>> {
     match (reference, css) {
         (Some(reference), _) => cx.element(reference).map(Some),
         (None, Some(css)) => {
@@ -98,25 +41,6 @@ fn first_match(cx: &Context, css: &str) -> Result<Option<Ref>> {
     Ok(cx
         .page()
         .peek(|page| page.dom.select_first(page.document, &selector).map(|node| page.dom.reference(node))))
-}
-
-/// Runs a reader on the document that holds `root`, with that element to keep to. A frame stands for its document.
-fn read_from<T>(
-    cx: &mut Context,
-    root: Option<Ref>,
-    include_hidden: bool,
-    reader: impl FnOnce(&reader::Page, Option<dom::NodeId>) -> T,
-) -> Result<T> {
-    let Some(root) = root else { return Ok(read_visible(cx, include_hidden, |page| reader(page, None))) };
-    if cx.page().peek_at(root, |page, node| browsing::is_frame(page.dom, node)).map_err(from_tab)? {
-        cx.page().load_frames();
-    }
-    let result = cx.page().read_at(root, |page, node| match page.dom.content_document(node) {
-        Some(document) => reader(&page.with_hidden(include_hidden).frame(document), None),
-        None => reader(&page.with_hidden(include_hidden), Some(node)),
-    });
-    warn_if_incomplete(cx);
-    result.map_err(from_tab)
 }
 
 pub(super) const SNAPSHOT: Tool = Tool {

@@ -8,5 +8,6 @@ mod frames;
 mod history;
 mod limits;
 mod navigation;
+mod reading;
 mod search;
 mod table;

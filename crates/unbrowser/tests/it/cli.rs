@@ -33,6 +33,22 @@ fn read_prints_safe_text_and_warns_about_the_page() {
 }
 
 #[test]
+fn a_file_or_standard_input_stands_for_a_url() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved page.html");
+    std::fs::write(&path, b"<meta charset=latin1><h1>Caf\xe9</h1><p>See <a href=menu>the menu</a>.").unwrap();
+    let (markdown, _) = succeeds(unbrowser(&["read", "saved page.html", "--no-links"]).current_dir(&folder));
+    assert_eq!(markdown, "# Café\n\nSee the menu.\n");
+
+    let mut piped = unbrowser(&["document", "-", "--base-url", "http://site.test/a/"]);
+    let record = json_of(piped.stdin(std::fs::File::open(&path).unwrap()));
+    assert_eq!(record["links"][0]["url"], "http://site.test/a/menu");
+
+    fails_with(&mut unbrowser(&["read", "example.com"]), "must start with http");
+    fails_with(&mut unbrowser(&["read", path.to_str().unwrap(), "--max-body-bytes", "9"]), "larger than 9");
+}
+
+#[test]
 fn a_state_file_carries_a_login_between_commands() {
     let (site, folder) = (site(), tempfile::tempdir().unwrap());
     let run = |command, path| {
