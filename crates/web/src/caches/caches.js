@@ -94,7 +94,10 @@ async function toEntry(request, facade) {
 }
 
 const toResponse = ({ response }) =>
-  createResponse({ ...response, body: response.body === null ? null : Body.ofBytes(Uint8Array.fromBase64(response.body)) });
+  createResponse({
+    ...response,
+    body: response.body === null ? null : Body.ofBytes(Uint8Array.fromBase64(response.body)),
+  });
 
 function toRequest({ request: { url, headers } }) {
   const request = new Request(url);
@@ -203,11 +206,11 @@ export class CacheStorage {
     });
   }
 
-  async has(name) {
+  async has(_name) {
     return await withName(arguments, "has", (_, __, index) => index >= 0);
   }
 
-  async delete(name) {
+  async delete(_name) {
     return await withName(arguments, "delete", (journal, { caches }, index) => {
       if (index >= 0) erase(journal, prefixOf(caches.splice(index, 1)[0][1]));
       return index >= 0;

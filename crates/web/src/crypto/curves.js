@@ -38,7 +38,9 @@ function read(format, data, curve) {
   if (format === "spki") return { point: der.unwrapPublic(identifier, data) };
   if (format === "pkcs8") {
     const key = der.unwrapPrivate(identifier, data);
-    return { scalar: isNist(curve) ? der.decodeSequence(key, der.INTEGER, der.OCTETS)[1] : der.decode(key, der.OCTETS) };
+    return {
+      scalar: isNist(curve) ? der.decodeSequence(key, der.INTEGER, der.OCTETS)[1] : der.decode(key, der.OCTETS),
+    };
   }
   if (data.crv !== curve) refuse("DataError", `The JWK's "crv" is not ${curve}.`);
   const coordinates = (isNist(curve) ? ["x", "y"] : ["x"]).map((member) => jwkBytes(data, member));
@@ -115,7 +117,8 @@ const agreeing = (keyType) => ({
   usages: { public: [], private: ["deriveKey", "deriveBits"] },
   deriveBits({ public: peer }, { algorithm, material }, bits) {
     const fits = peer.algorithm.name === algorithm.name && curveOf(peer.algorithm) === curveOf(algorithm);
-    if (peer.type !== "public" || !fits) refuse("InvalidAccessError", "The other key is not a public key of this curve.");
+    if (peer.type !== "public" || !fits)
+      refuse("InvalidAccessError", "The other key is not a public key of this curve.");
     const secret = agree(curveOf(algorithm), material.scalar, peer.material.point);
     if (bits > secret.length * 8) refuse("OperationError", `The secret has only ${secret.length * 8} bits.`);
     return bits === null ? secret : firstBits(secret, bits);
@@ -125,7 +128,8 @@ const agreeing = (keyType) => ({
 export const CURVE_ALGORITHMS = {
   ECDSA: {
     ...signing("EC", { hash: "hash" }),
-    sign: ({ hash }, { algorithm, material }, data) => signEcdsa(algorithm.namedCurve, material.scalar, hash.name, data),
+    sign: ({ hash }, { algorithm, material }, data) =>
+      signEcdsa(algorithm.namedCurve, material.scalar, hash.name, data),
     verify: ({ hash }, { algorithm, material }, data, signature) =>
       verifyEcdsa(algorithm.namedCurve, material.point, hash.name, data, signature),
   },

@@ -97,7 +97,13 @@ function exportKey(format, key) {
   }
   const exported = kind.exportKey(format, key);
   if (format !== "jwk") return exported;
-  const jwk = { alg: kind.jwkAlgorithms?.(algorithm)[0], ext: true, key_ops: [...usages], kty: kind.keyType, ...exported };
+  const jwk = {
+    alg: kind.jwkAlgorithms?.(algorithm)[0],
+    ext: true,
+    key_ops: [...usages],
+    kty: kind.keyType,
+    ...exported,
+  };
   const members = Object.entries(jwk).filter(([, value]) => value !== undefined);
   return Object.fromEntries(members.sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -80,7 +80,10 @@ export class DurationFormat {
   }
 
   resolvedOptions() {
-    const shown = Object.entries(this.#options).map(([key, value]) => [key, value === "fractional" ? "numeric" : value]);
+    const shown = Object.entries(this.#options).map(([key, value]) => [
+      key,
+      value === "fractional" ? "numeric" : value,
+    ]);
     return Object.fromEntries(shown);
   }
 

@@ -28,7 +28,8 @@ export class URLPattern {
   #expressions;
 
   constructor(input = {}, baseOrOptions = undefined, options = undefined) {
-    const hasBase = arguments.length > 2 || !(baseOrOptions == null || isObject(baseOrOptions)) || tagOf(baseOrOptions) === "URL";
+    const hasBase =
+      arguments.length > 2 || !(baseOrOptions == null || isObject(baseOrOptions)) || tagOf(baseOrOptions) === "URL";
     const { ignoreCase } = toDictionary(hasBase ? options : baseOrOptions);
     this.#compiled = compile(toInput(input), hasBase ? toUsvString(baseOrOptions) : undefined, ignoreCase);
     this.#expressions = COMPONENTS.map((name) =>
@@ -66,7 +67,7 @@ export class URLPattern {
       const get = function () {
         return this.#compiled[name].patternString;
       };
-      Object.defineProperty(this.prototype, name, { get, configurable: true });
+      Object.defineProperty(URLPattern.prototype, name, { get, configurable: true });
     }
   }
 }

@@ -225,4 +225,5 @@ for (const Class of [Module, Instance, Memory, Table, Global]) {
   asInterface(Class, `WebAssembly.${Class.name}`);
   defineProperty(WebAssembly, Class.name, hidden(Class));
 }
-for (const Failure of [CompileError, LinkError, RuntimeError]) defineProperty(WebAssembly, Failure.name, hidden(Failure));
+for (const Failure of [CompileError, LinkError, RuntimeError])
+  defineProperty(WebAssembly, Failure.name, hidden(Failure));
