@@ -20,6 +20,8 @@ class Tools(ABC):
         include_ascii: bool | None = None,
         auto_scripts: bool | None = None,
         headers: Mapping[str, Any] | None = None,
+        html: str | None = None,
+        query: str | None = None,
     ) -> r.Nav:
         """Load a URL: page map with refs, verdict and next step."""
         result = self.call(
@@ -29,6 +31,8 @@ class Tools(ABC):
             include_ascii=include_ascii,
             auto_scripts=auto_scripts,
             headers=headers,
+            html=html,
+            query=query,
         )
         return cast("r.Nav", result)
 
@@ -68,8 +72,13 @@ class Tools(ABC):
         full: bool | None = None,
         include_hidden: bool | None = None,
         exec_scripts: bool | None = None,
+        query: str | None = None,
+        max_chars: int | None = None,
+        pages: str | None = None,
+        links: bool | None = None,
+        images: bool | None = None,
     ) -> str:
-        """The main content as Markdown."""
+        """The main content as Markdown, or the passages that answer `query`."""
         result = self.call(
             "read",
             url=url,
@@ -80,8 +89,48 @@ class Tools(ABC):
             full=full,
             include_hidden=include_hidden,
             exec_scripts=exec_scripts,
+            query=query,
+            max_chars=max_chars,
+            pages=pages,
+            links=links,
+            images=images,
         )
         return cast("str", result)
+
+    def document(
+        self,
+        url: str | None = None,
+        selector: str | None = None,
+        ref: str | None = None,
+        outline: bool | None = None,
+        section: str | None = None,
+        full: bool | None = None,
+        include_hidden: bool | None = None,
+        exec_scripts: bool | None = None,
+        query: str | None = None,
+        max_chars: int | None = None,
+        pages: str | None = None,
+        links: bool | None = None,
+        images: bool | None = None,
+    ) -> r.Document:
+        """The content with its title, author, dates and links."""
+        result = self.call(
+            "document",
+            url=url,
+            selector=selector,
+            ref=ref,
+            outline=outline,
+            section=section,
+            full=full,
+            include_hidden=include_hidden,
+            exec_scripts=exec_scripts,
+            query=query,
+            max_chars=max_chars,
+            pages=pages,
+            links=links,
+            images=images,
+        )
+        return cast("r.Document", result)
 
     def snapshot(
         self,
@@ -109,9 +158,27 @@ class Tools(ABC):
         result = self.call("query", selector=selector)
         return cast("list[r.Match]", result)
 
-    def click(self, ref: str) -> r.Receipt:
+    def click(
+        self,
+        ref: str,
+        count: int | None = None,
+        button: str | None = None,
+        modifiers: Sequence[Any] | None = None,
+        files: Sequence[Any] | None = None,
+        confirm: bool | None = None,
+        prompt: str | None = None,
+    ) -> r.Receipt:
         """Click an element. Follows links, submits forms, toggles boxes."""
-        result = self.call("click", ref=ref)
+        result = self.call(
+            "click",
+            ref=ref,
+            count=count,
+            button=button,
+            modifiers=modifiers,
+            files=files,
+            confirm=confirm,
+            prompt=prompt,
+        )
         return cast("r.Receipt", result)
 
     def fill(
@@ -119,39 +186,64 @@ class Tools(ABC):
         fields: Mapping[str, Any],
         submit: bool | None = None,
         form: str | None = None,
+        confirm: bool | None = None,
+        prompt: str | None = None,
     ) -> r.Receipt:
         """Set form fields {label, name or ref: value}; optionally submit."""
-        result = self.call("fill", fields=fields, submit=submit, form=form)
+        result = self.call("fill", fields=fields, submit=submit, form=form, confirm=confirm, prompt=prompt)
         return cast("r.Receipt", result)
 
-    def type(self, ref: str, text: str) -> r.Receipt:
+    def type(self, ref: str, text: str, confirm: bool | None = None, prompt: str | None = None) -> r.Receipt:
         """Replace a field's value, or pick a select's option."""
-        result = self.call("type", ref=ref, text=text)
+        result = self.call("type", ref=ref, text=text, confirm=confirm, prompt=prompt)
         return cast("r.Receipt", result)
 
-    def submit(self, ref: str) -> r.Receipt:
+    def submit(self, ref: str, confirm: bool | None = None, prompt: str | None = None) -> r.Receipt:
         """Submit a form."""
-        result = self.call("submit", ref=ref)
+        result = self.call("submit", ref=ref, confirm=confirm, prompt=prompt)
         return cast("r.Receipt", result)
 
-    def press(self, key: str, ref: str | None = None) -> r.Receipt:
+    def press(
+        self,
+        key: str,
+        ref: str | None = None,
+        confirm: bool | None = None,
+        prompt: str | None = None,
+    ) -> r.Receipt:
         """Press a key, such as Enter, Tab or Escape."""
-        result = self.call("press", key=key, ref=ref)
+        result = self.call("press", key=key, ref=ref, confirm=confirm, prompt=prompt)
         return cast("r.Receipt", result)
 
-    def hover(self, ref: str) -> r.Receipt:
+    def hover(self, ref: str, confirm: bool | None = None, prompt: str | None = None) -> r.Receipt:
         """Move the pointer over an element."""
-        result = self.call("hover", ref=ref)
+        result = self.call("hover", ref=ref, confirm=confirm, prompt=prompt)
         return cast("r.Receipt", result)
 
-    def scroll(self, ref: str | None = None, pages: float | None = None) -> r.Receipt:
+    def drag(self, ref: str, to: str, confirm: bool | None = None, prompt: str | None = None) -> r.Receipt:
+        """Drag one element onto another."""
+        result = self.call("drag", ref=ref, to=to, confirm=confirm, prompt=prompt)
+        return cast("r.Receipt", result)
+
+    def scroll(
+        self,
+        ref: str | None = None,
+        pages: float | None = None,
+        confirm: bool | None = None,
+        prompt: str | None = None,
+    ) -> r.Receipt:
         """Scroll to wake lazy content."""
-        result = self.call("scroll", ref=ref, pages=pages)
+        result = self.call("scroll", ref=ref, pages=pages, confirm=confirm, prompt=prompt)
         return cast("r.Receipt", result)
 
-    def activate(self, ref: str | None = None, text: str | None = None) -> r.Activation:
+    def activate(
+        self,
+        ref: str | None = None,
+        text: str | None = None,
+        confirm: bool | None = None,
+        prompt: str | None = None,
+    ) -> r.Activation:
         """Click by ref or visible text, and classify the effect."""
-        result = self.call("activate", ref=ref, text=text)
+        result = self.call("activate", ref=ref, text=text, confirm=confirm, prompt=prompt)
         return cast("r.Activation", result)
 
     def wait_for(
@@ -160,9 +252,19 @@ class Tools(ABC):
         selector: str | None = None,
         gone: bool | None = None,
         timeout_ms: int = 10000,
+        confirm: bool | None = None,
+        prompt: str | None = None,
     ) -> r.Receipt:
         """Wait until text or a selector is in the page."""
-        result = self.call("wait_for", text=text, selector=selector, gone=gone, timeout_ms=timeout_ms)
+        result = self.call(
+            "wait_for",
+            text=text,
+            selector=selector,
+            gone=gone,
+            timeout_ms=timeout_ms,
+            confirm=confirm,
+            prompt=prompt,
+        )
         return cast("r.Receipt", result)
 
     def settle(self, max_ms: int = 2000, max_iters: int = 50) -> r.Settled:
@@ -175,20 +277,58 @@ class Tools(ABC):
         result = self.call("eval", code=code)
         return result
 
-    def back(self, resubmit: bool | None = None) -> r.Receipt:
+    def back(
+        self,
+        resubmit: bool | None = None,
+        confirm: bool | None = None,
+        prompt: str | None = None,
+    ) -> r.Receipt:
         """Go to the previous page."""
-        result = self.call("back", resubmit=resubmit)
+        result = self.call("back", resubmit=resubmit, confirm=confirm, prompt=prompt)
         return cast("r.Receipt", result)
 
-    def forward(self, resubmit: bool | None = None) -> r.Receipt:
+    def forward(
+        self,
+        resubmit: bool | None = None,
+        confirm: bool | None = None,
+        prompt: str | None = None,
+    ) -> r.Receipt:
         """Go to the next page, after back."""
-        result = self.call("forward", resubmit=resubmit)
+        result = self.call("forward", resubmit=resubmit, confirm=confirm, prompt=prompt)
         return cast("r.Receipt", result)
 
-    def reload(self, exec_scripts: bool | None = None, resubmit: bool | None = None) -> r.Receipt:
+    def reload(
+        self,
+        exec_scripts: bool | None = None,
+        resubmit: bool | None = None,
+        confirm: bool | None = None,
+        prompt: str | None = None,
+    ) -> r.Receipt:
         """Load the page again."""
-        result = self.call("reload", exec_scripts=exec_scripts, resubmit=resubmit)
+        result = self.call(
+            "reload",
+            exec_scripts=exec_scripts,
+            resubmit=resubmit,
+            confirm=confirm,
+            prompt=prompt,
+        )
         return cast("r.Receipt", result)
+
+    def tabs(self, open: str | None = None, select: str | None = None, close: str | None = None) -> r.Tabs:
+        """List the tabs, after opening, selecting or closing one."""
+        result = self.call("tabs", open=open, select=select, close=close)
+        return cast("r.Tabs", result)
+
+    def logs(
+        self,
+        filter: str | None = None,
+        kind: str | None = None,
+        all: bool | None = None,
+        limit: int = 50,
+    ) -> list[r.LogLine]:
+        """The page's console, errors and requests, newest last."""
+        result = self.call("logs", filter=filter, kind=kind, all=all, limit=limit)
+        return cast("list[r.LogLine]", result)
 
     def query_debug(self, selector: str, limit: int = 10) -> r.QueryDebug:
         """Why a selector misses, and what the page has."""
@@ -390,7 +530,7 @@ class Tools(ABC):
         return cast("r.Done", result)
 
     def download(self, url: str | None = None, ref: str | None = None, path: str | None = None) -> r.Download:
-        """Save a URL or link to a file."""
+        """Save a URL, a link, or the page's latest file."""
         result = self.call("download", url=url, ref=ref, path=path)
         return cast("r.Download", result)
 
@@ -410,7 +550,7 @@ class Tools(ABC):
         return cast("r.Done", result)
 
     def state_export(self, path: str | None = None) -> r.State:
-        """Cookies and localStorage as Playwright storageState."""
+        """Cookies and storage as Playwright storageState."""
         result = self.call("state_export", path=path)
         return cast("r.State", result)
 

@@ -135,6 +135,7 @@ class Nav(TypedDict, total=False):
     rate_limit: Object | None
     browser_route: Object | None
     refresh: Object
+    refused: list[str]
     frames: list[Object]
     extract: Extract | None
     scripts: Object | None
@@ -145,6 +146,8 @@ class Changes(TypedDict, total=False):
     summary: str
     changed: bool
     url: str
+    tab: str
+    file: str
     appeared: list[str]
     vanished: list[str]
     controls: list[str]
@@ -166,6 +169,24 @@ class Receipt(Nav, total=False):
     checked: bool | None
     follow: None
     filled: int
+    submit: str
+    warnings: list[str]
+
+
+class Tab(TypedDict):
+    tab: str
+    url: str
+    title: str
+    current: bool
+
+
+class Tabs(TypedDict):
+    tabs: list[Tab]
+
+
+class LogLine(TypedDict):
+    kind: str
+    text: str
 
 
 class Activation(TypedDict, total=False):

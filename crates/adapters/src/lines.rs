@@ -68,7 +68,9 @@ pub fn log_events(events: &[impl Serialize]) {
 
 /// The message of a call's `warning` event, for the ways in whose user does not see the log.
 pub fn warning(events: &[session::Event]) -> Option<String> {
-    events.iter().find(|event| event.event == "warning")?.data["message"].as_str().map(String::from)
+    let warnings = events.iter().filter(|event| event.event == "warning");
+    let messages: Vec<_> = warnings.filter_map(|event| event.data["message"].as_str()).collect();
+    (!messages.is_empty()).then(|| messages.join("\n"))
 }
 
 #[cfg(test)]

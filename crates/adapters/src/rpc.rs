@@ -1,7 +1,6 @@
 //! JSON-RPC: exactly one reply line for each request line, in order, with whole results.
 
 use std::io::{self, BufRead, Write};
-use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -23,7 +22,7 @@ pub struct Response {
 }
 
 impl Response {
-    fn new(id: Value, answer: Answer) -> Self {
+    pub fn new(id: Value, answer: Answer) -> Self {
         Self { id, answer, warning: None }
     }
 }
@@ -48,7 +47,7 @@ struct FaultData {
 }
 
 impl Answer {
-    fn error(code: i32, kind: ErrorKind, message: String) -> Self {
+    pub fn error(code: i32, kind: ErrorKind, message: String) -> Self {
         Self::Error(Fault { code, message, data: FaultData { kind: kind.as_str().to_owned() } })
     }
 }
@@ -78,9 +77,15 @@ impl Request {
 
 pub fn run_on_stdio(config: Config, max_request_bytes: usize) -> Outcome {
     let ready = json!({"version": VERSION, "dispatch_budget_ms": config.timeout().as_millis()});
-    let session = Mutex::new(Session::new(config)?);
+    let mut session = Session::new(config)?;
     lines::log_events(&[json!({"event": "ready", "data": ready})]);
-    converse(&session, Messages::new(io::stdin().lock(), max_request_bytes), io::stdout().lock(), || ());
+    let requests = Messages::new(io::stdin().lock(), max_request_bytes);
+    converse(
+        |id, method, params| call(&mut session, id, method, params),
+        requests,
+        io::stdout().lock(),
+        || (),
+    );
     // State is saved after each call, and the system frees a large page faster than we can.
     std::mem::forget(session);
     Ok(())
@@ -89,7 +94,7 @@ pub fn run_on_stdio(config: Config, max_request_bytes: usize) -> Outcome {
 /// Answers requests until the other side stops or sends `close`. Returns whether it sent `close`, in
 /// which case `before_closing` ran ahead of the reply.
 pub fn converse(
-    session: &Mutex<Session>,
+    mut respond: impl FnMut(Value, &str, Value) -> Response,
     requests: Messages<impl BufRead>,
     mut output: impl Write,
     before_closing: impl FnOnce(),
@@ -101,7 +106,7 @@ pub fn converse(
                 let _ = lines::write(output, &Response::new(id, Answer::Result("bye".into())));
                 return true;
             }
-            Ok(Request { id, method, params }) => call(session, id, &method, params),
+            Ok(Request { id, method, params }) => respond(id, &method, params),
             Err(answer) => Response::new(Value::Null, answer),
         };
         if lines::write(&mut output, &response).is_err() {
@@ -111,11 +116,16 @@ pub fn converse(
     false
 }
 
-fn call(session: &Mutex<Session>, id: Value, method: &str, params: Value) -> Response {
-    match session.lock().unwrap_or_else(PoisonError::into_inner).call(method, params) {
+pub fn call(session: &mut Session, id: Value, method: &str, params: Value) -> Response {
+    let wants_text = params["reply"] == "text";
+    match session.call(method, params) {
         Ok(reply) => {
             lines::log_events(&reply.events);
-            Response { id, warning: lines::warning(&reply.events), answer: Answer::Result(reply.value) }
+            let result = match (reply.value, reply.advice) {
+                (Value::String(text), Some(advice)) if wants_text => format!("{text}\n{advice}").into(),
+                (value, _) => value,
+            };
+            Response { id, warning: lines::warning(&reply.events), answer: Answer::Result(result) }
         }
         Err(error) => Response::new(id, Answer::error(error.code(), error.kind(), error.to_string())),
     }

@@ -32,6 +32,12 @@ pub(crate) struct Changes {
     /// Script errors, failed requests, limits and refusals met during the action.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<String>,
+    /// For a reply in text: what was done to send a form.
+    #[serde(skip)]
+    pub sending: Option<String>,
+    /// For a reply in text: the controls that came into view.
+    #[serde(skip)]
+    pub new_controls: Option<reader::snapshot::Highlights>,
     /// Whether the current page is another: a new one, or that of another tab.
     #[serde(skip)]
     pub new_page: bool,

@@ -46,3 +46,8 @@ pub(crate) fn read(cx: &Context, scope: Scope, request: Request) -> Result<Readi
     let reading = scope.read(cx, |page, root| markdown::reading(page, &Request { root, ..request }))?;
     reading.map_err(|cause| Error::invalid_params(cause.to_string()))
 }
+
+/// The fragment of the page's URL, as `section` takes it.
+pub(crate) fn anchor(cx: &Context) -> Option<String> {
+    cx.page().url().fragment().map(|fragment| format!("#{fragment}"))
+}

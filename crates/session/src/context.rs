@@ -34,6 +34,8 @@ pub(crate) struct Context {
 pub(crate) struct Call {
     pub started: Instant,
     pub deadline: Instant,
+    /// Whether the reply is to be plain text, for a model.
+    pub wants_text: bool,
     pub advice: Vec<String>,
     pub events: Vec<Event>,
 }
@@ -47,7 +49,7 @@ pub(crate) struct SentForm {
 
 impl Call {
     fn until(deadline: Instant) -> Self {
-        Self { started: Instant::now(), deadline, advice: Vec::new(), events: Vec::new() }
+        Self { started: Instant::now(), deadline, wants_text: false, advice: Vec::new(), events: Vec::new() }
     }
 }
 
@@ -130,6 +132,11 @@ impl Context {
     /// Starts the page's scripts, if they are waiting for their first need.
     pub fn need_scripts(&mut self) -> Result<()> {
         self.tabs.need_scripts().map_err(from_tab)
+    }
+
+    /// The text without the session's passwords and secrets.
+    pub fn mask(&self, text: String) -> String {
+        self.records.passwords.borrow().mask_text(self.secrets.mask(text))
     }
 
     /// Adds a note for a model, beside a result whose shape has no room for it.

@@ -16,19 +16,20 @@ use crate::tools::Tool;
 const MAX_MESSAGE_CHARS: usize = 4000;
 const MAX_PROBLEM_NOTES: usize = 3;
 
-pub(crate) fn dispatch(cx: &mut Context, tool: &Tool, params: Value, deadline: Instant) -> Result<Reply> {
+pub(crate) fn dispatch(cx: &mut Context, tool: &Tool, mut params: Value, deadline: Instant) -> Result<Reply> {
     cx.begin_call(deadline);
+    cx.call.wants_text = crate::tools::params::take_reply_format(&mut params)?;
     let outcome = tool.run(cx, params);
     if cx.tabs.agent.cancel.load(Ordering::Relaxed) {
         return Err(from_tab(tab::Error::Cancelled));
     }
     advise_of_problems(cx);
 
+    let mut events = std::mem::take(&mut cx.call.events);
     let (passwords, secrets) = (cx.records.passwords.borrow(), &cx.secrets);
-    let mask = |text| passwords.mask_text(secrets.mask(text));
+    let mask = |text| cx.mask(text);
     let tidy = |message| shorten(&mask(message), MAX_MESSAGE_CHARS);
     let mut value = outcome.map_err(|error| error.map_message(tidy))?;
-    let mut events = std::mem::take(&mut cx.call.events);
     if !passwords.is_empty() || !secrets.is_empty() {
         // Exported state has to come back as it left, and the caller knows the passwords that it typed.
         let is_state = matches!(tool.name, "cookies_get" | "state_export");

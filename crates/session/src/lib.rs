@@ -31,6 +31,7 @@ mod error;
 mod files;
 mod nav;
 mod passwords;
+mod plain;
 mod records;
 mod reply;
 mod search;

@@ -28,7 +28,7 @@ pub(crate) struct Nav {
     pub rate_limit: Option<RateLimit>,
     pub browser_route: Option<BrowserRoute>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    refresh: Option<Refresh>,
+    pub refresh: Option<Refresh>,
     /// What the page asked for and did not get, such as a window that no action opened.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub refused: Vec<String>,

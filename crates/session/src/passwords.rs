@@ -104,7 +104,7 @@ fn strip_encoded<'a>(mut text: &'a [u8], mut wanted: &[u8]) -> Option<&'a [u8]> 
                 rest
             }
             (Some((found, rest)), _) if fits(found) => rest,
-            (_, [b'%', b'2', b'5', rest @ ..]) if *byte == b'%' => rest,
+            (_, [b'%', rest @ ..]) if *byte == b'%' && !wanted.starts_with(b"25") => without_reencoding(rest),
             (_, [found, rest @ ..]) if fits(*found) => rest,
             _ => return None,
         };
@@ -114,12 +114,16 @@ fn strip_encoded<'a>(mut text: &'a [u8], mut wanted: &[u8]) -> Option<&'a [u8]> 
 
 /// The byte that a leading `%41` or `%2541` stands for, and the rest.
 fn escape(text: &[u8]) -> Option<(u8, &[u8])> {
-    let mut digits = text.strip_prefix(b"%")?;
-    while let Some(rest) = digits.strip_prefix(b"25") {
-        digits = rest;
-    }
-    let (pair, rest) = digits.split_at_checked(2)?;
+    let (pair, rest) = without_reencoding(text.strip_prefix(b"%")?).split_at_checked(2)?;
     Some((u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok()?, rest))
+}
+
+/// Each further round of encoding puts `25` after a `%`.
+fn without_reencoding(mut after_percent: &[u8]) -> &[u8] {
+    while let Some(rest) = after_percent.strip_prefix(b"25") {
+        after_percent = rest;
+    }
+    after_percent
 }
 
 /// HTML source with the `value` attribute of each password input masked, and every other byte kept.
@@ -184,7 +188,7 @@ mod tests {
     fn any_other_is_masked_everywhere_and_in_any_encoding() {
         assert_eq!(
             masked("tang 4&é%", "tang 4&é% ?a=tang+4%26%C3%A9%25 ?b=tang%25204%2526%25E9%2525"),
-            "* ?a=* ?b=*25"
+            "* ?a=* ?b=*"
         );
     }
 }

@@ -139,7 +139,7 @@ impl Tabs {
         let wait = if outcome.is_ok() { Wait::Rest(Patience::for_action()) } else { Wait::Nothing };
         let ran = self.run(wait, look);
         self.agent.user.set_acting(false);
-        Ok(ran.and(Ok(outcome?))?)
+        ran.and(Ok(outcome?))
     }
 
     /// Runs the caller's code, which may use the whole call, and gives its value as JSON. A promise is awaited,

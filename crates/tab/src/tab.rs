@@ -46,7 +46,9 @@ impl Tab {
     /// Asks for the next page, in place of any that is on its way.
     pub(crate) fn start(&mut self, mut visit: Visit) -> Result<()> {
         let (page, agent) = (&self.page, self.page.group.tree.agent.clone());
-        let is_redirect = page.is_loading && visit.initiator.is_some();
+        // A reload or a step in history keeps the initiator that its entry had, which may be none.
+        let is_redirect =
+            page.is_loading && (visit.initiator.is_some() || matches!(visit.landing, Landing::At(_)));
         self.hops = if is_redirect { self.hops + 1 } else { 0 };
         if self.hops > agent.client.config().max_redirects {
             return Err(Error::TooManyNavigations(agent.client.config().max_redirects));

@@ -13,7 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   unbrowser read https://example.com          The main content as Markdown
   unbrowser navigate https://example.com      What is on the page
-  unbrowser --mcp --mcp-profile core          An MCP server for an agent
+  unbrowser --mcp --mcp-profile agent         An MCP server for an agent
   unbrowser                                   JSON-RPC, a request per line
 
 `unbrowser help` lists the tools, and `unbrowser help TOOL` explains one.";
@@ -38,7 +38,7 @@ pub struct Cli {
 
 #[derive(Args, Clone, Copy)]
 pub struct McpOptions {
-    /// The tools that MCP lists: full, core, minimal or smart
+    /// The tools that MCP lists: agent, full, core, minimal or smart
     #[arg(long, default_value = "full", value_name = "PROFILE")]
     pub mcp_profile: Profile,
     /// The size of an MCP reply, unless the call gives `max_tokens`

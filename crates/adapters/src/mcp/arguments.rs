@@ -3,13 +3,12 @@
 use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use session::Tool;
-
-use crate::cli::McpOptions;
+use session::{Profile, Tool};
 
 pub const SESSION: &str = "session";
 pub const MAX_TOKENS: &str = "max_tokens";
 pub const CURSOR: &str = "cursor";
+const REPLY: &str = "reply";
 
 const MAX_NAME_BYTES: usize = 100;
 
@@ -23,15 +22,23 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn parse(name: &str, mut params: JsonObject, options: McpOptions) -> Result<Self, String> {
+    pub fn parse(name: &str, mut params: JsonObject, profile: Profile) -> Result<Self, String> {
         let tool = session::tool(name).map_err(|unknown| unknown.to_string())?;
         let (session, cursor) = (take_name(&mut params, SESSION)?, take_name(&mut params, CURSOR)?);
-        let max_tokens = take(&mut params, MAX_TOKENS, "a whole number")?;
-        unquote(tool, &mut params);
+        let max_tokens = take(&mut params, MAX_TOKENS, "a whole number")?.filter(|&tokens| tokens > 0);
+        tidy(tool, &mut params);
         if tool.name == "help" {
-            params.entry("profile").or_insert(options.mcp_profile.as_str().into());
+            params.entry("profile").or_insert(profile.as_str().into());
+        }
+        if profile == Profile::Agent {
+            params.entry(REPLY).or_insert("text".into());
         }
         Ok(Self { tool, params, session, max_tokens, cursor })
+    }
+
+    /// Whether its result is a string to show as it is.
+    pub fn is_plain_text(&self) -> bool {
+        self.tool.plain_text || self.params.get(REPLY).is_some_and(|format| format == "text")
     }
 
     /// The arguments again, for a process that holds only this session.
@@ -68,10 +75,15 @@ fn take_name(params: &mut JsonObject, key: &str) -> Result<Option<String>, Strin
     }
 }
 
-/// Some hosts send every argument as a string, such as "true", "5" or a JSON object in quotes.
-fn unquote(tool: &Tool, params: &mut JsonObject) {
+/// Some hosts send every parameter, empty where they mean none. Some send each as a string, such as "true" or "5".
+fn tidy(tool: &Tool, params: &mut JsonObject) {
     let schema = tool.input_schema();
     let Some(properties) = schema.get("properties") else { return };
+    let required = schema.get("required").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+    params.retain(|name, value| {
+        let is_empty = value == "" || (name == "max_chars" && *value == 0);
+        !is_empty || required.iter().any(|wanted| wanted == name)
+    });
     for (name, value) in params {
         let wants_other = properties[name]["type"].as_str().is_some_and(|wanted| wanted != "string");
         if wants_other && let Some(Ok(parsed)) = value.as_str().map(serde_json::from_str) {

@@ -2,7 +2,7 @@
 
 use rmcp::model::ToolAnnotations;
 use serde_json::{Value, json};
-use session::{Effects, Tool};
+use session::{Effects, Profile, Tool};
 
 use super::arguments::{CURSOR, MAX_TOKENS, SESSION};
 
@@ -21,7 +21,14 @@ const ALWAYS_SHORT: [&str; 7] = [
 const SELF_EXPLANATORY: [&str; 8] =
     ["exec_scripts", "include_hidden", "include_ascii", "limit", "exact", "context_chars", "types", "host"];
 
-pub fn describe(tool: &Tool) -> rmcp::model::Tool {
+/// The tools whose replies in text can be long.
+const LONG_AS_TEXT: [&str; 3] = ["read", "snapshot", "eval"];
+
+/// `about_session` describes that parameter, where a client must be told how to use it.
+pub fn describe(tool: &Tool, profile: Profile, about_session: Option<&str>) -> rmcp::model::Tool {
+    let is_trimmed = profile == Profile::Agent;
+    let can_be_long =
+        if is_trimmed { LONG_AS_TEXT.contains(&tool.name) } else { !ALWAYS_SHORT.contains(&tool.name) };
     let mut schema = tool.input_schema();
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
         for name in SELF_EXPLANATORY {
@@ -29,14 +36,31 @@ pub fn describe(tool: &Tool) -> rmcp::model::Tool {
                 parameter.shift_remove("description");
             }
         }
+        properties.retain(|name, _| !(is_trimmed && is_seldom_needed(tool, name)));
         // The server's instructions explain these once, and a cut reply explains its cursor.
         properties.insert(SESSION.into(), json!({"type": "string"}));
-        if !ALWAYS_SHORT.contains(&tool.name) {
+        if let Some(about) = about_session {
+            properties[SESSION]["description"] = about.into();
+        }
+        if can_be_long {
             properties.insert(MAX_TOKENS.into(), json!({"type": "integer"}));
             properties.insert(CURSOR.into(), json!({"type": "string"}));
         }
     }
     rmcp::model::Tool::new(tool.name, tool.summary, schema).with_annotations(annotations(tool.effects))
+}
+
+/// What the profile `agent` leaves to `help`.
+fn is_seldom_needed(tool: &Tool, parameter: &str) -> bool {
+    match parameter {
+        "exec_scripts" | "auto_scripts" | "include_ascii" | "include_hidden" | "headers" | "html" => true,
+        "images" | "max_chars" | "form" | "resubmit" | "timeout_ms" | "modifiers" => true,
+        "confirm" | "prompt" => tool.name != "click",
+        "selector" => tool.name != "wait_for",
+        "url" => tool.name == "snapshot",
+        "engine" => tool.name != "navigate",
+        _ => false,
+    }
 }
 
 /// Besides `readOnlyHint`, only the hints that differ from the defaults. Two apply only to tools that write.

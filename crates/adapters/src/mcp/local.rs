@@ -4,23 +4,17 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use rmcp::model::{CallToolResult, ContentBlock};
+use rmcp::model::CallToolResult;
 use session::{Config, Session};
 
-use super::budget::{Budget, Pager, Whole};
-use super::{Call, Caller, Reply, Sessions};
-use crate::{Outcome, lines};
+use super::{Budget, Call, Caller, Reply, Sessions, Workspace};
+use crate::Outcome;
 
 /// A cancellation that arrives just before its call starts is lost, so it is repeated.
 const CANCEL_AGAIN: Duration = Duration::from_millis(20);
 
 /// tokio's lock is fair, so pipelined calls run in the order they were sent.
 type Shared = Arc<tokio::sync::Mutex<Workspace>>;
-
-struct Workspace {
-    session: Session,
-    pager: Pager,
-}
 
 pub struct Local {
     default: Shared,
@@ -32,7 +26,7 @@ pub struct Local {
 
 impl Local {
     pub fn new(mut config: Config, max_sessions: usize, max_tokens: usize) -> Outcome<Self> {
-        let default = Workspace::open(config.clone())?;
+        let default = open(config.clone())?;
         // Sessions that shared one state file would overwrite each other's logins.
         config.state = None;
         Ok(Self { default, named: Mutex::default(), config_for_named: config, max_sessions, max_tokens })
@@ -48,7 +42,7 @@ impl Local {
             let max = self.max_sessions;
             return Err(format!("{max} sessions are open; use one of their names, or raise --max-sessions"));
         }
-        let workspace = Workspace::open(self.config_for_named.clone()).map_err(|error| error.to_string())?;
+        let workspace = open(self.config_for_named.clone()).map_err(|error| error.to_string())?;
         named.insert(name.to_owned(), workspace.clone());
         Ok(workspace)
     }
@@ -86,31 +80,6 @@ impl Local {
     }
 }
 
-impl Workspace {
-    fn open(config: Config) -> Result<Shared, session::Error> {
-        Ok(Arc::new(Self { session: Session::new(config)?, pager: Pager::default() }.into()))
-    }
-
-    fn run(&mut self, call: Call, budget: Budget) -> Result<CallToolResult, String> {
-        let blocks = |texts: Vec<String>| texts.into_iter().map(ContentBlock::text).collect();
-        if let Some(cursor) = call.cursor {
-            return Ok(CallToolResult::success(blocks(self.pager.resume(&cursor, budget)?)));
-        }
-        Ok(match self.session.call(call.tool.name, call.params.into()) {
-            Ok(reply) => {
-                lines::log_events(&reply.events);
-                let whole = Whole { value: reply.value, plain_text: call.tool.plain_text };
-                CallToolResult::success(blocks(self.pager.begin(whole, reply.advice, budget)))
-            }
-            // A script can throw a message of any length.
-            Err(error) => {
-                let value = format!("Error: {error} [{}]", error.kind().as_str()).into();
-                CallToolResult::error(blocks(self.pager.begin(
-                    Whole { value, plain_text: true },
-                    None,
-                    budget,
-                )))
-            }
-        })
-    }
+fn open(config: Config) -> Result<Shared, session::Error> {
+    Ok(Arc::new(Workspace::new(Session::new(config)?).into()))
 }

@@ -3,7 +3,7 @@
 //! Every session has an unguessable handle. A client that opened with `initialize` never sees it: its
 //! connection maps names to handles. Any other client is given the handle, and passes it back.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -21,6 +21,8 @@ type Shared = Arc<tokio::sync::Mutex<Worker>>;
 
 pub struct Pool {
     workers: Mutex<HashMap<String, Shared>>,
+    /// The handles that were given out and have not come back, oldest first. Their sessions give way to new ones.
+    unclaimed: Mutex<VecDeque<String>>,
     closed: CancellationToken,
     config: Config,
     max_tokens: usize,
@@ -32,6 +34,7 @@ impl Pool {
     pub fn new(config: Config, max_tokens: usize, max_sessions: usize, idle: Duration) -> Self {
         Self {
             workers: Mutex::default(),
+            unclaimed: Mutex::default(),
             closed: CancellationToken::new(),
             config,
             max_tokens,
@@ -67,12 +70,19 @@ impl Pool {
         self.workers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn unclaimed(&self) -> MutexGuard<'_, VecDeque<String>> {
+        self.unclaimed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn open(&self) -> Result<String, String> {
         if self.closed.is_cancelled() {
             return Err("the server is shutting down".into());
         }
         let mut workers = self.workers();
-        if workers.len() >= self.max_sessions {
+        self.unclaimed().retain(|handle| workers.contains_key(handle));
+        if workers.len() >= self.max_sessions
+            && self.unclaimed().pop_front().and_then(|oldest| workers.remove(&oldest)).is_none()
+        {
             return Err(format!(
                 "{} sessions are open, the most allowed (--max-sessions); try later",
                 workers.len()
@@ -96,7 +106,10 @@ impl Pool {
         let worker = self.workers().get(handle).cloned().ok_or_else(|| match self.closed.is_cancelled() {
             true => "the server is shutting down".to_owned(),
             false => {
-                format!("the session is unknown, or was idle for {} ms (--idle-ms)", self.idle.as_millis())
+                format!(
+                    "the session is unknown, gave way to a newer one, or was idle for {} ms (--idle-ms)",
+                    self.idle.as_millis()
+                )
             }
         })?;
         let outcome = worker.lock().await.call(call, &caller.cancelled).await;
@@ -143,6 +156,7 @@ impl Connection {
         caller: &Caller,
     ) -> Result<CallToolResult, String> {
         let way_out = "Call without `session` to start a new one, and pass the handle that it gives";
+        self.pool.unclaimed().retain(|unclaimed| unclaimed != handle);
         self.pool.call(handle, call, caller).await.map_err(|cause| format!("{cause}. {way_out}"))
     }
 
@@ -157,6 +171,7 @@ impl Connection {
                 "This call began a new session. To keep its page and cookies, pass session \"{handle}\"."
             );
             result.content.push(ContentBlock::text(note));
+            self.pool.unclaimed().push_back(handle);
         }
         Ok(result)
     }
@@ -171,6 +186,10 @@ impl Sessions for Connection {
                 None => self.call_in_new_session(call, &caller).await,
             }
         })
+    }
+
+    fn gives_handles(&self) -> bool {
+        true
     }
 }
 

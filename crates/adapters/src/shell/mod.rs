@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use session::Config;
 
+use self::daemon::AS_AGENT;
 pub use self::daemon::{DAEMON_COMMAND, run_daemon};
 use self::sockets::{Directory, Entry};
 use crate::lines::{self, Messages};
@@ -47,7 +48,8 @@ pub enum SessionCommand {
 }
 
 const EXEC_EXAMPLES: &str = r#"Examples:
-  unbrowser exec work navigate https://example.com --auto-scripts
+  unbrowser exec --text work navigate https://example.com
+  unbrowser exec --text work click e:12
   unbrowser exec work query 'main a'
   unbrowser exec --raw work read --outline
   unbrowser exec work fill '{"fields": {"Email": "ann@example.com"}, "submit": true}'"#;
@@ -55,6 +57,9 @@ const EXEC_EXAMPLES: &str = r#"Examples:
 #[derive(Args)]
 #[command(after_help = EXEC_EXAMPLES)]
 pub struct Exec {
+    /// Reply in short plain text, and run scripts on demand, as the profile `agent` does
+    #[arg(long, conflicts_with_all = ["pretty", "raw"])]
+    text: bool,
     /// Indent the JSON
     #[arg(long)]
     pretty: bool,
@@ -101,13 +106,16 @@ impl SessionCommand {
 impl Exec {
     pub fn run(self) -> Outcome {
         let (name, words) = self.call.split_first().ok_or("name a tool")?;
-        let params = match name.as_str() {
-            "close" => json!({}),
-            name => shorthand::params(session::tool(name)?, words)?,
+        let (method, params) = match name.as_str() {
+            "close" => (name.clone(), json!({})),
+            tool if self.text => {
+                (format!("{AS_AGENT}{tool}"), shorthand::params(session::tool(tool)?, words, true)?)
+            }
+            tool => (name.clone(), shorthand::params(session::tool(tool)?, words, false)?),
         };
         let (_, stream) = self.directory.connect(&self.session)?;
-        match call(&stream, name, params)? {
-            Value::String(text) if self.raw => terminal::print_text(&text),
+        match call(&stream, &method, params)? {
+            Value::String(text) if self.raw || self.text => terminal::print_text(&text),
             result => terminal::print_json(&result, self.pretty),
         }
     }

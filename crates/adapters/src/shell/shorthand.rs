@@ -7,9 +7,13 @@ use crate::Outcome;
 
 /// One JSON object is the parameters. Otherwise `--name [value]` sets any parameter, and the other
 /// words fill those that the tool's shorthand lists. After `--`, every word is a plain one.
-pub fn params(tool: &Tool, words: &[String]) -> Outcome<Value> {
-    let schema = tool.input_schema();
-    let properties = schema.get("properties").unwrap_or(&Value::Null);
+/// A reply that `is_cut` to a budget has two more flags.
+pub fn params(tool: &Tool, words: &[String], is_cut: bool) -> Outcome<Value> {
+    let mut properties = tool.input_schema().remove("properties").unwrap_or_default();
+    if is_cut {
+        properties["cursor"]["type"] = "string".into();
+        properties["max_tokens"]["type"] = "integer".into();
+    }
     let takes_free_text = tool.shorthand.last().is_some_and(|name| name.ends_with("..."));
     let mut params = Map::new();
     let mut words = words;
@@ -83,7 +87,7 @@ mod tests {
     use super::*;
 
     fn parse(tool: &str, words: &[&str]) -> Outcome<Value> {
-        params(session::tool(tool)?, &words.iter().map(|&word| word.to_owned()).collect::<Vec<_>>())
+        params(session::tool(tool)?, &words.iter().map(|&word| word.to_owned()).collect::<Vec<_>>(), false)
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! `snapshot`: the accessibility tree, a line per node, with the refs that actions take.
 
 mod build;
+mod highlights;
 mod name;
 mod role;
 mod state;
@@ -10,6 +11,7 @@ use std::fmt::Write;
 
 use dom::{Dom, NodeId};
 
+pub use self::highlights::{Controls, Highlights, KnownControls};
 pub use self::name::Names;
 pub use self::role::{Scope, role};
 use self::tree::{COLLAPSED, Item};

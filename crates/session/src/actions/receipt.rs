@@ -2,12 +2,14 @@
 
 use browsing::{PageId, Problem, Report, RequestRecord, TabId};
 use net::Destination;
+use reader::snapshot::{Controls, KnownControls};
 use tab::{InvalidField, Mode, Page};
 use url::Url;
 
 use super::sight::{Sight, Zone};
 use crate::changes::{Changes, Invalid};
 use crate::context::Context;
+use crate::plain::NEW_CONTROL_BYTES;
 use crate::records::Activity;
 use crate::strings::shorten;
 
@@ -22,6 +24,7 @@ pub(super) struct Watch {
     url: Url,
     /// `None` where the page is only being left.
     before: Option<Sight>,
+    controls: Option<KnownControls>,
     /// What had already gone wrong, which is not told again.
     known: Report,
     /// Text that was there at some moment, such as "Saved".
@@ -44,6 +47,7 @@ impl Watch {
             tab: page.tab().id,
             page: page.id(),
             url: page.url(),
+            controls: (cx.call.wants_text && !is_leaving).then(|| page.read(Controls::of).known()),
             before,
             known: page.report(),
             passing: Vec::new(),
@@ -104,6 +108,9 @@ impl Watch {
                 changes.vanished =
                     abridge(before.lines_beyond(&now).into_iter().map(|(line, _)| line.into()));
                 changes.controls = abridge(now.controls_changed_since(before, page));
+                changes.new_controls = self.controls.as_ref().map(|known| {
+                    page.read(|page| Controls::of(page).beyond(known).highlights(page, "", NEW_CONTROL_BYTES))
+                });
             }
         }
         let describe = |field: InvalidField| Invalid {
@@ -127,6 +134,7 @@ impl Watch {
 
 fn sum_up(changes: &mut Changes, activity: &Activity, page: &Page) {
     let has_opened = activity.opened.contains(&page.tab().id);
+    let has_new_controls = changes.new_controls.as_ref().is_some_and(|shown| !shown.lines.is_empty());
     let parts = [
         (has_opened, "opened a tab, which is now current"),
         (!activity.closed.is_empty(), "a window closed itself"),
@@ -136,7 +144,7 @@ fn sum_up(changes: &mut Changes, activity: &Activity, page: &Page) {
         (changes.file.is_some(), "a file is ready for download"),
         (!changes.appeared.is_empty(), "text appeared"),
         (!changes.vanished.is_empty(), "text went"),
-        (!changes.controls.is_empty(), "controls changed"),
+        (!changes.controls.is_empty() || has_new_controls, "controls changed"),
         (!changes.new_page && !changes.requests.is_empty(), "requests were made"),
         (!changes.dialogs.is_empty(), "a dialog was answered"),
         (!changes.validation.is_empty(), "the form is invalid"),

@@ -34,6 +34,11 @@ pub(crate) struct Hit {
 }
 
 impl Hit {
+    pub fn lines(&self) -> String {
+        let quoted = |text| crate::plain::quoted(text, 300);
+        format!("{} {}\n  {}", quoted(&self.title), self.url, quoted(&self.snippet))
+    }
+
     fn new(title: &str, url: &str, snippet: &str) -> Option<Self> {
         let url = absolute_url(url).ok()?;
         let display_url = format!("{}{}", url.host_str()?, url.path().trim_end_matches('/'));

@@ -278,7 +278,7 @@ impl Act for Fill {
                 FILL.example
             )));
         }
-        act(cx, Needs::Scripts, |actor| {
+        let mut acted = act(cx, Needs::Scripts, |actor| {
             let form = self.form.map(|form| actor.aim(&form)).transpose()?.map(|form| form.element);
             let submit = match fill(actor, &self.fields, form)? {
                 _ if !self.submit => None,
@@ -286,7 +286,9 @@ impl Act for Fill {
                 None => Some("pressed nothing, since the form went away when its last field was set".into()),
             };
             Ok(Filled { filled: self.fields.len(), submit })
-        })
+        })?;
+        acted.changes.sending = acted.detail.as_ref().and_then(|filled| filled.submit.clone());
+        Ok(acted)
     }
 }
 

@@ -88,7 +88,13 @@ impl Read {
 
 impl Call for Read {
     fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        let names_part = cx.call.wants_text && self.url.is_some();
         let (scope, request) = (self.scope(cx)?, self.request(true));
+        if names_part && let Some(part) = named_by_url(cx, scope, &request) {
+            warn_if_incomplete(cx);
+            cx.advise("This is the part that the URL's fragment names; read without `url` gives the whole.");
+            return Ok(part);
+        }
         let is_whole = scope.root.is_none() && request.query.is_none() && request.max_chars.is_none();
         let text = content::read(cx, scope, request)?.annotated();
         warn_if_incomplete(cx);
@@ -101,6 +107,15 @@ impl Call for Read {
         }
         Ok(text)
     }
+}
+
+/// The section at the URL's fragment, unless the request chooses a part of its own.
+fn named_by_url(cx: &Context, scope: Scope, request: &Request) -> Option<String> {
+    let Request { section: None, query: None, pages: None, outline: false, full: false, .. } = request else {
+        return None;
+    };
+    let section = Some(content::anchor(cx).filter(|_| scope.root.is_none())?);
+    Some(content::read(cx, scope, Request { section, ..request.clone() }).ok()?.annotated())
 }
 
 pub(super) const DOCUMENT: Tool = Tool {

@@ -1,84 +1,18 @@
-//! `help`, and the profiles that choose which tools an MCP client is shown.
+//! `help`.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Call, Effects, Handler, TOOLS, Tool, did_you_mean};
+use super::{Call, Effects, Handler, Profile, TOOLS, Tool, did_you_mean};
 use crate::context::Context;
 use crate::error::{Error, Result};
 
 const NOTE: &str = "Start with open (or navigate). Read with read; see controls with snapshot; act on their refs with \
     click and fill. A ref dies with its page. Every action returns `changes`. When `escalation` is set, the page is \
     incomplete or blocked: follow `micro_hint`. help(topic) takes a tool or a group, and gives parameters and examples.";
-
-/// A selection of tools to list. Unlisted tools stay callable.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Profile {
-    /// Every tool.
-    #[default]
-    Full,
-    /// The dozen that most agents need.
-    Core,
-    /// `navigate`, `query`, `extract` and `help`.
-    Minimal,
-    /// `search`, `open` and `help`.
-    Smart,
-}
-
-impl Profile {
-    const ALL: [Self; 4] = [Self::Full, Self::Core, Self::Minimal, Self::Smart];
-
-    /// Its name, as `--mcp-profile` takes it.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Full => "full",
-            Self::Core => "core",
-            Self::Minimal => "minimal",
-            Self::Smart => "smart",
-        }
-    }
-
-    /// The tools it lists, in the table's order.
-    pub fn tools(self) -> Vec<&'static Tool> {
-        let names: &[&str] = match self {
-            Self::Full => return TOOLS.iter().collect(),
-            Self::Core => &[
-                "navigate",
-                "search",
-                "read",
-                "snapshot",
-                "query",
-                "click",
-                "fill",
-                "press",
-                "wait_for",
-                "back",
-                "find_text",
-                "help",
-            ],
-            Self::Minimal => &["navigate", "query", "extract", "help"],
-            Self::Smart => &["search", "open", "help"],
-        };
-        TOOLS.iter().filter(|tool| names.contains(&tool.name)).collect()
-    }
-}
-
-impl FromStr for Profile {
-    type Err = Error;
-
-    fn from_str(name: &str) -> std::result::Result<Self, Error> {
-        Self::ALL.into_iter().find(|profile| profile.as_str().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            Error::invalid_params(format!(
-                "unknown profile {name:?}; there are full, core, minimal and smart"
-            ))
-        })
-    }
-}
 
 pub(super) const HELP: Tool = Tool {
     name: "help",
@@ -169,6 +103,14 @@ impl Call for Help {
         }
         Ok(manual)
     }
+
+    fn tell(self, _: &mut Context) -> Result<String> {
+        let lines: Vec<_> = match self.topic.filter(|topic| !topic.trim().is_empty()) {
+            Some(topic) => about(&topic.trim().to_lowercase())?.into_iter().map(explain).collect(),
+            None => TOOLS.iter().map(|tool| format!("{}: {}", tool.name, tool.summary)).collect(),
+        };
+        Ok(lines.join("\n"))
+    }
 }
 
 /// The tool of that name, then the group of that name.
@@ -181,4 +123,15 @@ fn about(topic: &str) -> Result<Vec<&'static Tool>> {
         return Err(Error::invalid_params(format!("no tool or group is called {topic:?}; {way_out}")));
     }
     Ok(found)
+}
+
+fn explain(tool: &Tool) -> String {
+    let schema = tool.input_schema();
+    let parameters = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+    let parameters = parameters.map(|(name, about)| {
+        let kind = about.get("enum").map_or_else(|| crate::plain::lines(&about["type"]), Value::to_string);
+        format!("\n  {name} ({kind}) {}", about["description"].as_str().unwrap_or_default())
+    });
+    let parameters: String = parameters.collect();
+    format!("{}: {} {}{parameters}\n  For example {}", tool.name, tool.summary, tool.details, tool.example)
 }

@@ -38,12 +38,22 @@ struct Logs {
 
 impl Call for Logs {
     fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        Ok(self.lines(cx))
+    }
+
+    fn tell(self, cx: &mut Context) -> Result<String> {
+        Ok(crate::plain::list(self.lines(cx).into_iter().map(|line| line.text.replace('\n', "\n  "))))
+    }
+}
+
+impl Logs {
+    fn lines(self, cx: &mut Context) -> Vec<Line> {
         let filter = self.filter.unwrap_or_default().to_lowercase();
         let is_wanted = |line: &&Line| {
             (self.all || line.page == cx.page().id())
                 && self.kind.is_none_or(|kind| kind == line.kind)
                 // Masked first, so that a filter cannot guess at a password.
-                && cx.records.passwords.borrow().mask_text(line.text.clone()).to_lowercase().contains(&filter)
+                && cx.mask(line.text.clone()).to_lowercase().contains(&filter)
         };
         let mut lines: Vec<_> = cx.records.log.borrow().0.iter().filter(is_wanted).cloned().collect();
         match lines.drain(..lines.len().saturating_sub(self.limit)).count() {
@@ -52,6 +62,6 @@ impl Call for Logs {
                 cx.advise(format!("{earlier} earlier lines are left out; raise `limit`, or give a filter."))
             }
         }
-        Ok(lines)
+        lines
     }
 }

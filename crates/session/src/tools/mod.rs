@@ -15,6 +15,7 @@ mod moving;
 mod notes;
 mod opening;
 pub(crate) mod params;
+mod profile;
 mod reading;
 mod saving;
 mod scripting;
@@ -29,10 +30,11 @@ use serde_json::{Map, Value};
 use crate::actions::Acted;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::plain;
 use crate::reply::to_json;
 use crate::strings::{prefix, shorten};
 
-pub use help::Profile;
+pub use profile::Profile;
 
 static TOOLS: &[Tool] = &[
     moving::NAVIGATE,
@@ -178,6 +180,11 @@ impl Tool {
 /// The parameters of a tool, and what it does with them.
 trait Call: DeserializeOwned + schemars::JsonSchema {
     fn run(self, cx: &mut Context) -> Result<impl Serialize + use<Self>>;
+
+    /// The same call, answered in plain text.
+    fn tell(self, cx: &mut Context) -> Result<String> {
+        Ok(plain::lines(&to_json(self.run(cx)?)?))
+    }
 }
 
 /// The same for a tool that answers with a receipt.
@@ -206,7 +213,8 @@ impl Handler {
             schema: answers::schema::<A>,
             run: |tool, cx, given| {
                 answers::prepare(tool, cx, &given)?;
-                to_json(params::parse::<A>(tool, cx, given)?.act(cx)?)
+                let acted = params::parse::<A>(tool, cx, given)?.act(cx)?;
+                if cx.call.wants_text { Ok(plain::receipt(cx, &acted).into()) } else { to_json(acted) }
             },
         }
     }
@@ -214,7 +222,10 @@ impl Handler {
     const fn of<C: Call>() -> Self {
         Self {
             schema: params::schema::<C>,
-            run: |tool, cx, given| to_json(params::parse::<C>(tool, cx, given)?.run(cx)?),
+            run: |tool, cx, given| {
+                let call = params::parse::<C>(tool, cx, given)?;
+                if cx.call.wants_text { call.tell(cx).map(Value::String) } else { to_json(call.run(cx)?) }
+            },
         }
     }
 }

@@ -13,7 +13,8 @@ use super::{Act, Call, DONE, Effects, Handler, Tool};
 use crate::actions::{Acted, Needs, act};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::nav::describe;
+use crate::nav::{Nav, describe};
+use crate::plain;
 use crate::urls::absolute_url;
 
 pub(super) const NAVIGATE: Tool = Tool {
@@ -42,12 +43,13 @@ struct Navigate {
     #[serde(default)]
     include_ascii: bool,
     /// Run scripts from their first need.
-    #[serde(default)]
-    auto_scripts: bool,
+    auto_scripts: Option<bool>,
     /// Extra headers for this request.
     headers: Option<BTreeMap<String, String>>,
     /// The source, to show as if `url` had served it.
     html: Option<String>,
+    /// Show the passages that answer this, in a text reply.
+    query: Option<String>,
     /// Set by the command line, for a source that need not be text.
     #[schemars(skip)]
     file: Option<LocalFile>,
@@ -71,15 +73,33 @@ impl LocalFile {
     }
 }
 
-impl Call for Navigate {
-    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+impl Navigate {
+    fn load(self, cx: &mut Context) -> Result<Nav> {
+        let on_demand = self.auto_scripts.unwrap_or(cx.call.wants_text);
         let answer = self.file.map(|file| file.response(&self.url)).transpose()?;
         let url = answer.as_ref().map_or_else(|| absolute_url(&self.url), |answer| Ok(answer.url.clone()))?;
-        let mut visit = cx.visit(url, ScriptMode::new(self.exec_scripts, self.auto_scripts));
+        let mut visit = cx.visit(url, ScriptMode::new(self.exec_scripts, on_demand));
         visit.answer = answer;
         visit.headers = header_map(self.headers.unwrap_or_default())?;
         cx.go(self.html.into_iter().fold(visit, browsing::Visit::showing))?;
         describe(cx, self.include_ascii)
+    }
+}
+
+impl Call for Navigate {
+    fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        if self.query.is_some() {
+            cx.advise(
+                "`query` chooses the content of a reply in text, and this one has none; read takes it too.",
+            );
+        }
+        self.load(cx)
+    }
+
+    fn tell(mut self, cx: &mut Context) -> Result<String> {
+        let query = self.query.take();
+        let nav = self.load(cx)?;
+        Ok(plain::view(cx, &nav, query.as_deref(), &[]))
     }
 }
 

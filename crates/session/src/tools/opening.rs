@@ -165,6 +165,16 @@ struct Search {
 
 impl Call for Search {
     fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
+        self.hits(cx)
+    }
+
+    fn tell(self, cx: &mut Context) -> Result<String> {
+        Ok(crate::plain::list(self.hits(cx)?.iter().map(search::Hit::lines)))
+    }
+}
+
+impl Search {
+    fn hits(self, cx: &Context) -> Result<Vec<search::Hit>> {
         if self.query.trim().is_empty() {
             return Err(Error::invalid_params("search: `query` is empty"));
         }

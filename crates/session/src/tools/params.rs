@@ -12,6 +12,11 @@ use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::strings::shorten;
 
+const MAX_UNKNOWN: usize = 5;
+/// Parameters that a tool takes and its schema does not show.
+const UNLISTED: [(&str, &str); 4] =
+    [("navigate", "file"), ("eval", "script"), ("eval", "expression"), ("help", "profile")];
+
 pub(super) fn parse<P: DeserializeOwned>(tool: &Tool, cx: &mut Context, given: Value) -> Result<P> {
     let given = members(tool, cx, given)?;
     serde_path_to_error::deserialize(Value::Object(given)).map_err(|error| {
@@ -22,6 +27,15 @@ pub(super) fn parse<P: DeserializeOwned>(tool: &Tool, cx: &mut Context, given: V
         let cause = error.inner().to_string();
         Error::invalid_params(format!("{}:{place} {cause:.300}; for example {}", tool.name, tool.example))
     })
+}
+
+/// Takes out `reply`, which every tool has. Returns whether it asks for text.
+pub(crate) fn take_reply_format(given: &mut Value) -> Result<bool> {
+    match given.as_object_mut().and_then(|members| members.shift_remove("reply")).unwrap_or_default() {
+        format if format == "text" => Ok(true),
+        format if format == "json" || format.is_null() => Ok(false),
+        _ => Err(Error::invalid_params(r#"`reply` must be "json" or "text""#)),
+    }
 }
 
 /// The members that carry a value: clients send null for "not given".
@@ -35,22 +49,25 @@ fn members(tool: &Tool, cx: &mut Context, given: Value) -> Result<Map<String, Va
         }
     };
     members.retain(|_, value| !value.is_null());
-    point_out_misspellings(tool, cx, &members);
+    point_out_unknown(tool, cx, &members);
     Ok(members)
 }
 
 /// 0.0.21 ignores unknown parameters, so refusing them would break its callers.
-fn point_out_misspellings(tool: &Tool, cx: &mut Context, given: &Map<String, Value>) {
+fn point_out_unknown(tool: &Tool, cx: &mut Context, given: &Map<String, Value>) {
     let positional = |name: &str| tool.shorthand.iter().any(|known| known.trim_end_matches('.') == name);
     if given.keys().all(|name| positional(name)) {
         return;
     }
+    let is_alias = |name: &str| UNLISTED.contains(&(tool.name, name));
     let schema = tool.input_schema();
     let Some(known) = schema.get("properties").and_then(Value::as_object) else { return };
-    for name in given.keys().filter(|name| !known.contains_key(*name)) {
-        if let Some(suggestion) = did_you_mean(name, known.keys().map(String::as_str)) {
-            cx.advise(format!("The parameter {name:?} was ignored; {suggestion}"));
-        }
+    for name in given.keys().filter(|name| !known.contains_key(*name) && !is_alias(name)).take(MAX_UNKNOWN) {
+        let way_out = did_you_mean(name, known.keys().map(String::as_str));
+        let way_out = way_out.unwrap_or_else(|| format!("`help` lists those of {}", tool.name));
+        let message = format!("The parameter {:?} was ignored; {way_out}", shorten(name, 80));
+        cx.log("warning", serde_json::json!({ "message": message }));
+        cx.advise(message);
     }
 }
 

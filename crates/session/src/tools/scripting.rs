@@ -39,6 +39,10 @@ impl Call for Eval {
         cx.sent_form = None;
         noting_new_page(cx, |tabs| tabs.eval(&self.code))
     }
+
+    fn tell(self, cx: &mut Context) -> Result<String> {
+        Ok(super::to_json(self.run(cx)?)?.to_string())
+    }
 }
 
 /// For scripts that run outside an action, and so have no receipt.

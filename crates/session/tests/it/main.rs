@@ -8,6 +8,7 @@ mod frames;
 mod history;
 mod limits;
 mod navigation;
+mod plain;
 mod reading;
 mod search;
 mod table;

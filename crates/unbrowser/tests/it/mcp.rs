@@ -25,7 +25,9 @@ fn listed(mcp: &mut Peer, params: Value) -> Vec<Value> {
 
 #[test]
 fn tool_lists_stay_small() {
-    for (profile, most) in [("full", 20_000), ("core", 6_500), ("minimal", 2_500), ("smart", 2_500)] {
+    for (profile, most) in
+        [("agent", 6_000), ("full", 26_000), ("core", 7_500), ("minimal", 2_500), ("smart", 2_500)]
+    {
         let bytes = json!(listed(&mut connect(&["--mcp-profile", profile]), json!({}))).to_string().len();
         assert!(bytes <= most, "{profile} is {bytes} bytes");
     }
@@ -127,4 +129,14 @@ fn markdown_is_plain_text_and_advice_is_a_second_block() {
     assert!(call(&mut mcp, "read", json!({}))[0].starts_with("# "));
     let missed = call(&mut mcp, "query", json!({"selector": ".none"}));
     assert_eq!((missed[0].as_str(), missed.len()), ("[]", 2));
+}
+
+#[test]
+fn empty_arguments_are_left_out_and_unknown_ones_reported() {
+    let (site, mut mcp) = (site(), connect(&["--mcp-profile", "agent"]));
+    let view =
+        call(&mut mcp, "navigate", json!({"url": site.url("/login?ann"), "query": "", "max_tokens": 0}));
+    assert!(view[0].starts_with("200 ") && view[0].contains("# user=ann") && view.len() == 1, "{view:?}");
+    let read = call(&mut mcp, "read", json!({"url": "", "ref": "", "colour": "red"}));
+    assert!(read[0].contains("user=ann") && read[1].contains(r#""colour" was ignored"#), "{read:?}");
 }

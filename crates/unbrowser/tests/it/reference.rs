@@ -25,7 +25,7 @@ fn reference() -> String {
         page += &format!("| {group} | {} |\n", links(in_group(group)));
     }
     page += "\n| MCP profile | Lists |\n|---|---|\n| `full` | every tool |\n";
-    for profile in [Profile::Core, Profile::Minimal, Profile::Smart] {
+    for profile in [Profile::Agent, Profile::Core, Profile::Minimal, Profile::Smart] {
         page += &format!("| `{}` | {} |\n", profile.as_str(), links(profile.tools().into_iter()));
     }
     page.extend(groups.into_iter().flat_map(in_group).map(entry));

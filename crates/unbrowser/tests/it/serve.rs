@@ -140,6 +140,17 @@ fn a_handle_is_the_only_way_back_to_a_session() {
 }
 
 #[test]
+fn one_shot_calls_give_way_to_each_other_and_not_to_a_session_in_use() {
+    let service = Service::start(&["serve", "--max-sessions", "2"]);
+    let first = service.call("cookies_get", json!({}));
+    let in_use = json!({"session": quoted(first.last().unwrap())});
+    for _ in 0..4 {
+        assert_eq!(service.call("cookies_get", in_use.clone()), ["[]"]);
+        assert_eq!(service.call("cookies_get", json!({}))[0], "[]");
+    }
+}
+
+#[test]
 fn an_idle_session_expires() {
     let service = Service::start(&["serve", "--idle-ms", "100"]);
     let first = service.call("cookies_get", json!({}));

@@ -39,6 +39,8 @@ fn a_session_keeps_its_page_and_settings_behind_a_private_socket() {
     succeeds(&mut sessions.run(&["exec", "s", "navigate", &site.url("/login?ann")]));
     assert_eq!(site.last("/").header("user-agent"), Some("mine"));
     assert_eq!(succeeds(&mut sessions.run(&["exec", "--raw", "s", "text", "h1"])).0, "user=ann\n");
+    assert!(succeeds(&mut sessions.run(&["exec", "--text", "s", "reload"])).0.contains("\n# user=ann\n"));
+    fails_with(&mut sessions.run(&["exec", "--text", "s", "read", "--cursor", "c1-1"]), "expired");
     fails_with(&mut sessions.run(&["session", "start", "--id", "s"]), "in use");
     fails_with(&mut sessions.run(&["exec", "--timeout-ms", "5", "s", "text"]), "to `session start`");
 

@@ -134,10 +134,14 @@ pub fn navigate(page: &Page, frame: &Rc<Frame>, visit: Visit) {
             None => Ok(()),
         }
     };
-    let request = match answer.map(Ok).map_or_else(|| request.map_err(Err), Err) {
-        Ok(request) => Some((window.fetch(request, arrive), origin)),
-        Err(known) => {
-            window.queue_task(move |window| arrive(window, known));
+    let request = match (answer, request) {
+        (None, Ok(request)) => Some((window.fetch(request, arrive), origin)),
+        (Some(answer), _) => {
+            window.queue_task(move |window| arrive(window, Ok(answer)));
+            None
+        }
+        (None, Err(error)) => {
+            window.queue_task(move |window| arrive(window, Err(error)));
             None
         }
     };

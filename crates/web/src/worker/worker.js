@@ -8,6 +8,7 @@ const { close, spawn } = import.meta;
 
 export class Worker extends builtin("EventTarget") {
   #endpoint;
+  #errors;
   #realm;
 
   constructor(url, options = undefined) {
@@ -22,6 +23,7 @@ export class Worker extends builtin("EventTarget") {
       fire(this, "error", init, init && "ErrorEvent");
     });
     this.#endpoint = own;
+    this.#errors = ownErrors;
     this.#realm = spawn({ url: `${url}`, name, isModule }, { endpoint, errors });
     listen(own, this);
   }
@@ -33,6 +35,7 @@ export class Worker extends builtin("EventTarget") {
 
   terminate() {
     disentangle(this.#endpoint);
+    disentangle(this.#errors);
     close(this.#realm);
   }
 }

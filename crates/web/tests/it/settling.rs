@@ -39,12 +39,12 @@ fn skipping_time_does_not_multiply_polls() {
 #[test]
 fn the_report_names_causes() {
     let page = "<script src=/gone.js></script><script>new UnheardOfObserver()</script>
-        <script>Promise.reject(new RangeError('late')); WebAssembly.compile()</script>";
+        <script>Promise.reject(new RangeError('late')); document.createElement('canvas').getContext('webgl')</script>";
     with_page(page, |tab, _| {
         let report = tab.report();
         assert_eq!((report.inline_count, report.external_count, report.executed), (2, 1, 2));
         assert_eq!(report.missing_apis, ["UnheardOfObserver"]);
-        assert_eq!(report.needs_pixels.as_deref(), Some("WebAssembly"));
+        assert_eq!(report.needs_pixels.as_deref(), Some("WebGL"));
         assert!(report.fetch_errors[0].ends_with("/gone.js: HTTP 404"));
         assert!(report.errors[2].starts_with("Unhandled rejection: RangeError: late"), "{:?}", report.errors);
     });
