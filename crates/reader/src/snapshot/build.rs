@@ -1,12 +1,12 @@
 //! Walks the flat tree, and the documents of its frames, into the accessibility tree.
 
-use dom::{Edge, NodeId};
+use dom::{Edge, Flags, NodeId};
 use style::Concealment;
 
 use super::name::{Name, Names, Source};
 use super::role::{self, CLICKABLE, Scope};
 use super::state::states;
-use super::tree::{COLLAPSED, Tree};
+use super::tree::{COLLAPSED, DRAGGABLE, Tree};
 use crate::shared::element::is_inline_box;
 use crate::table::is_layout;
 use crate::text::{Line, starts_word};
@@ -14,6 +14,8 @@ use crate::{Page, Presence};
 
 /// Frames nested deeper than this are listed but not entered.
 const MAX_FRAME_DEPTH: usize = 8;
+/// An element with more nodes than this listens for what is inside it, and is nothing to click itself.
+const MAX_CLICKABLE_NODES: usize = 100;
 
 pub fn build(page: &Page, root: NodeId) -> Tree {
     let mut tree = Tree::default();
@@ -125,7 +127,7 @@ impl Builder<'_> {
         }
         let role = self
             .role(element, level.scope)
-            .or_else(|| self.is_clickable(element, level).then_some(CLICKABLE));
+            .or_else(|| (self.looks_clickable(element, level) || self.gesture(element, level).is_some()).then_some(CLICKABLE));
         level.scope = level.scope.inside(dom.tag(element), role);
         let Some(role) = role else { return true };
         self.open_element(element, role, level, None);
@@ -147,6 +149,7 @@ impl Builder<'_> {
         }
         let is_listed = |role: &&str| match dom.tag(element) {
             "input" | "select" | "textarea" if !level.is_unseen => true,
+            "textarea" => self.is_editor_input(element),
             _ => {
                 matches!(*role, "checkbox" | "radio" | "switch" | "slider")
                     || (!level.is_unseen && *role == "button")
@@ -158,6 +161,17 @@ impl Builder<'_> {
         }
         level.is_unseen = true;
         true
+    }
+
+    /// A code editor takes its keys in a text area that it clips away, alone in a box of no size.
+    fn is_editor_input(&self, area: NodeId) -> bool {
+        let Page { dom, styles, .. } = self.page;
+        let is_clipping = |wrapper| {
+            styles.concealment(dom, wrapper) == Concealment::OffScreen
+                && styles.computed_value(dom, wrapper, "overflow-y") != "visible"
+                && dom.child_elements(wrapper).nth(1).is_none()
+        };
+        styles.computed_value(dom, area, "position") == "absolute" && dom.parent_element(area).is_some_and(is_clipping)
     }
 
     /// A label's text is its control's name. If the control is a box with no box of its own, the label
@@ -188,8 +202,27 @@ impl Builder<'_> {
         role::role(dom, element, scope).filter(|&role| role != "table" || !is_layout(self.page, element))
     }
 
-    /// Listeners cannot be seen from here, but what tells a person to click can.
-    fn is_clickable(&self, element: NodeId, level: &Level) -> bool {
+    /// What the page's scripts let a person do with an element that is no control.
+    fn gesture(&self, element: NodeId, level: &Level) -> Option<&'static str> {
+        let dom = self.page.dom;
+        if level.in_control || level.is_muted || matches!(dom.tag(element), "body" | "html" | "label") {
+            return None;
+        }
+        let is_small = || {
+            let mut inner = dom.flat_traverse(element).enumerate();
+            inner.all(|(count, edge)| {
+                let (Edge::Open(node) | Edge::Close(node)) = edge;
+                count < 2 * MAX_CLICKABLE_NODES && !matches!(dom.tag(node), "main" | "nav" | "form" | "table" | "h1" | "ul")
+            })
+        };
+        match dom.attr(element, "draggable") {
+            Some("true") => Some(DRAGGABLE),
+            _ => (dom.has_flag(element, Flags::HAS_CLICK_LISTENER) && is_small()).then_some(CLICKABLE),
+        }
+    }
+
+    /// What tells a person to click, which is all there is to see where listeners are on an ancestor.
+    fn looks_clickable(&self, element: NodeId, level: &Level) -> bool {
         let Page { dom, styles, .. } = self.page;
         if level.in_control || level.is_muted || matches!(dom.tag(element), "body" | "html" | "label" | "pre")
         {
@@ -207,7 +240,13 @@ impl Builder<'_> {
         let is_hidden =
             mark.is_none() && role::is_control(role) && page.presence(element) == Presence::Concealed;
         states.extend(mark.or(is_hidden.then_some("hidden")).map(str::to_owned));
-        level.in_control |= role::is_control(role);
+        let gesture = self.gesture(element, level).filter(|&gesture| match gesture {
+            DRAGGABLE => true,
+            _ => matches!(role, "article" | "figure" | "heading" | "image" | "listitem" | "row" | "cell" | "columnheader"),
+        });
+        states.extend(gesture.map(str::to_owned));
+        // What only has a listener may hold other things that do.
+        level.in_control |= role::is_control(role) && (role != CLICKABLE || self.looks_clickable(element, level));
         self.open_item(level, role, element, name, states);
     }
 

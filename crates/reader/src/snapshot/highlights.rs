@@ -4,7 +4,7 @@ use dom::NodeId;
 use rustc_hash::FxHashSet;
 
 use super::tree::{COLLAPSED, Item};
-use super::{build, role, write_line};
+use super::{build, line, role};
 use crate::Page;
 use crate::shared::strings::excerpt;
 
@@ -87,16 +87,14 @@ impl Controls {
             if item.role == "link" && (item.name.is_empty() || !links.insert(&item.name)) {
                 continue;
             }
-            let mut line = String::new();
-            write_line(page.dom, item, &mut line);
-            if line.len() > MAX_LINE_BYTES {
-                line.clear();
+            let mut text = line(page.dom, item);
+            if text.len() > MAX_LINE_BYTES {
                 let (role, element, name) = (item.role, item.element, item.name.clone());
-                write_line(page.dom, &Item { role, element, name, ..Item::default() }, &mut line);
+                text = line(page.dom, &Item { role, element, name, ..Item::default() });
             }
-            let Some(left) = room.checked_sub(line.len()) else { break };
+            let Some(left) = room.checked_sub(text.len() + 1) else { break };
             room = left;
-            chosen.push((index, line.trim_end().to_owned(), item.name.clone()));
+            chosen.push((index, text, item.name.clone()));
         }
         chosen.sort();
         let (lines, names): (Vec<_>, _) = chosen.into_iter().map(|(_, line, name)| (line, name)).unzip();

@@ -2,12 +2,12 @@
 
 mod build;
 mod highlights;
+mod condense;
 mod name;
+mod nearby;
 mod role;
 mod state;
 mod tree;
-
-use std::fmt::Write;
 
 use dom::{Dom, NodeId};
 
@@ -54,11 +54,19 @@ pub struct SnapshotOptions {
 
 pub fn snapshot(page: &Page, options: SnapshotOptions) -> String {
     let root = options.root.unwrap_or(page.body());
-    let mut items = match page.dom.owner(root) {
-        document if document == page.document => build::build(page, root).items,
-        document => build::build(&page.frame(document), root).items,
-    };
+    let frame = Some(page.dom.owner(root)).filter(|&owner| owner != page.document).map(|owner| page.frame(owner));
+    let page = frame.as_ref().unwrap_or(page);
+    let mut items = build::build(page, root).items;
+    let is_modal = root == page.body() && !page.includes_hidden() && condense::keep_modal(page, &mut items);
+    if !page.includes_hidden() {
+        condense::fold_closed_tabs(page, &mut items, root);
+    }
     let omitted_chars = if options.interactive { keep_interactive(page, &mut items) } else { 0 };
+    if options.interactive {
+        condense::tell_twins_apart(page, &mut items);
+    } else {
+        condense::fold_grid_rows(page, &mut items);
+    }
     let mut out = String::new();
     let mut depths: Vec<usize> = Vec::with_capacity(items.len());
     for item in &items {
@@ -66,11 +74,14 @@ pub fn snapshot(page: &Page, options: SnapshotOptions) -> String {
         depths.push(depth);
         if !item.is_elided {
             out.extend(std::iter::repeat_n("  ", depth.min(MAX_INDENT)));
-            write_line(page.dom, item, &mut out);
+            out.extend([&line(page.dom, item), "\n"]);
         }
     }
     if out.is_empty() {
         out.push_str(if options.interactive { "(no controls)\n" } else { "(nothing visible)\n" });
+    }
+    if is_modal {
+        out.push_str("(the page behind this dialog is left out until it closes)\n");
     }
     if omitted_chars > 0 {
         out += &format!("({omitted_chars} characters of text left out; read has them)\n");
@@ -79,15 +90,11 @@ pub fn snapshot(page: &Page, options: SnapshotOptions) -> String {
     out
 }
 
-fn write_line(dom: &Dom, item: &Item, out: &mut String) {
-    let Some(element) = item.element else {
-        out.extend([&quoted(&item.name), "\n"]);
-        return;
-    };
-    out.push_str(item.role);
+fn line(dom: &Dom, item: &Item) -> String {
+    let Some(element) = item.element else { return quoted(&item.name) };
     let name = Some(&item.name).filter(|name| !name.is_empty()).map(|name| quoted(name));
-    out.extend(name.iter().chain(&item.cells).chain(&item.states).flat_map(|part| [" ", part]));
-    writeln!(out, " {}", dom.reference(element)).expect("writing to a string cannot fail");
+    let parts: String = name.iter().chain(&item.cells).chain(&item.states).flat_map(|part| [" ", part]).collect();
+    format!("{}{parts} {}", item.role, dom.reference(element))
 }
 
 /// Elides all but controls, alerts and the places they are in. Returns how much text that drops.
@@ -100,7 +107,7 @@ fn keep_interactive(page: &Page, items: &mut [Item]) -> usize {
     let mut omitted_chars = 0;
     for (index, item) in items.iter_mut().enumerate().rev() {
         let is_place = PLACES.contains(&item.role) && (item.role != "group" || !item.name.is_empty());
-        let is_kept = in_alert[index] || role::is_control(item.role) || (is_place && holds_kept[index]);
+        let is_kept = in_alert[index] || item.is_actionable() || (is_place && holds_kept[index]);
         if let Some(parent) = item.parent {
             holds_kept[parent] |= is_kept || holds_kept[index];
         }
@@ -108,7 +115,7 @@ fn keep_interactive(page: &Page, items: &mut [Item]) -> usize {
             omitted_chars += item.cells.as_ref().unwrap_or(&item.name).chars().count();
             item.is_elided = true;
         }
-        if let Some(element) = item.element.filter(|_| item.role == role::CLICKABLE && item.name.is_empty()) {
+        if let Some(element) = item.element.filter(|_| item.is_clickable() && item.name.is_empty() && item.cells.is_none()) {
             item.name = excerpt(&page.text_up_to(element, 2 * CLICKABLE_NAME_CHARS), CLICKABLE_NAME_CHARS);
         }
     }

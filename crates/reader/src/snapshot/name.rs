@@ -30,6 +30,8 @@ pub(super) enum Source {
     Attribute,
     Label,
     Content,
+    /// No part of the standard: see `nearby`.
+    Nearby,
 }
 
 #[derive(Default)]
@@ -119,7 +121,11 @@ impl<'a> Names<'a> {
         }
         let mut hints = ["title", "placeholder", "aria-placeholder"].into_iter();
         draft.push(hints.find_map(|name| filled_attr(dom, element, name)).unwrap_or_default());
-        Source::Attribute
+        if draft.line.len() > 0 {
+            return Source::Attribute;
+        }
+        draft.push(&super::nearby::text_beside(self.page, element).unwrap_or_default());
+        Source::Nearby
     }
 
     /// The elements that label this one in HTML.

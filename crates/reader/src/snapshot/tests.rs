@@ -122,3 +122,73 @@ fn interactive_keeps_controls_and_alerts_from_a_root() {
         "form\n  alert \"Wrong\"\n  button \"Go\"\n(9 characters of text left out; read has them)"
     );
 }
+
+#[track_caller]
+fn check_interactive(html: &str, wanted: &[&str]) {
+    let got = with_page(html, |page| snapshot(page, SnapshotOptions { root: None, interactive: true }));
+    let lines = without_refs(&got);
+    assert_eq!(lines.lines().filter(|line| !line.contains("characters of text")).collect::<Vec<_>>(), wanted);
+}
+
+#[test]
+fn a_field_with_no_label_is_named_by_what_is_beside_it() {
+    check(
+        "<div><b>Town:</b><div><input></div></div><p><input type=checkbox> Send offers</p><h2>Find</h2><input name=q>",
+        &["textbox \"Town\"", "checkbox \"Send offers\"", "heading \"Find\" level=2", "textbox name=\"q\""],
+    );
+}
+
+#[test]
+fn identical_controls_are_told_apart_by_their_rows() {
+    check_interactive(
+        "<table><tr><th>Item<th>Count<th><tr><td>Rope<td><input><td><button>Remove</button>
+         <tr><td>Tar<td><input><td><button>Remove</button></table><p>Go <a href=/a>Help</a><p>Or <a href=/a>Help</a>",
+        &[
+            r#"textbox "Count" row="Rope""#,
+            r#"button "Remove" row="Rope""#,
+            r#"textbox "Count" row="Tar""#,
+            r#"button "Remove" row="Tar""#,
+            "link \"Help\"",
+            "link \"Help\"",
+        ],
+    );
+}
+
+#[test]
+fn a_modal_dialog_leaves_only_itself_and_what_it_opens() {
+    check(
+        "<a href=/>Home</a><div role=dialog aria-modal=true><button>OK</button></div><h2>Footer</h2><div role=listbox><p role=option>A",
+        &[
+            "dialog",
+            "  button \"OK\"",
+            "listbox",
+            "  option \"A\"",
+            "(the page behind this dialog is left out until it closes)",
+        ],
+    );
+}
+
+#[test]
+fn a_closed_tab_is_one_line() {
+    check(
+        "<button role=tab id=t aria-controls=p aria-selected=false>Reviews</button>
+         <div role=tabpanel id=p aria-labelledby=t hidden><p>Good rope.<p><button>Like</button></div>",
+        &["tab \"Reviews\"", "collapsed \"Reviews\" tab"],
+    );
+}
+
+#[test]
+fn a_row_of_a_grid_is_one_line_with_its_controls() {
+    let html = "<div role=grid><div role=row aria-selected=true><div role=gridcell><input type=checkbox aria-label=Pick></div>
+        <div role=gridcell>Rope</div><div role=gridcell></div></div></div>";
+    let got = with_page(html, |page| snapshot(page, SnapshotOptions::default()));
+    assert_eq!(got, "grid e:2\n  row [checkbox \"Pick\" e:1] | \"Rope\" | \"\" selected e:3");
+}
+
+#[test]
+fn what_is_dragged_and_the_input_of_an_editor_are_listed() {
+    check_interactive(
+        "<div style='overflow:hidden;height:0'><textarea name=code style='position:absolute'></textarea></div><ul><li draggable=true>Rope<li>Tar</ul>",
+        &["textbox name=\"code\" offscreen", "listitem \"Rope\" draggable"],
+    );
+}

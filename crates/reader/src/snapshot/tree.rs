@@ -10,6 +10,7 @@ use crate::shared::strings::quoted;
 pub const TEXT: &str = "text";
 /// Not an ARIA role: it marks what is one click away, in a closed `details`, a tab or an accordion.
 pub const COLLAPSED: &str = "collapsed";
+pub const DRAGGABLE: &str = "draggable";
 
 #[derive(Default)]
 pub struct Item {
@@ -25,6 +26,17 @@ pub struct Item {
     pub is_elided: bool,
 }
 
+impl Item {
+    /// Whether a script or a style, and not its role, makes it something to click or drag.
+    pub fn is_clickable(&self) -> bool {
+        self.role == role::CLICKABLE || self.states.iter().any(|state| state == role::CLICKABLE || state == DRAGGABLE)
+    }
+
+    pub fn is_actionable(&self) -> bool {
+        role::is_control(self.role) || self.is_clickable()
+    }
+}
+
 struct Open {
     index: usize,
     /// Its name says all that its text does.
@@ -36,6 +48,8 @@ struct Open {
 pub struct Tree {
     pub items: Vec<Item>,
     open: Vec<Open>,
+    /// The name that the last item took from the text after it.
+    borrowed: Option<String>,
 }
 
 impl Tree {
@@ -43,6 +57,7 @@ impl Tree {
         // A legend, a caption or a label may be the name just given.
         let is_echo =
             self.open.last().is_some_and(|open| open.children == 0 && self.items[open.index].name == text);
+        let is_echo = is_echo || self.borrowed.as_ref() == Some(&text);
         // Bullets, bars and commas between links say nothing by themselves.
         let is_punctuation = text.chars().all(|c| " |·•,;:./()[]»«›‹".contains(c));
         if !is_echo && !is_punctuation {
@@ -52,7 +67,16 @@ impl Tree {
 
     pub fn open(&mut self, role: &'static str, element: NodeId, name: Name, states: Vec<String>) {
         let repeats_name = name.source == Source::Content && !name.is_cut && !name.text.is_empty();
+        let mut borrowed = (name.source == Source::Nearby).then(|| name.text.clone());
+        let parent = self.open.last().map(|open| open.index);
+        let is_label = |last: &&mut Item| {
+            last.role == TEXT && last.parent == parent && Some(last.name.trim_end_matches([':', ' '])) == borrowed.as_deref()
+        };
+        if let Some(label) = self.items.last_mut().filter(is_label) {
+            (label.is_elided, borrowed) = (true, None);
+        }
         self.push(Item { role, element: Some(element), name: name.text, states, ..Item::default() });
+        self.borrowed = borrowed;
         self.open.push(Open { index: self.items.len() - 1, repeats_name, children: 0 });
     }
 
@@ -61,6 +85,7 @@ impl Tree {
             parent.children += 1;
             parent.index
         });
+        self.borrowed = None;
         self.items.push(Item { parent, ..item });
     }
 
@@ -82,12 +107,16 @@ impl Tree {
                 item.name = std::mem::take(&mut only.name);
                 self.items.pop();
             }
-            [_, ..] if item.role == "row" && is_anonymous && inside.iter().all(is_plain_cell) => {
+            [_, ..] if item.role == "row" && item.name.is_empty() && inside.iter().all(is_plain_cell) => {
                 item.cells =
                     Some(inside.iter().map(|cell| quoted(&cell.name)).collect::<Vec<_>>().join(" | "));
                 item.states
                     .extend(inside.iter().all(|cell| cell.role == "columnheader").then(|| "header".into()));
                 self.items.truncate(index + 1);
+            }
+            // It listens for the controls inside it.
+            [_, ..] if item.role == role::CLICKABLE && is_anonymous && inside.iter().all(|inner| inner.is_elided || inner.is_actionable()) => {
+                item.is_elided = true;
             }
             _ => item.is_elided = children == 1 && is_anonymous && is_wrapper(item.role),
         }
