@@ -66,6 +66,8 @@ pub(crate) fn describe_purpose(headers: &mut HeaderMap, request: &Request, dista
         Destination::Frame => (HTML, "iframe"),
         Destination::Script => ("*/*", "script"),
         Destination::Style => ("text/css,*/*;q=0.1", "style"),
+        Destination::Image => ("image/avif,image/webp,image/svg+xml,image/*,*/*;q=0.8", "image"),
+        Destination::Font => ("*/*", "font"),
         Destination::Data | Destination::Download => ("*/*", "empty"),
     };
     set_default(headers, ACCEPT, accept);

@@ -47,8 +47,8 @@ pub(crate) struct Declared {
 
 impl Declared {
     pub fn of(declarations: &[Declaration]) -> Declared {
-        let core =
-            declarations.iter().filter(|declaration| CORE.contains(&declaration.name())).cloned().collect();
+        let is_core = |each: &&Declaration| CORE.contains(&each.name()) && each.expansion().is_some();
+        let core = declarations.iter().filter(is_core).cloned().collect();
         Declared { core, needs_whole_style: declarations.iter().any(needs_whole_style) }
     }
 
@@ -62,6 +62,7 @@ fn needs_whole_style(declaration: &Declaration) -> bool {
     let pixels = || length::pixels(value, Units::INITIAL, Some(VIEWPORT_WIDTH));
     match declaration.name() {
         name if CORE.contains(&name) => values::is_global_keyword(value) || values::needs_substitution(value),
+        "all" => true,
         "opacity" => values::fraction(value).is_none_or(|opacity| opacity <= 0.0),
         "left" | "top" | "right" | "margin-left" | "margin-top" | "text-indent" => {
             pixels().is_some_and(|offset| offset <= FAR_BEFORE || offset >= FAR_AFTER)
@@ -95,7 +96,7 @@ impl Appearance {
             return None;
         }
         let mut core = [""; CORE.len()];
-        for declaration in precedence::in_order(matched, |block| block.appearance().core.iter()) {
+        for (_, declaration) in precedence::in_order(matched, |block| block.appearance().core.iter()) {
             core[CORE.iter().position(|name| *name == declaration.name())?] = &declaration.value;
         }
         Some(Appearance::from_core(core, parent))

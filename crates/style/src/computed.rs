@@ -8,14 +8,15 @@ use std::rc::Rc;
 
 use dom::{Dom, NodeId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use url::Url;
 
 use crate::cascade::definitions::Definitions;
 use crate::cascade::precedence::{self, Matched};
-use crate::css::block::Name;
+use crate::css::block::{Block, Declaration, Name};
 use crate::css::property::{Kind, Property};
-use crate::css::text::Text;
 use crate::css::{scan, shorthand};
 use crate::layout::BoxStyle;
+use crate::values::components::quoted;
 use crate::values::display::Display;
 use crate::values::length::{self, Units};
 use crate::values::{self, color};
@@ -24,17 +25,38 @@ use crate::values::{self, color};
 const MAX_SUBSTITUTION_DEPTH: u8 = 32;
 const MAX_SUBSTITUTED_BYTES: usize = 16 << 10;
 
-/// The declaration that won for one longhand.
-struct Winner {
-    declared: &'static Property,
-    longhand: &'static Property,
-    value: Text,
+/// A declaration that sets one longhand.
+struct Setter {
+    block: Rc<Block>,
+    /// The declaration's place in the block, and the longhand's among those of its property.
+    places: [u32; 2],
+}
+
+impl Setter {
+    fn declaration(&self) -> &Declaration {
+        &self.block.declarations[self.places[0] as usize]
+    }
+}
+
+/// Each physical longhand that the rules set, and what sets it, weakest first.
+fn setters(matched: &[Matched]) -> impl DoubleEndedIterator<Item = (&'static str, Setter)> {
+    let declared = precedence::in_order(matched, |block| block.declarations.iter());
+    declared.flat_map(|(rule, declaration)| {
+        let place = rule.block.declarations.element_offset(declaration).unwrap_or(0) as u32;
+        let longhands = declaration.property().map(Property::longhands).unwrap_or_default();
+        longhands.iter().enumerate().map(move |(index, longhand)| {
+            (longhand.physical.name, Setter { block: rule.block.clone(), places: [place, index as u32] })
+        })
+    })
 }
 
 pub(crate) struct Style {
     parent: Option<Rc<Style>>,
     matched: Vec<Matched>,
-    winners: FxHashMap<&'static str, Winner>,
+    /// The strongest setter of each longhand, which may yet prove invalid.
+    winners: FxHashMap<&'static str, Setter>,
+    /// Those of the document, which registers custom properties for all its trees.
+    definitions: Rc<Definitions>,
     /// Custom properties as they are asked for. `None` is an invalid or missing one.
     variables: RefCell<FxHashMap<Box<str>, Option<Rc<str>>>>,
     pub units: Units,
@@ -55,38 +77,28 @@ impl Drop for Style {
 
 impl Style {
     pub fn new(matched: Vec<Matched>, parent: Option<Rc<Style>>, definitions: &Rc<Definitions>) -> Style {
-        let plain = Style::cascaded(matched, parent);
+        let plain = Style::cascaded(matched, parent, definitions);
         let end_states = definitions.end_states(&plain);
         if end_states.is_empty() {
             return plain;
         }
-        let mut ended = Style::cascaded([&plain.matched[..], &end_states].concat(), plain.parent.clone());
+        let mut ended = Style::cascaded([&plain.matched[..], &end_states].concat(), plain.parent.clone(), definitions);
         ended.has_end_state = true;
         ended
     }
 
     pub fn initial() -> Style {
-        Style::cascaded(Vec::new(), None)
+        Style::cascaded(Vec::new(), None, &Rc::default())
     }
 
-    fn cascaded(matched: Vec<Matched>, parent: Option<Rc<Style>>) -> Style {
-        let mut winners = FxHashMap::default();
-        for declaration in precedence::in_order(&matched, |block| {
-            block.declarations.iter().filter(|each| each.property().is_some())
-        }) {
-            let Some(declared) = declaration.property() else { continue };
-            for longhand in declared.longhands() {
-                winners.insert(
-                    longhand.physical.name,
-                    Winner { declared, longhand: longhand.property, value: declaration.value.clone() },
-                );
-            }
-        }
-        let units = parent.as_ref().map_or(Units::INITIAL, |parent| parent.units);
+    fn cascaded(matched: Vec<Matched>, parent: Option<Rc<Style>>, definitions: &Rc<Definitions>) -> Style {
+        let viewport = [definitions.media.width, definitions.media.height];
+        let units = parent.as_ref().map_or(Units { viewport, ..Units::INITIAL }, |parent| parent.units);
         let mut style = Style {
+            winners: setters(&matched).collect(),
+            definitions: parent.as_ref().map_or(definitions, |parent| &parent.definitions).clone(),
             parent,
             matched,
-            winners,
             variables: RefCell::default(),
             units,
             has_end_state: false,
@@ -112,21 +124,37 @@ impl Style {
             let above = style.parent.as_ref().and_then(|parent| parent.heritage.get()).copied();
             let own = style.matched.iter().filter_map(|rule| rule.block.heritage());
             style.heritage.get_or_init(|| {
-                own.fold(above.unwrap_or(0), |hash, own| FxBuildHasher.hash_one((hash, own)))
+                own.fold(above.unwrap_or(style.definitions.identity), |hash, own| FxBuildHasher.hash_one((hash, own)))
             });
         }
         self.heritage.get().copied().unwrap_or(0)
     }
 
+    /// The value of `content` with the element's attributes filled in, unless it gives nothing.
+    pub fn content(&self, dom: &Dom, element: NodeId) -> Option<String> {
+        let (content, _) = self.specified("content").filter(|(content, _)| !matches!(&**content, "none" | "normal"))?;
+        let filled = |word: &str| match scan::function(word) {
+            Some(("attr", name)) => quoted(dom.attr(element, name.trim()).unwrap_or_default()),
+            _ => cssparser::Parser::new(word).expect_string().map_or_else(|_| word.to_owned(), |text| quoted(text)),
+        };
+        Some(scan::words(&content).map(filled).collect::<Vec<_>>().join(" "))
+    }
+
     /// The text that `content` gives a pseudo-element of the element. `None` if it has no box at all.
     pub fn generated_text(&self, dom: &Dom, element: NodeId) -> Option<String> {
-        let (content, _) =
-            self.specified("content").filter(|(content, _)| !matches!(&**content, "none" | "normal"))?;
-        let text = |word| match scan::function(word) {
-            Some(("attr", name)) => dom.attr(element, name.trim()).map(str::to_owned),
-            _ => cssparser::Parser::new(word).expect_string().ok().map(|text| text.to_string()),
-        };
-        Some(scan::words(&content).take_while(|word| *word != "/").filter_map(text).collect())
+        let text = |word| cssparser::Parser::new(word).expect_string().ok().map(|text| text.to_string());
+        Some(scan::words(&self.content(dom, element)?).take_while(|word| *word != "/").filter_map(text).collect())
+    }
+
+    /// Whether it floats or is absolutely positioned.
+    pub fn leaves_flow(&self) -> bool {
+        let taffy = &self.box_style().taffy;
+        taffy.position.is_out_of_flow() || taffy.float.is_floated()
+    }
+
+    /// What the URLs in the element's own value of a longhand are relative to, if that came from a sheet.
+    pub fn base_of(&self, name: &str) -> Option<Url> {
+        Some(self.winners.get(name)?.declaration().value.context.as_ref()?.base.clone())
     }
 
     fn lineage(&self) -> impl Iterator<Item = &Style> {
@@ -135,11 +163,17 @@ impl Style {
 
     /// The value that the element's own rules give a physical longhand, which may be `inherit` and the like.
     pub fn own(&self, name: &str) -> Option<String> {
-        let Winner { declared, longhand, value } = self.winners.get(name)?;
-        let substituted =
-            if values::needs_substitution(value) { Some(self.substitute(value, 0)?) } else { None };
-        let value = substituted.as_deref().unwrap_or(value).trim_ascii();
-        Some(shorthand::part(declared, value, longhand).unwrap_or_else(|| longhand.initial().to_owned()))
+        let (mut setter, weaker) = (self.winners.get(name)?, OnceCell::new());
+        if setter.declaration().expansion().is_none() {
+            let is_valid = |(set, setter): &(&str, Setter)| *set == name && setter.declaration().expansion().is_some();
+            setter = weaker.get_or_init(|| setters(&self.matched).rfind(is_valid)).as_ref().map(|(_, setter)| setter)?;
+        }
+        let (declaration, index) = (setter.declaration(), setter.places[1] as usize);
+        declaration.expansion()?.parts.get(index).cloned().or_else(|| {
+            let (property, value) = (declaration.property()?, self.substitute(&declaration.value, 0)?);
+            let expansion = shorthand::expand(property, value.trim_ascii())?;
+            expansion.parts.get(index).cloned().or_else(|| property.is_longhand().then(|| expansion.text.clone()))
+        })
     }
 
     /// The value after inheritance, with the style that declared it. `None` stands for the initial value.
@@ -204,7 +238,10 @@ impl Style {
     }
 
     fn variable(&self, name: &str, depth: u8) -> Option<Rc<str>> {
-        let mut found = None;
+        let registration = self.definitions.registration(name);
+        let initial = || registration?.initial.as_deref().map(Rc::from);
+        let inherits = registration.is_none_or(|registration| registration.inherits);
+        let mut found = initial();
         let mut visited = Vec::new();
         for style in self.lineage() {
             if let Some(known) = style.variables.borrow().get(name) {
@@ -212,12 +249,18 @@ impl Style {
                 break;
             }
             visited.push(style);
-            if let Some(value) =
-                style.own_variable(name).filter(|value| !matches!(*value, "inherit" | "unset"))
-            {
-                // Marked invalid meanwhile, so that a cycle ends here.
-                style.variables.borrow_mut().insert(name.into(), None);
-                found = style.substitute(value, depth).filter(|value| value != "initial").map(Rc::from);
+            let value = match style.own_variable(name) {
+                Some("inherit") => continue,
+                None | Some("unset") if inherits => continue,
+                None | Some("unset" | "initial") => break,
+                Some(value) => value,
+            };
+            // Marked invalid meanwhile, so that a cycle ends here.
+            style.variables.borrow_mut().insert(name.into(), None);
+            let value = style.substitute(value, depth).filter(|value| value != "initial");
+            let computed = value.and_then(|value| registration.map_or(Some(value.clone()), |own| own.compute(&value, style.units)));
+            if computed.is_some() || registration.is_none() || !inherits {
+                found = computed.map(Rc::from).or_else(initial);
                 break;
             }
         }
@@ -232,7 +275,7 @@ impl Style {
                 .iter()
                 .filter(|declaration| matches!(&declaration.name, Name::Custom(custom) if **custom == *name))
         });
-        declared.next_back().map(|declaration| &*declaration.value)
+        declared.next_back().map(|(_, declaration)| &*declaration.value)
     }
 
     /// The text of a computed value. `used` may answer for a physical longhand with what layout found.
@@ -242,14 +285,14 @@ impl Style {
         let Some(property) = Property::named(name) else {
             return self.variable(name, 0).as_deref().unwrap_or_default().to_owned();
         };
-        let longhands = property.longhands().iter().map(|longhand| longhand.physical);
+        let longhands = property.longhands().iter().map(|longhand| longhand.physical).filter(|_| name != "all");
         let mut parts: Vec<String> = longhands
             .map(|longhand| used(longhand.name).unwrap_or_else(|| self.longhand(longhand)))
             .collect();
-        if property.is_longhand() {
+        if parts.len() < 2 {
             parts.pop().unwrap_or_default()
         } else {
-            shorthand::join(property, parts)
+            shorthand::written(property, &parts, true)
         }
     }
 
@@ -264,6 +307,7 @@ impl Style {
                 "bold" | "bolder" => Some("700".to_owned()),
                 _ => None,
             },
+            "font-stretch" if value == "normal" => Some(property.initial().to_owned()),
             "line-height" => self.line_height().map(px),
             "opacity" => {
                 values::fraction(&value).map(|opacity| values::rounded(opacity.clamp(0.0, 1.0)).to_string())

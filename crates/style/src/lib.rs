@@ -6,6 +6,7 @@ mod computed;
 mod css;
 mod layout;
 mod motion;
+mod resolved;
 mod values;
 
 use std::cell::RefCell;
@@ -16,21 +17,24 @@ use url::Url;
 
 pub use appearance::Concealment;
 pub use cascade::sources::link_url;
-pub use css::block::Block;
 pub use css::condition::supports;
+pub use css::declarations::Declarations;
+pub use css::edit::{EditError, MAX_RULES, keyframe_selectors};
 pub use css::escape_identifier;
-pub use css::media::media_matches;
+pub use css::media::{Media, written_queries};
 pub use css::property::Property;
 pub use css::sheet::{Import, Rule, RuleList, Sheet};
 pub use layout::{Layout, Rect, ScrollAlign};
 pub use motion::{Motion, MotionKind};
+pub use resolved::parse_pseudo_element;
 pub use values::display::Display;
 pub use values::transform::parse_transform;
 
 use appearance::Appearance;
 use cascade::Cascade;
+use css::block::Block;
 
-/// The desktop window that styles are evaluated for, in CSS pixels.
+/// The desktop window that styles are evaluated for by default, in CSS pixels.
 pub const VIEWPORT_WIDTH: f32 = 1280.0;
 pub const VIEWPORT_HEIGHT: f32 = 900.0;
 
@@ -54,7 +58,7 @@ impl Styles {
 
     /// The same, for one `<link>` or `<style>`, whatever its media.
     pub fn missing_sheets_of(&self, dom: &Dom, owner: NodeId) -> Vec<Url> {
-        let imports = || self.sheet_of(dom, owner).map(|sheet| cascade::sources::imported_urls(&sheet, true));
+        let imports = || self.sheet_of(dom, owner).map(|sheet| self.cascade.borrow().sources.imported_urls(&sheet, true));
         let wanted = link_url(dom, owner).map(|url| vec![url]).or_else(imports).unwrap_or_default();
         self.cascade.borrow().sources.missing_among(wanted, true)
     }
@@ -85,6 +89,42 @@ impl Styles {
 
     pub fn sheet_edited(&self, sheet: &Sheet) {
         self.cascade.borrow_mut().sources.sheet_edited(sheet);
+    }
+
+    /// Makes a link's sheet apply even if it is an alternative, as removing `disabled` does.
+    pub fn enable_link(&self, link: NodeId) {
+        self.cascade.borrow_mut().sources.enable(link);
+    }
+
+    /// `CSS.registerProperty()`. The error is `Order` if the name is taken.
+    pub fn register_property(
+        &self,
+        dom: &Dom,
+        document: NodeId,
+        (name, syntax): (&str, &str),
+        inherits: bool,
+        initial: Option<&str>,
+    ) -> Result<(), EditError> {
+        let rule = css::edit::property_rule(name, syntax, inherits, initial).ok_or(EditError::Syntax)?;
+        self.cascade.borrow_mut().sources.register(dom, document, name, &rule)
+    }
+
+    /// The `@font-face` rules that are in force in a document.
+    pub fn font_faces(&self, dom: &Dom, document: NodeId) -> Vec<Rc<Rule>> {
+        self.cascade.borrow_mut().definitions(dom, document).rules("font-face").cloned().collect()
+    }
+
+    pub fn media(&self) -> Media {
+        self.cascade.borrow().sources.environment(true).media
+    }
+
+    pub fn set_media(&self, media: Media) {
+        self.cascade.borrow_mut().sources.set_media(media);
+    }
+
+    /// Whether a media query list holds in a document that runs scripts.
+    pub fn matches_media(&self, queries: &str) -> bool {
+        css::media::media_matches(queries, self.cascade.borrow().sources.environment(true))
     }
 
     /// A number that differs after any change to the DOM or its sheets.
@@ -123,25 +163,9 @@ impl Styles {
         self.appearance(dom, node).is_struck_through
     }
 
-    /// A property's computed value, or an empty string for an unknown property or a node that is no element.
-    pub fn computed_value(&self, dom: &Dom, node: NodeId, property: &str) -> String {
-        if !dom.is_element(node) {
-            return String::new();
-        }
-        let style = self.cascade.borrow_mut().style(dom, node);
-        style.serialize(property, &|name| match name {
-            "display" => {
-                let blockified =
-                    style.display().blockified().filter(|(display, _)| *display == self.display(dom, node));
-                blockified.map(|(_, keyword)| keyword.to_owned())
-            }
-            _ => self.layout(dom).used_value(node, None, &style, name),
-        })
-    }
-
     /// Sets the declarations that a script's finished animations leave in force on an element.
     pub fn set_animated(&self, element: NodeId, declarations: &str) {
-        self.cascade.borrow_mut().set_animated(element, Block::parse(declarations));
+        self.cascade.borrow_mut().set_animated(element, Block::parse(&declarations.into()));
         self.boxes.borrow_mut().note(Touched::Style(element));
     }
 
@@ -163,14 +187,5 @@ impl Styles {
             self.boxes.borrow_mut().forget(node);
             self.motions.borrow_mut().styles.remove(&node);
         }
-    }
-
-    /// The computed value for a pseudo-element, named without its colons.
-    pub fn pseudo_value(&self, dom: &Dom, element: NodeId, pseudo: &str, property: &str) -> String {
-        let style = self.cascade.borrow_mut().pseudo_style(dom, element, pseudo);
-        style.serialize(property, &|name| match name {
-            "content" => style.specified(name).is_none().then(|| "none".to_owned()),
-            _ => self.layout(dom).used_value(element, Some(pseudo), &style, name),
-        })
     }
 }

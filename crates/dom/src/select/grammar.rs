@@ -50,10 +50,10 @@ impl From<SelectorParseErrorKind> for SelectorError {
 const UNEXPECTED: &str =
     "unexpected character; punctuation in a name needs a backslash, and values need quotes";
 
-pub(super) fn parse(text: &str, relative: ParseRelative) -> Result<SelectorList<Grammar>, SelectorError> {
+pub(super) fn parse(text: &str, relative: ParseRelative, namespaces: &[(String, String)]) -> Result<SelectorList<Grammar>, SelectorError> {
     let mut input = cssparser::Parser::new(text);
     input.set_nested_block_limit(MAX_NESTING);
-    SelectorList::parse(&Grammar, &mut input, relative).map_err(|error| match error.kind {
+    SelectorList::parse(&Prefixes(namespaces), &mut input, relative).map_err(|error| match error.kind {
         ParseErrorKind::Custom(error) => error,
         ParseErrorKind::Basic(BasicParseErrorKind::EndOfInput) => {
             SelectorError::Syntax("the selector ends too early")
@@ -97,9 +97,20 @@ impl SelectorImpl for Grammar {
     type PseudoElement = PseudoElement;
 }
 
-impl<'i> selectors::Parser<'i> for Grammar {
+/// Parses with these prefixes and their namespaces declared.
+pub(super) struct Prefixes<'a>(pub &'a [(String, String)]);
+
+impl<'i> selectors::Parser<'i> for Prefixes<'_> {
     type Impl = Grammar;
     type Error = SelectorError;
+
+    fn default_namespace(&self) -> Option<Namespace> {
+        self.namespace_for_prefix(&Identifier::default())
+    }
+
+    fn namespace_for_prefix(&self, prefix: &Identifier) -> Option<Namespace> {
+        self.0.iter().rfind(|(declared, _)| **declared == *prefix.0).map(|(_, url)| url.as_str().into())
+    }
 
     fn parse_slotted(&self) -> bool {
         true

@@ -26,14 +26,15 @@ pub struct Selector(SelectorList<Grammar>);
 
 impl Selector {
     pub fn parse(text: &str) -> Result<Selector, SelectorError> {
-        Selector::parse_nested(text, None)
+        Selector::parse_in_sheet(text, None, &[])
     }
 
-    /// The selectors of a style rule inside the rule whose selectors are `outer`, which `&` stands for.
-    pub fn parse_nested(text: &str, outer: Option<&Selector>) -> Result<Selector, SelectorError> {
+    /// The selectors of a style rule, given those of the rule around it, which `&` stands for, and each
+    /// prefix that its sheet declares with its namespace. The default namespace has an empty prefix.
+    pub fn parse_in_sheet(text: &str, outer: Option<&Selector>, namespaces: &[(String, String)]) -> Result<Selector, SelectorError> {
         let list = match outer {
-            Some(outer) => grammar::parse(text, ParseRelative::ForNesting)?.replace_parent_selector(&outer.0),
-            None => grammar::parse(text, ParseRelative::No)?,
+            Some(outer) => grammar::parse(text, ParseRelative::ForNesting, namespaces)?.replace_parent_selector(&outer.0),
+            None => grammar::parse(text, ParseRelative::No, namespaces)?,
         };
         grammar::check_size(&list).map(|()| Selector(list))
     }

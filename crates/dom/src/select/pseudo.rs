@@ -4,7 +4,7 @@ use std::fmt;
 
 use cssparser::{Parser, ToCss};
 
-use super::grammar::Grammar;
+use super::grammar::Prefixes;
 use super::state::{STATES, Test};
 
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ impl PseudoClass {
             "state" => Some(PseudoClass::Custom(input.expect_ident().ok()?.as_ref().into())),
             "host-context" => {
                 let start = input.position();
-                selectors::parser::Selector::parse(&Grammar, input).ok()?;
+                selectors::parser::Selector::parse(&Prefixes(&[]), input).ok()?;
                 Some(PseudoClass::HostContext(input.slice_from(start).into()))
             }
             _ => None,

@@ -1,4 +1,4 @@
-//! What a tree's at-rules define by name: keyframes, and registered custom properties.
+//! What a tree's at-rules define by name: keyframes, registered custom properties and fonts.
 
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
@@ -9,10 +9,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::precedence::{Matched, Precedence};
 use crate::computed::Style;
 use crate::css::block::Block;
+use crate::css::media::Media;
 use crate::css::scan;
 use crate::css::sheet::Rule;
 use crate::motion::Ending;
 use crate::values;
+use crate::values::registered::Registration;
 
 /// An animation that takes longer than this to hide something, as a toast's does, leaves time to read it.
 const READING_SECONDS: f32 = 2.0;
@@ -20,22 +22,40 @@ const READING_SECONDS: f32 = 2.0;
 #[derive(Default)]
 pub(crate) struct Definitions {
     rules: Vec<Rc<Rule>>,
-    /// The same for any two that hold the same rules.
+    /// What the tree's media queries were answered for.
+    pub media: Media,
+    /// The same for any two that hold the same keyframes and properties, and have the same viewport.
     pub identity: u64,
     keyframes: OnceCell<FxHashMap<String, Rc<Rule>>>,
+    properties: OnceCell<FxHashMap<String, Registration>>,
 }
 
 impl Definitions {
+    pub fn new(media: Media) -> Definitions {
+        let identity = FxBuildHasher.hash_one([media.width, media.height].map(f32::to_bits));
+        Definitions { media, identity, ..Definitions::default() }
+    }
+
     pub fn add(&mut self, rule: &Rc<Rule>) {
-        self.identity = FxBuildHasher.hash_one((self.identity, Rc::as_ptr(rule)));
+        if rule.at_name() != "font-face" {
+            self.identity = FxBuildHasher.hash_one((self.identity, Rc::as_ptr(rule)));
+        }
         self.rules.push(rule.clone());
     }
 
+    /// The at-rules whose names end so.
+    pub fn rules(&self, kind: &str) -> impl Iterator<Item = &Rc<Rule>> {
+        self.rules.iter().filter(move |rule| rule.at_name().ends_with(kind))
+    }
+
     fn keyframes(&self, name: &str) -> Option<&Rc<Rule>> {
-        let named = |rule: &Rc<Rule>| (rule.prelude().trim_matches(['"', '\'']).to_owned(), rule.clone());
-        let all =
-            || self.rules.iter().filter(|rule| rule.at_name().ends_with("keyframes")).map(named).collect();
+        let all = || self.rules("keyframes").map(|rule| (rule.name(), rule.clone())).collect();
         self.keyframes.get_or_init(all).get(name.trim_matches(['"', '\'']))
+    }
+
+    pub fn registration(&self, name: &str) -> Option<&Registration> {
+        let read = |rule: &Rc<Rule>| Some((rule.name(), Registration::read(&rule.declarations())?));
+        self.properties.get_or_init(|| self.rules("property").filter_map(read).collect()).get(name)
     }
 
     /// The keyframes that a style's animations leave in force. Nothing is interpolated, so they hold at once.

@@ -12,7 +12,7 @@ use super::keys::{self, Filter, Key, Keys, Target};
 use super::precedence::{Matched, Precedence};
 use super::sources::Sources;
 use crate::css::condition::supports;
-use crate::css::media::{container_matches, media_matches};
+use crate::css::media::{Environment, container_matches, media_matches};
 use crate::css::scan;
 use crate::css::sheet::{Import, Rule, Sheet};
 
@@ -61,13 +61,13 @@ pub(super) struct Index {
 
 impl Index {
     pub fn user_agent() -> Index {
-        let mut builder = Builder::new(None, false);
-        builder.add_rules(&Rule::parse_list(include_str!("user_agent.css"), None), 0, None);
+        let mut builder = Builder::new(None, Environment::default());
+        builder.add_rules(&Rule::parse_all(&include_str!("user_agent.css").into(), None), 0, None);
         builder.finish()
     }
 
     pub fn author(sheets: &[Rc<Sheet>], sources: &Sources, scripting: bool) -> Index {
-        let mut builder = Builder::new(Some(sources), scripting);
+        let mut builder = Builder::new(Some(sources), sources.environment(scripting));
         sheets.iter().for_each(|sheet| builder.add_sheet(sheet, 0, 0));
         builder.finish()
     }
@@ -162,7 +162,7 @@ type Outer<'a> = Option<&'a [Keys]>;
 struct Builder<'a> {
     index: Index,
     sources: Option<&'a Sources>,
-    scripting: bool,
+    environment: Environment,
     definitions: Definitions,
     imported: FxHashSet<Url>,
     /// For each layer, the numbers of its ancestors and itself. The first stands for unlayered rules.
@@ -173,12 +173,12 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(sources: Option<&'a Sources>, scripting: bool) -> Self {
+    fn new(sources: Option<&'a Sources>, environment: Environment) -> Self {
         Builder {
             index: Index { is_author: sources.is_some(), ..Index::default() },
             sources,
-            scripting,
-            definitions: Definitions::default(),
+            environment,
+            definitions: Definitions::new(environment.media),
             imported: FxHashSet::default(),
             layers: vec![Vec::new()],
             layers_by_name: FxHashMap::default(),
@@ -200,7 +200,7 @@ impl<'a> Builder<'a> {
         let rules = sheet.rules.borrow();
         let (leading, rest) = rules.split_at(rules.iter().take_while(|rule| !rule.has_body()).count());
         for rule in leading {
-            match rule.import(&sheet.base) {
+            match rule.import() {
                 Some(import) if depth < MAX_DEPTH => self.add_import(import, layer, depth + 1),
                 _ => self.add_rule(rule, layer, None),
             }
@@ -211,7 +211,7 @@ impl<'a> Builder<'a> {
     /// Deviation: a sheet counts only where it is first imported, which also ends cycles.
     fn add_import(&mut self, import: Import, layer: u32, depth: usize) {
         if let Some(sheet) = self.sources.and_then(|sources| sources.linked(&import.url))
-            && import.applies(self.scripting)
+            && import.applies(self.environment)
             && self.imported.insert(import.url)
         {
             let layer = import.layer.map_or(layer, |name| self.layer(layer, &name));
@@ -224,15 +224,15 @@ impl<'a> Builder<'a> {
     }
 
     fn add_rule(&mut self, rule: &Rc<Rule>, mut layer: u32, outer: Outer) {
-        let scripting = self.scripting;
+        let environment = self.environment;
         let applies = match rule.at_name() {
             "" | "scope" => true,
             "media" => *self
                 .media
                 .entry(rule.prelude())
-                .or_insert_with_key(|queries| media_matches(queries, scripting)),
+                .or_insert_with_key(|queries| media_matches(queries, environment)),
             "supports" => supports(&rule.prelude()),
-            "container" => container_matches(&rule.prelude()),
+            "container" => container_matches(&rule.prelude(), environment),
             "layer" if rule.has_body() => {
                 layer = self.layer(layer, &rule.prelude());
                 true
@@ -241,7 +241,7 @@ impl<'a> Builder<'a> {
                 scan::list(&rule.prelude()).for_each(|name| _ = self.layer(layer, name));
                 false
             }
-            "keyframes" | "-webkit-keyframes" | "property" => {
+            "keyframes" | "-webkit-keyframes" | "property" | "font-face" => {
                 self.definitions.add(rule);
                 false
             }

@@ -162,7 +162,8 @@ fn read_compound(mut rest: &str, nesting: Option<Key>) -> (Option<Key>, Target) 
                 let is_one_selector = matches!(name, "is" | "where") && !argument.contains([',', '(']);
                 is_one_selector.then(|| Keys::of(argument.trim_ascii(), nesting).subject).flatten()
             }
-            _ => (!name.is_empty()).then(|| Key::new(Kind::Tag, name)),
+            // What stands before a bar is a namespace's prefix.
+            _ => (!name.is_empty() && !rest.starts_with('|')).then(|| Key::new(Kind::Tag, name)),
         };
         best = best.max(key);
     }

@@ -187,6 +187,12 @@ impl Cascade {
         })
     }
 
+    pub fn definitions(&mut self, dom: &Dom, root: NodeId) -> Rc<definitions::Definitions> {
+        self.refresh(dom);
+        let path = self.tree(dom, root);
+        self.shared.paths.index(path).definitions.clone()
+    }
+
     /// All of the element's properties.
     pub fn style(&mut self, dom: &Dom, element: NodeId) -> Rc<Style> {
         self.entry(dom, element);
@@ -266,7 +272,7 @@ impl Cascade {
             let blocks = &mut self.shared.inline_blocks;
             let known = blocks.get(text).cloned();
             let block = known
-                .unwrap_or_else(|| blocks.entry(text.into()).or_insert(Rc::new(Block::parse(text))).clone());
+                .unwrap_or_else(|| blocks.entry(text.into()).or_insert(Rc::new(Block::parse(&text.into()))).clone());
             matched.push(Matched { block, precedence: Precedence::INLINE });
         }
         let animated = self.animated.get(&element).cloned();

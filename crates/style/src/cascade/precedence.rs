@@ -60,19 +60,16 @@ impl Hash for Matched {
 pub(crate) fn in_order<'a, Chosen: Iterator<Item = &'a Declaration>>(
     matched: &'a [Matched],
     choose: impl Fn(&'a Block) -> Chosen,
-) -> impl DoubleEndedIterator<Item = &'a Declaration> {
-    let of_block = |rule: &'a Matched| choose(&rule.block).map(|declaration| (rule.precedence, declaration));
-    let mut ranked: Vec<(Precedence, &Declaration)> = matched.iter().flat_map(of_block).collect();
-    ranked.sort_by_key(|(precedence, declaration)| precedence.rank(declaration.important));
-    let defaults = ranked.iter().take_while(|(precedence, _)| !precedence.is_author).count();
+) -> impl DoubleEndedIterator<Item = (&'a Matched, &'a Declaration)> {
+    let of_block = |rule: &'a Matched| choose(&rule.block).map(move |declaration| (rule, declaration));
+    let mut ranked: Vec<(&Matched, &Declaration)> = matched.iter().flat_map(of_block).collect();
+    ranked.sort_by_key(|(rule, declaration)| rule.precedence.rank(declaration.important));
+    let defaults = ranked.iter().take_while(|(rule, _)| !rule.precedence.is_author).count();
     let (defaults, authored) = ranked.split_at_mut(defaults);
-    for (_, declaration) in
-        authored.iter_mut().filter(|(_, declaration)| declaration.value.starts_with("revert"))
-    {
-        if let Some((_, default)) = defaults.iter().rfind(|(_, default)| default.name() == declaration.name())
-        {
-            *declaration = default;
+    for reverted in authored.iter_mut().filter(|(_, declaration)| declaration.value.starts_with("revert")) {
+        if let Some(default) = defaults.iter().rfind(|(_, default)| default.name() == reverted.1.name()) {
+            *reverted = *default;
         }
     }
-    ranked.into_iter().map(|(_, declaration)| declaration)
+    ranked.into_iter()
 }

@@ -8,16 +8,22 @@ use dom::{Dom, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
-use crate::css::media::media_matches;
+use crate::css::edit::EditError;
+use crate::css::media::{Environment, Media, media_matches};
 use crate::css::sheet::Sheet;
 
 #[derive(Default)]
 pub(crate) struct Sources {
     /// The sheet of each `<style>`, kept while its text stays the same so that scripts' edits last.
     embedded: FxHashMap<NodeId, Rc<Sheet>>,
-    /// `None` for a sheet that could not be fetched.
-    linked: FxHashMap<Url, Option<Rc<Sheet>>>,
+    /// One that could not be fetched is empty.
+    linked: FxHashMap<Url, Rc<Sheet>>,
     adopted: FxHashMap<NodeId, Vec<Rc<Sheet>>>,
+    /// For each document, the `@property` rules that stand for its scripts' registrations.
+    registered: FxHashMap<NodeId, Rc<Sheet>>,
+    /// The links that a script has enabled, which then apply even if they are alternatives.
+    enabled: FxHashSet<NodeId>,
+    media: Media,
     edits: u64,
     import_version: u64,
 }
@@ -46,9 +52,8 @@ fn scripting(dom: &Dom, node: NodeId) -> bool {
     dom.info(dom.owner(node)).scripting
 }
 
-fn owner_applies(dom: &Dom, owner: NodeId) -> bool {
-    !has_rel(dom, owner, "alternate")
-        && dom.attr(owner, "media").is_none_or(|media| media_matches(media, scripting(dom, owner)))
+fn title(dom: &Dom, owner: NodeId) -> Option<&str> {
+    dom.attr(owner, "title").filter(|title| !title.is_empty() && dom.containing_shadow_root(owner).is_none())
 }
 
 fn possible_owners(dom: &Dom, root: NodeId) -> impl Iterator<Item = NodeId> {
@@ -66,17 +71,47 @@ impl Sources {
         self.import_version
     }
 
-    pub fn linked(&self, url: &Url) -> Option<Rc<Sheet>> {
-        self.linked.get(url)?.clone()
+    pub fn environment(&self, scripting: bool) -> Environment {
+        Environment { media: self.media, scripting }
     }
 
-    pub fn provide(&mut self, url: Url, text: Option<&str>) {
-        let sheet = text.map(|text| Rc::new(Sheet::parse(text, url.clone())));
-        if sheet.is_some() {
+    pub fn set_media(&mut self, media: Media) {
+        if std::mem::replace(&mut self.media, media) != media {
             self.edits += 1;
             self.import_version += 1;
         }
-        self.linked.insert(url, sheet);
+    }
+
+    fn applies(&self, dom: &Dom, owner: NodeId) -> bool {
+        (!has_rel(dom, owner, "alternate") || self.enabled.contains(&owner))
+            && dom.attr(owner, "media").is_none_or(|media| media_matches(media, self.environment(scripting(dom, owner))))
+    }
+
+    pub fn enable(&mut self, link: NodeId) {
+        self.edits += u64::from(self.enabled.insert(link));
+    }
+
+    pub fn linked(&self, url: &Url) -> Option<Rc<Sheet>> {
+        self.linked.get(url).cloned()
+    }
+
+    pub fn provide(&mut self, url: Url, text: Option<&str>) {
+        if text.is_some() {
+            self.edits += 1;
+            self.import_version += 1;
+        }
+        self.linked.insert(url.clone(), Rc::new(Sheet::parse(text.unwrap_or_default(), url)));
+    }
+
+    /// `Order` if the name is taken.
+    pub fn register(&mut self, dom: &Dom, document: NodeId, name: &str, rule: &str) -> Result<(), EditError> {
+        let sheet = self.registered.entry(document).or_insert_with(|| Rc::new(Sheet::parse("", dom.base_url(document)))).clone();
+        if sheet.rules.borrow().iter().any(|rule| rule.name() == name) {
+            return Err(EditError::Order);
+        }
+        sheet.insert(None, rule, None)?;
+        self.sheet_edited(&sheet);
+        Ok(())
     }
 
     pub fn adopt(&mut self, root: NodeId, sheets: Vec<Rc<Sheet>>) {
@@ -87,12 +122,14 @@ impl Sources {
     pub fn forget(&mut self, node: NodeId) {
         self.embedded.remove(&node);
         self.adopted.remove(&node);
+        self.registered.remove(&node);
+        self.enabled.remove(&node);
     }
 
     pub fn sheet_edited(&mut self, sheet: &Sheet) {
         sheet.revise();
         self.edits += 1;
-        self.import_version += u64::from(self.linked.contains_key(&sheet.base));
+        self.import_version += u64::from(self.linked.contains_key(sheet.base()));
     }
 
     /// The sheet of a `<style>` or `<link>`, whether or not it is in force.
@@ -117,16 +154,24 @@ impl Sources {
     }
 
     pub fn active_sheets(&mut self, dom: &Dom, root: NodeId) -> Vec<Rc<Sheet>> {
-        let owners = possible_owners(dom, root).filter(|&owner| owner_applies(dom, owner));
-        let mut sheets: Vec<Rc<Sheet>> = owners.filter_map(|owner| self.sheet_of(dom, owner)).collect();
-        sheets.extend(self.adopted.get(&root).into_iter().flatten().cloned());
+        let mut owners: Vec<NodeId> = possible_owners(dom, root).filter(|&owner| self.applies(dom, owner)).collect();
+        // Of the sets of sheets that have titles, the one that came first is in force.
+        let names_set = |&owner: &NodeId| {
+            title(dom, owner).is_some() && (dom.local_name(owner) == "style" || link_url(dom, owner).is_some())
+        };
+        let preferred = owners.iter().copied().filter(names_set).min().and_then(|first| title(dom, first));
+        owners.retain(|owner| title(dom, *owner).is_none_or(|own| Some(own) == preferred) || self.enabled.contains(owner));
+        let mut sheets: Vec<Rc<Sheet>> = owners.into_iter().filter_map(|owner| self.sheet_of(dom, owner)).collect();
+        let adopted = self.adopted.get(&root).into_iter().flatten();
+        sheets.extend(adopted.filter(|sheet| sheet.constructed_in.is_none_or(|home| home == dom.owner(root))).cloned());
+        sheets.extend(self.registered.get(&root).cloned());
         // A sheet that is linked many times counts in its last place.
         let mut seen = FxHashSet::default();
         sheets.reverse();
         sheets.retain(|sheet| {
             seen.insert(Rc::as_ptr(sheet))
                 && !sheet.disabled.get()
-                && media_matches(&sheet.media.borrow(), scripting(dom, root))
+                && media_matches(&sheet.media.borrow(), self.environment(scripting(dom, root)))
         });
         sheets.reverse();
         sheets
@@ -140,19 +185,21 @@ impl Sources {
             for node in dom.descendants(root).filter(|&node| dom.is_element(node)) {
                 roots.extend(dom.shadow_root(node).or_else(|| dom.content_document(node)));
                 match dom.local_name(node) {
-                    "link" if owner_applies(dom, node) => wanted.extend(link_url(dom, node)),
-                    "style" if owner_applies(dom, node) => {
+                    "link" if self.applies(dom, node) => wanted.extend(link_url(dom, node)),
+                    "style" if self.applies(dom, node) => {
                         wanted.extend(
                             self.sheet_of(dom, node)
                                 .iter()
-                                .flat_map(|sheet| imported_urls(sheet, scripting(dom, node))),
+                                .flat_map(|sheet| self.imported_urls(sheet, scripting(dom, node))),
                         );
                     }
                     _ => {}
                 }
             }
         }
-        self.missing_among(wanted, scripting(dom, dom.document()))
+        let mut missing = self.missing_among(wanted, scripting(dom, dom.document()));
+        missing.retain(|url| matches!(url.scheme(), "http" | "https"));
+        missing
     }
 
     /// Those of the sheets, and of all that they import, that have not been provided.
@@ -162,15 +209,16 @@ impl Sources {
         while let Some(url) = queue.pop_front() {
             match self.linked.get(&url) {
                 _ if !seen.insert(url.clone()) => {}
-                Some(sheet) => queue.extend(sheet.iter().flat_map(|sheet| imported_urls(sheet, scripting))),
-                None if matches!(url.scheme(), "http" | "https") => missing.push(url),
+                Some(sheet) => queue.extend(self.imported_urls(sheet, scripting)),
+                None if matches!(url.scheme(), "http" | "https" | "data" | "blob") => missing.push(url),
                 None => {}
             }
         }
         missing
     }
-}
 
-pub(crate) fn imported_urls(sheet: &Sheet, scripting: bool) -> Vec<Url> {
-    sheet.imports().into_iter().filter(|import| import.applies(scripting)).map(|import| import.url).collect()
+    pub fn imported_urls(&self, sheet: &Sheet, scripting: bool) -> Vec<Url> {
+        let applying = sheet.imports().into_iter().filter(|import| import.applies(self.environment(scripting)));
+        applying.map(|import| import.url).collect()
+    }
 }

@@ -5,7 +5,7 @@
 use cssparser::{ParseError, Parser, Token};
 use dom::Selector;
 
-use super::block::Block;
+use super::declarations::Declarations;
 
 /// `None` is "unknown", which no negation makes true.
 pub(super) type Truth = Option<bool>;
@@ -58,7 +58,7 @@ fn operand(input: &mut Parser, test: Test) -> Parsed {
 pub fn supports(condition: &str) -> bool {
     let test = |function: &str, content: &str| {
         Some(match function {
-            "" => !Block::parse(content).declarations.is_empty(),
+            "" => Declarations::parse(content).names().len() > 0,
             "selector" => Selector::parse(content).is_ok(),
             "font-format" | "font-tech" => true,
             _ => false,

@@ -5,6 +5,8 @@
 
 pub(crate) mod block;
 pub(crate) mod condition;
+pub(crate) mod declarations;
+pub(crate) mod edit;
 pub(crate) mod media;
 pub(crate) mod property;
 pub(crate) mod scan;

@@ -22,6 +22,7 @@ pub struct Property {
     /// The initial value, a shorthand's longhands, or an alias's target.
     detail: &'static str,
     longhands: OnceLock<Vec<Longhand>>,
+    shorthands: OnceLock<Vec<&'static Property>>,
 }
 
 /// A longhand that a declaration sets.
@@ -60,6 +61,7 @@ impl Property {
             inherited: flags.ends_with(",inherited"),
             detail,
             longhands: OnceLock::new(),
+            shorthands: OnceLock::new(),
         })
     }
 
@@ -90,8 +92,35 @@ impl Property {
                 let property = Property::named(name)?;
                 Some(Longhand { property, physical: physical(name).unwrap_or(property) })
             };
-            names.split(' ').filter_map(longhand).collect()
+            if self.name != "all" {
+                return names.split(' ').filter_map(longhand).collect();
+            }
+            let is_reset = |name: &&str| !matches!(*name, "direction" | "unicode-bidi" | "interactivity");
+            ALL.iter().filter(|each| each.is_longhand()).map(|each| each.name).filter(is_reset).filter_map(longhand).collect()
         })
+    }
+
+    /// Those that set this longhand, in the order in which they are preferred when a block is written.
+    pub(crate) fn shorthands(&self) -> &[&'static Property] {
+        self.shorthands.get_or_init(|| {
+            let sets_it = |shorthand: &&Property| {
+                shorthand.kind == Kind::Shorthand && shorthand.longhands().iter().any(|set| set.property == self)
+            };
+            let mut found: Vec<&Property> = ALL.iter().filter(sets_it).collect();
+            found.sort_by_key(|shorthand| std::cmp::Reverse(shorthand.longhands().len()));
+            found
+        })
+    }
+
+    pub(crate) fn is_logical(&self) -> bool {
+        self.longhands().first().is_some_and(|own| own.physical != own.property)
+    }
+
+    /// A longhand's name without its side or axis: what `margin-top` and `margin-inline-start` share.
+    pub(crate) fn logical_group(&self) -> Vec<&'static str> {
+        let words = self.longhands().iter().flat_map(|own| own.physical.name.split('-'));
+        let words = words.filter(|word| !matches!(*word, "top" | "right" | "bottom" | "left"));
+        words.map(|word| if word == "height" { "width" } else { word }).collect()
     }
 }
 

@@ -6,14 +6,15 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use dom::Selector;
+use dom::{NodeId, Selector};
 use url::Url;
 
 use super::block::Block;
 use super::condition::supports;
-use super::media::media_matches;
+use super::declarations::{Accepts, Declarations};
+use super::media::{Environment, media_matches};
 use super::scan;
-use super::text::Text;
+use super::text::{Context, Text};
 
 /// Rules nested deeper than this are dropped.
 const MAX_NESTING: u8 = 16;
@@ -21,11 +22,15 @@ const MAX_NESTING: u8 = 16;
 pub type RuleList = RefCell<Vec<Rc<Rule>>>;
 
 pub struct Sheet {
-    /// After any change to these, or to `media` or `disabled`, call `Styles::sheet_edited`.
-    pub rules: RuleList,
+    pub(crate) rules: RuleList,
+    /// Whether the invalid ones have been dropped.
+    pub(super) is_pruned: Cell<bool>,
+    /// After any change to these two or to the rules, call `Styles::sheet_edited`.
     pub media: RefCell<String>,
     pub disabled: Cell<bool>,
-    pub(crate) base: Url,
+    /// The document of the script that made it, which alone may adopt it.
+    pub constructed_in: Option<NodeId>,
+    context: Rc<Context>,
     /// Differs between any two sheets, and between any two states of one.
     pub(crate) revision: Cell<u64>,
     pub(crate) source: Text,
@@ -33,22 +38,37 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn parse(text: &str, base: Url) -> Sheet {
-        let source = Text::from(text);
+        let context = Rc::new(Context { base, namespaces: RefCell::default() });
+        let source = Text::within(context.clone(), text);
         let rules = RefCell::new(Rule::parse_all(&source, None));
         let sheet = Sheet {
             rules,
             media: RefCell::default(),
             disabled: Cell::new(false),
-            base,
+            is_pruned: Cell::new(false),
+            constructed_in: None,
+            context,
             revision: Cell::new(0),
             source,
         };
         sheet.revise();
+        sheet.read_namespaces();
         sheet
     }
 
     pub fn base(&self) -> &Url {
-        &self.base
+        &self.context.base
+    }
+
+    /// An empty sheet for a script of that document to fill.
+    pub fn construct(document: NodeId, base: Url) -> Sheet {
+        Sheet { constructed_in: Some(document), ..Sheet::parse("", base) }
+    }
+
+    pub(super) fn read_namespaces(&self) {
+        let rules = self.rules.borrow();
+        let leading = rules.iter().take_while(|rule| rule.body.is_none());
+        self.context.namespaces.replace(leading.filter_map(|rule| rule.namespace()).collect());
     }
 
     pub(crate) fn revise(&self) {
@@ -60,22 +80,24 @@ impl Sheet {
     pub fn imports(&self) -> Vec<Import> {
         let rules = self.rules.borrow();
         let leading = rules.iter().take_while(|rule| rule.body.is_none());
-        leading.filter_map(|rule| rule.import(&self.base)).collect()
+        leading.filter_map(|rule| rule.import()).collect()
     }
 }
 
 /// <https://drafts.csswg.org/css-cascade/#at-import>
 pub struct Import {
     pub url: Url,
+    /// The URL as it is written.
+    pub href: String,
     /// The layer's name; empty for an anonymous one.
-    pub(crate) layer: Option<String>,
-    supports: Option<String>,
+    pub layer: Option<String>,
+    pub supports: Option<String>,
     pub media: String,
 }
 
 impl Import {
-    pub(crate) fn applies(&self, scripting: bool) -> bool {
-        media_matches(&self.media, scripting) && self.supports.as_deref().is_none_or(supports)
+    pub(crate) fn applies(&self, environment: Environment) -> bool {
+        media_matches(&self.media, environment) && self.supports.as_ref().is_none_or(|test| supports(&format!("({test})")))
     }
 }
 
@@ -88,17 +110,15 @@ pub struct Rule {
     parent: Weak<Rule>,
     depth: u8,
     children: OnceCell<RuleList>,
+    pub(super) is_pruned: Cell<bool>,
     block: RefCell<Option<Rc<Block>>>,
+    declarations: RefCell<Option<Rc<Declarations>>>,
     selector: RefCell<Option<Option<Rc<Selector>>>>,
 }
 
 impl Rule {
-    /// The rules in `text`, as children of `parent` if there is one.
-    pub fn parse_list(text: &str, parent: Option<&Rc<Rule>>) -> Vec<Rc<Rule>> {
-        Rule::parse_all(&text.into(), parent)
-    }
-
-    fn parse_all(source: &Text, parent: Option<&Rc<Rule>>) -> Vec<Rc<Rule>> {
+    /// The rules in `source`, as children of `parent` if there is one.
+    pub(crate) fn parse_all(source: &Text, parent: Option<&Rc<Rule>>) -> Vec<Rc<Rule>> {
         let depth = parent.map_or(0, |parent| parent.depth + 1);
         if depth > MAX_NESTING {
             return Vec::new();
@@ -121,7 +141,9 @@ impl Rule {
                     parent: parent.map(Rc::downgrade).unwrap_or_default(),
                     depth,
                     children: OnceCell::new(),
+                    is_pruned: Cell::new(false),
                     block: RefCell::default(),
+                    declarations: RefCell::default(),
                     selector: RefCell::default(),
                 })
             })
@@ -143,7 +165,7 @@ impl Rule {
     }
 
     pub fn set_prelude(&self, prelude: &str) {
-        self.prelude.replace(prelude.into());
+        self.prelude.replace(self.shared_prelude().beside(prelude));
         self.forget_selectors();
     }
 
@@ -154,30 +176,21 @@ impl Rule {
         }
     }
 
-    /// What stands before the braces, as the CSSOM writes it.
-    pub fn head(&self) -> String {
-        match self.at_name() {
-            "" => Selector::parse(&self.prelude())
-                .map_or_else(|_| self.prelude(), |selector| selector.to_string()),
-            name => format!("@{name} {}", self.prelude()).trim_end().to_owned(),
-        }
+    /// What its URLs are relative to.
+    pub fn base(&self) -> Option<Url> {
+        Some(self.shared_prelude().context?.base.clone())
     }
 
-    /// <https://drafts.csswg.org/cssom/#serialize-a-css-rule>
-    pub fn css_text(self: &Rc<Rule>) -> String {
-        let (head, block) = (self.head(), self.block().to_string());
-        let children: Vec<String> = self.children().borrow().iter().map(|child| child.css_text()).collect();
-        match &self.body {
-            None => format!("{head};"),
-            // The descriptors of `@font-face` and its kin are no properties, so the block lacks them.
-            Some(body) if children.is_empty() && !self.at_name.is_empty() => {
-                format!("{head} {{ {} }}", body.trim())
-            }
-            _ if children.is_empty() && block.is_empty() => format!("{head} {{ }}"),
-            _ if children.is_empty() => format!("{head} {{ {block} }}"),
-            _ if block.is_empty() => format!("{head} {{\n  {}\n}}", children.join("\n  ")),
-            _ => format!("{head} {{\n  {block}\n  {}\n}}", children.join("\n  ")),
-        }
+    pub(super) fn parent(&self) -> Option<Rc<Rule>> {
+        self.parent.upgrade()
+    }
+
+    pub fn holds_keyframes(&self) -> bool {
+        matches!(self.at_name(), "keyframes" | "-webkit-keyframes")
+    }
+
+    pub fn is_keyframe(&self) -> bool {
+        self.parent().is_some_and(|parent| parent.holds_keyframes())
     }
 
     pub fn has_body(&self) -> bool {
@@ -189,20 +202,32 @@ impl Rule {
             || self.body.as_ref().is_some_and(|body| memchr::memchr(b'{', body.as_bytes()).is_some())
     }
 
-    pub fn children(self: &Rc<Rule>) -> &RuleList {
+    pub(crate) fn children(self: &Rc<Rule>) -> &RuleList {
         self.children.get_or_init(|| {
             let body = self.body.as_ref().filter(|_| self.may_have_children());
             RefCell::new(body.map(|body| Rule::parse_all(body, Some(self))).unwrap_or_default())
         })
     }
 
-    pub fn block(&self) -> Rc<Block> {
-        let parse = || Rc::new(self.body.as_ref().map(Block::parse_shared).unwrap_or_default());
+    pub(crate) fn block(&self) -> Rc<Block> {
+        let parse = || Rc::new(self.body.as_ref().map(Block::parse).unwrap_or_default());
         self.block.borrow_mut().get_or_insert_with(parse).clone()
     }
 
-    pub fn set_block(&self, block: Block) {
-        self.block.replace(Some(Rc::new(block)));
+    /// The same as scripts see it, or else an at-rule's descriptors.
+    pub fn declarations(&self) -> Rc<Declarations> {
+        let accepts = match self.at_name() {
+            "" if self.is_keyframe() => Accepts::Keyframe,
+            "" | "page" | "position-try" | "media" | "supports" | "container" | "layer" | "scope" | "starting-style" => Accepts::Properties,
+            _ => Accepts::Descriptors,
+        };
+        let parse = || Rc::new(Declarations::accepting(accepts, self.body.as_deref().unwrap_or_default()));
+        self.declarations.borrow_mut().get_or_insert_with(parse).clone()
+    }
+
+    pub fn set_declarations(&self, declarations: Declarations) {
+        self.block.replace(Some(Rc::new(Block::parse(&self.shared_prelude().beside(&declarations.to_string())))));
+        self.declarations.replace(Some(Rc::new(declarations)));
     }
 
     /// The selectors that this rule itself gives. Deviation: `@scope (A) to (B)` is nesting under `A`.
@@ -228,27 +253,38 @@ impl Rule {
                 Some(outer) => Some(outer.selector()?),
                 None => None,
             };
-            Selector::parse_nested(&self.selector_text()?, outer.as_deref()).ok().map(Rc::new)
+            let text = self.selector_text()?;
+            let namespaces = text.context.as_ref().map(|context| context.namespaces.borrow());
+            let namespaces = namespaces.as_deref().map(Vec::as_slice).unwrap_or_default();
+            Selector::parse_in_sheet(&text, outer.as_deref(), namespaces).ok().map(Rc::new)
         };
         self.selector.borrow_mut().get_or_insert_with(parse).clone()
     }
 
-    pub fn import(&self, base: &Url) -> Option<Import> {
-        if self.at_name() != "import" {
-            return None;
-        }
-        let prelude = self.prelude();
+    /// The prefix, which is empty for the default one, and the namespace that an `@namespace` declares.
+    pub fn namespace(&self) -> Option<(String, String)> {
+        let prelude = (self.at_name() == "namespace").then(|| self.prelude())?;
         let mut parser = cssparser::Parser::new(&prelude);
-        let url = base.join(&parser.expect_url_or_string().ok()?).ok()?;
-        let mut import = Import { url, layer: None, supports: None, media: String::new() };
-        for word in scan::words(&prelude[parser.position().byte_index()..]) {
+        let prefix = parser.try_parse(|parser| parser.expect_ident_cloned()).map(|prefix| prefix.to_string());
+        let url = parser.expect_url_or_string().ok()?.to_string();
+        parser.is_exhausted().then(|| (prefix.unwrap_or_default(), url))
+    }
+
+    pub fn import(&self) -> Option<Import> {
+        let prelude = (self.at_name() == "import").then(|| self.prelude())?;
+        let mut parser = cssparser::Parser::new(&prelude);
+        let href = parser.expect_url_or_string().ok()?.to_string();
+        let url = self.base()?.join(&href).ok()?;
+        let mut import = Import { url, href, layer: None, supports: None, media: String::new() };
+        let mut rest = prelude[parser.position().byte_index()..].trim_ascii_start();
+        loop {
+            let (word, after) = scan::cut(rest, |byte| byte.is_ascii_whitespace());
             match scan::function(word).unwrap_or((word, "")) {
                 ("layer", name) => import.layer = Some(name.trim().to_owned()),
-                ("supports", condition) => import.supports = Some(format!("({condition})")),
-                _ if import.media.is_empty() => import.media = word.to_owned(),
-                _ => import.media = format!("{} {word}", import.media),
+                ("supports", condition) => import.supports = Some(condition.trim().to_owned()),
+                _ => return Some(Import { media: rest.to_owned(), ..import }),
             }
+            rest = after.trim_ascii_start();
         }
-        Some(import)
     }
 }

@@ -1,152 +1,229 @@
-//! Splits the common shorthands into their longhands' values, and joins them again.
+//! Reads a property's value into those of its longhands, and joins those again.
+
+use std::rc::Rc;
 
 use super::property::Property;
 use super::scan;
-use crate::values::{self, color};
+use crate::values::components::{self, Kind, is_among};
+use crate::values::grammar::{self, Piece, Term};
+use crate::values::{is_global_keyword, needs_substitution};
 
-const BORDER_STYLES: &str = "none hidden dotted dashed solid double groove ridge inset outset auto";
-const EASINGS: &str = "linear ease ease-in ease-out ease-in-out step-start step-end cubic-bezier steps";
-const DIRECTIONS: &str = "normal reverse alternate alternate-reverse";
-const FILL_MODES: &str = "forwards backwards both";
-const PLAY_STATES: &str = "running paused";
-
-fn is_one_of(keywords: &str, word: &str) -> bool {
-    let word = scan::function(word).map_or(word, |(name, _)| name);
-    keywords.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word))
+/// A valid value.
+pub(crate) struct Expansion {
+    /// As the CSSOM writes it.
+    pub text: String,
+    /// One for each longhand, in their order. Empty if the value needs substitution first.
+    pub parts: Vec<String>,
 }
 
 /// Whether the values are given by position: top, right, bottom and left, or two axes.
 fn is_positional(shorthand: &Property) -> bool {
     let name = shorthand.name;
-    ["margin", "padding", "inset", "place-", "scroll-margin", "scroll-padding"]
+    ["margin", "padding", "inset", "place-", "scroll-margin", "scroll-padding", "corner-", "overflow", "overscroll"]
         .iter()
         .any(|start| name.starts_with(start))
-        || ["gap", "-width", "-color", "-radius"].iter().any(|end| name.ends_with(end))
-        || matches!(
-            name,
-            "border-style" | "border-spacing" | "overflow" | "overscroll-behavior" | "background-position"
-        )
+        || ["gap", "-width", "-color", "-style", "-spacing", "-size", "-delay"].iter().any(|end| name.ends_with(end) && name != "list-style")
 }
 
-/// What `shorthand: value` gives `longhand`. `None` stands for the initial value.
-pub(crate) fn part(shorthand: &Property, value: &str, longhand: &Property) -> Option<String> {
-    if shorthand == longhand || values::is_global_keyword(value) {
-        return Some(value.to_owned());
-    }
-    let aspect = longhand.name.rsplit('-').next()?;
-    let words: Vec<&str> = scan::words(value).collect();
-    let find = |wanted: &dyn Fn(&str) -> bool| words.iter().copied().find(|word| wanted(word));
-    let found = match shorthand.name {
-        _ if is_positional(shorthand) => {
-            let index = shorthand.longhands().iter().position(|other| other.property == longhand)?;
-            let given = words.split(|word| *word == "/").next()?;
-            given.get(index).or(given.get(index % 2)).or(given.first()).copied()
-        }
-        "transition" | "animation" => return Some(timing_list(value, longhand)),
-        "flex" => flex(&words, aspect),
-        "flex-flow" => find(&|word| word.contains("wrap") == (aspect == "wrap")),
-        "font" => font(value, longhand.name),
-        "background" if aspect == "image" => find(&|word| word.ends_with(')') && !color::is_color(word)),
-        "list-style" if aspect == "type" => find(&|word| !is_one_of("inside outside url", word)),
-        "text-decoration" if aspect == "line" => {
-            find(&|word| is_one_of("none underline overline line-through", word))
-        }
-        _ if aspect == "color" => find(&color::is_color),
-        name if name.starts_with("border") || name == "outline" => match aspect {
-            "style" => find(&|word| is_one_of(BORDER_STYLES, word)),
-            "width" => find(&|word| !is_one_of(BORDER_STYLES, word) && !color::is_color(word)),
-            _ => None,
-        },
-        _ => None,
+/// Whether the value is a list, each member of which sets a member of each longhand's list.
+fn is_layered(shorthand: &Property) -> bool {
+    is_among("animation animation-range background background-position mask mask-position transition", shorthand.name)
+}
+
+/// `None` if the value is invalid.
+pub(crate) fn expand(property: &'static Property, value: &str) -> Option<Rc<Expansion>> {
+    let count = property.longhands().len();
+    let expansion = if is_global_keyword(value) {
+        Expansion { text: value.to_ascii_lowercase(), parts: vec![value.to_ascii_lowercase(); count] }
+    } else if needs_substitution(value) {
+        Expansion { text: value.to_owned(), parts: Vec::new() }
+    } else if property.is_longhand() {
+        let text = grammar::text_of(&grammar::listed(property.name)?.read(value)?);
+        let text = if property.name == "font-family" { family_names(&text) } else { text };
+        Expansion { parts: vec![text.clone()], text }
+    } else if is_layered(property) {
+        let layers: Vec<Expansion> = scan::list(value).map(|layer| expand_layer(property, layer)).collect::<Option<_>>()?;
+        let list = |index: usize| match property.longhands()[index].property.name {
+            "background-color" => layers.last().map(|last| last.parts[index].clone()),
+            _ => layers.iter().map(|layer| layer.parts[index].clone()).reduce(|list, next| list + ", " + &next),
+        };
+        let text = layers.iter().map(|layer| &*layer.text).collect::<Vec<_>>().join(", ");
+        Expansion { text, parts: (0..count).map(list).collect::<Option<_>>()? }
+    } else {
+        expand_layer(property, value)?
     };
-    found.map(str::to_owned)
+    Some(Rc::new(expansion))
 }
 
-/// <https://drafts.csswg.org/css-flexbox/#flex-property>
-fn flex<'a>(words: &[&'a str], aspect: &str) -> Option<&'a str> {
-    let words = if words == ["none"] { &["0", "0", "auto"] } else { words };
-    let (numbers, others): (Vec<&str>, Vec<&str>) =
-        words.iter().partition(|word| word.parse::<f32>().is_ok());
-    match aspect {
-        "grow" => numbers.first().copied().or(Some("1")),
-        "shrink" => numbers.get(1).copied(),
-        _ => others.first().or(numbers.get(2)).copied().or(Some("0%")),
-    }
-}
-
-/// <https://drafts.csswg.org/css-fonts/#font-prop>
-fn font<'a>(mut value: &'a str, longhand: &str) -> Option<&'a str> {
-    let is_break = |byte: u8| byte.is_ascii_whitespace() || byte == b'/';
-    loop {
-        let (word, rest) = scan::cut(value, is_break);
-        let is_weight =
-            is_one_of("bold bolder lighter", word) || word.parse::<f32>().is_ok_and(|weight| weight > 0.0);
-        let is_size =
-            !is_weight && (word.ends_with(')') || word.starts_with(|c: char| c.is_ascii_digit() || c == '.'));
-        match longhand {
-            _ if value.is_empty() => return None,
-            "font-weight" if is_weight => return Some(word),
-            "font-style" if is_one_of("italic oblique", word) => return Some(word),
-            "font-size" if is_size => return Some(word),
-            _ if is_size => {
-                let after = value[word.len()..].trim_ascii_start();
-                let with_height =
-                    after.strip_prefix('/').map(|rest| scan::cut(rest.trim_ascii_start(), is_break));
-                return match longhand {
-                    "line-height" => with_height.map(|(height, _)| height),
-                    "font-family" => Some(with_height.map_or(after, |(_, family)| family)),
-                    _ => None,
-                };
-            }
-            _ => value = rest,
+/// A name of several words is quoted, and one of a single word is not.
+fn family_names(list: &str) -> String {
+    const GENERIC: &str = "serif sans-serif monospace cursive fantasy system-ui math default";
+    let name = |name: &str| {
+        let bare = name.trim_matches('"');
+        let is_word = components::split(bare).is_some_and(|parts| matches!(&parts[..], [only] if only.kind == Kind::Ident && only.text == bare));
+        match name.starts_with('"') {
+            true if is_word && !is_among(GENERIC, bare) && !is_global_keyword(bare) => bare.to_owned(),
+            false if name.contains(' ') => components::quoted(name),
+            _ => name.to_owned(),
         }
-    }
+    };
+    scan::list(list).map(name).collect::<Vec<_>>().join(", ")
 }
 
-/// One longhand of `transition` or `animation`, for each member of the list.
-fn timing_list(value: &str, longhand: &Property) -> String {
-    let role_of = |word: &str| match word {
-        _ if values::seconds(word).is_some() => "time",
-        _ if is_one_of(EASINGS, word) => "function",
-        _ if word == "infinite" || word.parse::<f32>().is_ok() => "count",
-        _ if is_one_of(DIRECTIONS, word) => "direction",
-        _ if is_one_of(FILL_MODES, word) => "mode",
-        _ if is_one_of(PLAY_STATES, word) => "state",
-        "allow-discrete" => "behavior",
-        _ => "name",
-    };
-    let (role, nth) = match longhand.name.rsplit('-').next().unwrap_or_default() {
-        "duration" => ("time", 0),
-        "delay" => ("time", 1),
-        "property" => ("name", 0),
-        aspect => (aspect, 0),
-    };
-    let pick = |member| {
-        scan::words(member).filter(|word| role_of(word) == role).nth(nth).unwrap_or(longhand.initial())
-    };
-    scan::list(value).map(pick).collect::<Vec<_>>().join(", ")
+fn read(shorthand: &'static Property, value: &str) -> Option<Vec<Piece>> {
+    if let Some(listed) = grammar::listed(shorthand.name) {
+        return listed.read(value);
+    }
+    let longhands = shorthand.longhands().iter().map(|longhand| Term::Property(longhand.property));
+    if !is_positional(shorthand) {
+        return Term::AnyOf(longhands.collect()).read(value);
+    }
+    let optional = |term| Term::Repeated { term: Box::new(term), counts: [0, 1], with_commas: false };
+    Term::Sequence(longhands.map(optional).collect()).read(value)
 }
 
-/// The shorthand's value, given those of all its longhands in order.
-pub(crate) fn join(shorthand: &Property, mut parts: Vec<String>) -> String {
-    if is_positional(shorthand) {
-        while parts.len() > 1 && parts.last() == parts.get(parts.len().saturating_sub(3)) {
-            parts.pop();
+fn expand_layer(shorthand: &'static Property, value: &str) -> Option<Expansion> {
+    let (pieces, longhands) = (read(shorthand, value)?, shorthand.longhands());
+    let words: Vec<&str> = pieces.iter().map(|piece| &*piece.text).collect();
+    let by_position = |given: &[&str], index: usize| Some(given.get(index).or(given.get(index % 2)).or(given.first())?.to_string());
+    let parts: Vec<String> = match shorthand.name {
+        _ if is_positional(shorthand) => (0..longhands.len()).map(|index| by_position(&words, index)).collect::<Option<_>>()?,
+        "border-radius" => {
+            let corner = |index| {
+                let mut radii: Vec<String> = words.split(|word| *word == "/").filter_map(|axis| by_position(axis, index)).collect();
+                radii.dedup();
+                radii.join(" ")
+            };
+            (0..4).map(corner).collect()
         }
-        return parts.join(" ");
-    }
-    let longhands = shorthand.longhands();
-    match shorthand.name {
-        "border" if parts.chunks(3).any(|side| side != &parts[..3]) => String::new(),
-        "border" => format!("{} {} {}", parts[2], parts[1], parts[0]),
-        name if name.starts_with("border") || name.starts_with("flex") || name == "outline" => {
-            parts.join(" ")
-        }
+        "background-position" | "mask-position" => position(&words)?.into(),
         _ => {
-            let given =
-                parts.iter().zip(longhands).filter(|(part, longhand)| *part != longhand.property.initial());
-            let given: Vec<&str> = given.map(|(part, _)| part.as_str()).collect();
-            if given.is_empty() { parts.swap_remove(0) } else { given.join(" ") }
+            let given = given_longhands(&pieces)?;
+            let part = |longhand| part(shorthand, longhand, &given, &pieces).unwrap_or_else(|| omitted(longhand).to_owned());
+            longhands.iter().map(|longhand| part(longhand.property)).collect()
         }
+    };
+    let is_rewritten = is_positional(shorthand) || matches!(shorthand.name, "flex" | "border-radius");
+    Some(Expansion { text: if is_rewritten { written(shorthand, &parts, false) } else { grammar::text_of(&pieces) }, parts })
+}
+
+/// The longhands that the grammar found values for, directly or through other shorthands.
+fn given_longhands(pieces: &[Piece]) -> Option<Vec<(&'static str, String)>> {
+    let mut given = Vec::new();
+    for (piece, property) in pieces.iter().filter_map(|piece| Some((piece, piece.property?))) {
+        let names = property.longhands().iter().map(|longhand| longhand.property.name);
+        given.extend(names.zip(expand(property, &piece.text)?.parts.iter().cloned()));
     }
+    Some(given)
+}
+
+/// What a shorthand resets a longhand to.
+fn omitted(longhand: &Property) -> &'static str {
+    if longhand.name == "font-stretch" { "normal" } else { longhand.initial() }
+}
+
+/// The value of a longhand, if the shorthand gives or implies one.
+fn part(shorthand: &Property, longhand: &Property, given: &[(&str, String)], pieces: &[Piece]) -> Option<String> {
+    let of = |wanted: &str| given.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.clone());
+    let mut plain = pieces.iter().filter(|piece| piece.property.is_none()).map(|piece| &*piece.text);
+    let aspect = longhand.name.rsplit('-').next()?;
+    // An omitted grid line repeats its opposite if that is a name.
+    let named_line = |opposite: &str| of(opposite).filter(|line| !line.contains(' ') && line.parse::<i32>().is_err());
+    of(longhand.name).or_else(|| match (shorthand.name, longhand.name) {
+        ("flex", name) if given.is_empty() => Some(if name == "flex-basis" { "auto" } else { "0" }.to_owned()),
+        ("flex", "flex-grow") => Some("1".to_owned()),
+        ("flex", "flex-basis") => Some("0%".to_owned()),
+        ("font", "font-stretch") => plain.find(|word| *word != "/" && !given.is_empty()).map(str::to_owned),
+        ("font-synthesis", _) => Some(if plain.any(|word| word.ends_with(aspect)) { "auto" } else { "none" }.to_owned()),
+        ("background" | "mask", name) if aspect == "clip" => of(&name.replace("clip", "origin")),
+        ("marker", _) => of("marker-start"),
+        (_, "grid-column-start" | "grid-row-end") => named_line("grid-row-start"),
+        (_, "grid-column-end") if of("grid-column-start").is_some() => named_line("grid-column-start"),
+        (_, "grid-column-end") => named_line("grid-row-start"),
+        ("grid", "grid-auto-flow") => {
+            let axis = if of("grid-template-rows").is_some() { "column" } else { "row" };
+            Some(if plain.any(|word| word == "dense") { format!("{axis} dense") } else { axis.to_owned() })
+        }
+        ("grid-template", "grid-template-areas") => plain.filter(|word| word.starts_with('"')).map(str::to_owned).reduce(|rows, row| rows + " " + &row),
+        ("grid-template", "grid-template-rows") => {
+            let words: Vec<&str> = plain.filter(|word| !word.starts_with('[') && *word != "/").collect();
+            let size = |row: &[&str]| row.first().copied().unwrap_or("auto").to_owned();
+            words.split(|word| word.starts_with('"')).skip(1).map(size).reduce(|sizes, size| sizes + " " + &size)
+        }
+        ("border" | "border-block" | "border-inline", name) if !name.contains("image") => of(&format!("border-top-{aspect}")),
+        ("rule", _) => of(&format!("column-rule-{aspect}")),
+        _ => None,
+    })
+}
+
+/// The horizontal and the vertical part of a `<position>`.
+fn position(words: &[&str]) -> Option<[String; 2]> {
+    let is_offset = |word: &str| !is_among("left center right top bottom", word);
+    let mut parts: Vec<String> = words.chunk_by(|_, next| words.len() > 2 && is_offset(next)).map(|part| part.join(" ")).collect();
+    parts.resize(parts.len().max(2), "center".to_owned());
+    let [first, second] = <[String; 2]>::try_from(parts).ok()?;
+    let is_swapped = ["top", "bottom"].iter().any(|edge| first.starts_with(edge)) || ["left", "right"].iter().any(|edge| second.starts_with(edge));
+    Some(if is_swapped { [second, first] } else { [first, second] })
+}
+
+/// The value of the shorthand that would give its longhands just these values, if there is one.
+pub(crate) fn join(shorthand: &'static Property, parts: &[String]) -> Option<String> {
+    if parts.iter().any(|part| is_global_keyword(part)) {
+        return parts.iter().all(|part| *part == parts[0]).then(|| parts[0].clone());
+    }
+    Some(written(shorthand, parts, false)).filter(|text| expand(shorthand, text).is_some_and(|again| again.parts == parts))
+}
+
+/// The longhands' values in the shorthand's form. A computed value says more of what could be left out.
+pub(crate) fn written(shorthand: &Property, parts: &[String], is_computed: bool) -> String {
+    let longhands = shorthand.longhands();
+    let is_given = |index: &usize| parts[*index] != omitted(longhands[*index].property);
+    let chosen = |indices: &[usize], keeps_all: bool| {
+        let given: Vec<&str> = indices.iter().filter(|index| keeps_all || is_given(index)).map(|&index| &*parts[index]).collect();
+        if given.is_empty() { parts[indices[0]].clone() } else { given.join(" ") }
+    };
+    let all: Vec<usize> = (0..parts.len()).collect();
+    let depth = parts.iter().map(|part| scan::list(part).count()).max().unwrap_or(1);
+    match shorthand.name {
+        _ if is_layered(shorthand) && depth > 1 => {
+            let layer = |index: usize| {
+                let member = |(part, longhand): (&String, &super::property::Longhand)| match longhand.property.name {
+                    "background-color" if index + 1 < depth => longhand.property.initial().to_owned(),
+                    _ => scan::list(part).nth(index % scan::list(part).count().max(1)).unwrap_or_default().to_owned(),
+                };
+                written(shorthand, &parts.iter().zip(longhands).map(member).collect::<Vec<_>>(), is_computed)
+            };
+            (0..depth).map(layer).collect::<Vec<_>>().join(", ")
+        }
+        _ if is_positional(shorthand) => shortest(parts.iter().map(String::as_str).collect()),
+        "border-radius" => {
+            let mut axes = [0, 1].map(|axis| shortest(parts.iter().filter_map(|corner| scan::words(corner).take(axis + 1).last()).collect())).to_vec();
+            axes.dedup();
+            axes.join(" / ")
+        }
+        "border" | "border-block" | "border-inline" if parts.chunks_exact(3).take(4).any(|side| side != &parts[..3]) => String::new(),
+        "border" | "border-block" | "border-inline" => chosen(&[0, 1, 2], is_computed),
+        "flex" | "background-position" | "mask-position" => parts.join(" "),
+        "font" => {
+            let height = Some(11).filter(is_given).map(|index| format!(" / {}", parts[index])).unwrap_or_default();
+            let leading = [0, 2, 8, 9].into_iter().filter(|index| is_given(index) && !is_among("400 100%", &parts[*index]));
+            leading.map(|index| format!("{} ", parts[index])).collect::<String>() + &format!("{}{height} {}", parts[10], parts[12])
+        }
+        "grid-area" | "grid-row" | "grid-column" => parts[..=all.into_iter().rfind(is_given).unwrap_or(0)].join(" / "),
+        "font-synthesis" => {
+            let made = ["weight", "style", "small-caps"].into_iter().zip(parts).filter(|(_, part)| *part == "auto");
+            made.map(|(name, _)| name.to_owned()).reduce(|all, name| all + " " + &name).unwrap_or_else(|| "none".to_owned())
+        }
+        "grid" | "grid-template" if is_given(&0) || is_given(&1) => parts[..2].join(" / "),
+        "transition" if is_given(&3) && !is_given(&1) => parts[..4].join(" "),
+        name => chosen(&all, is_computed && (name.starts_with("border-") || is_among("outline flex-flow", name))),
+    }
+}
+
+/// Leaves out the sides that their opposites imply.
+fn shortest(mut sides: Vec<&str>) -> String {
+    while sides.len() > 1 && sides.last() == sides.get(sides.len().saturating_sub(3)) {
+        sides.pop();
+    }
+    sides.join(" ")
 }

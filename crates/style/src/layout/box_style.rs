@@ -35,7 +35,7 @@ impl Formula {
 }
 
 pub(crate) struct BoxStyle {
-    pub(super) taffy: Rc<taffy::Style>,
+    pub taffy: Rc<taffy::Style>,
     pub(super) formulas: Vec<Rc<Formula>>,
     /// For each axis, whether a length refers to the size of the container.
     pub(super) uses_container: [bool; 2],

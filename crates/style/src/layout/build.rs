@@ -324,9 +324,7 @@ impl Layout<'_> {
             self.dom.is_element(element).then(|| self.cascade.generated_style(self.dom, element, name))??;
         let text = style.generated_text(self.dom, element)?;
         let rules = style.box_style();
-        let is_blockified = self.tree[container].display.blockifies_children()
-            || rules.taffy.position.is_out_of_flow()
-            || rules.taffy.float.is_floated();
+        let is_blockified = self.tree[container].display.blockifies_children() || style.leaves_flow();
         let display = match rules.unblockified {
             Display::None | Display::Contents => return None,
             own => own.blockified().filter(|_| is_blockified).map_or(own, |(display, _)| display),

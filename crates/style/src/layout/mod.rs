@@ -17,11 +17,11 @@ mod lines;
 mod overflow;
 mod query;
 mod rect;
-mod resolved;
 mod scroll;
 mod text;
 mod tracks;
 mod tree;
+mod used;
 
 use std::cell::RefMut;
 

@@ -9,7 +9,6 @@ use super::overflow::Containers;
 use super::tree::{BoxId, Source};
 use super::{Layout, Rect, X, Y, text};
 use crate::values::display::Display;
-use crate::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
 
 /// A box that has been laid out, as one of a chain in which each is placed in the next.
 #[derive(Clone, Copy)]
@@ -66,10 +65,10 @@ impl Layout<'_> {
         if !dom.is_document(node) && !element.is_some_and(|element| self.is_in_rendering(element)) {
             return Vec::new();
         }
-        let document = dom.owner(node);
+        let (document, media) = (dom.owner(node), self.cascade.sources.environment(true).media);
         let [width, height] = match dom.frame_element(document) {
             Some(frame) => self.content_box(frame).unwrap_or_default().size(),
-            None => [VIEWPORT_WIDTH, VIEWPORT_HEIGHT],
+            None => [media.width, media.height],
         };
         let viewport = self.viewport_box(document);
         self.verify(node);

@@ -10,7 +10,6 @@ use taffy::{
 };
 
 use super::box_style::parsed;
-use crate::VIEWPORT_WIDTH;
 use crate::computed::{Style, px};
 use crate::css::scan;
 use crate::values::length::{self, Units};
@@ -49,7 +48,7 @@ fn in_pixels(list: &str, units: Units, levels: u8) -> String {
             format!("{name}({})", arguments.collect::<Vec<_>>().join(","))
         }
         _ if word.ends_with('%') || word.parse::<u32>().is_ok_and(|count| count > 0) => word.to_owned(),
-        _ => length::pixels(word, units, Some(VIEWPORT_WIDTH)).map_or_else(|| word.to_owned(), px),
+        _ => length::pixels(word, units, Some(units.viewport[0])).map_or_else(|| word.to_owned(), px),
     };
     scan::words(list).map(convert).collect::<Vec<_>>().join(" ")
 }

@@ -4,27 +4,29 @@
 
 use cssparser::color::{clamp_floor_256_f32, parse_hash_color, parse_named_color};
 
+use super::components::is_among;
 use super::fraction;
 use crate::css::scan;
 
-pub(crate) fn is_color(word: &str) -> bool {
-    const FUNCTIONS: [&str; 12] = [
-        "rgb",
-        "rgba",
-        "hsl",
-        "hsla",
-        "hwb",
-        "lab",
-        "lch",
-        "oklab",
-        "oklch",
-        "color",
-        "color-mix",
-        "light-dark",
-    ];
-    match scan::function(word) {
-        Some((name, _)) => FUNCTIONS.contains(&name),
-        None => word.eq_ignore_ascii_case("currentcolor") || serialize(word).is_some(),
+const FUNCTIONS: &str = "rgb rgba hsl hsla hwb lab lch oklab oklch color color-mix light-dark contrast-color";
+/// The system colours, which are written back by name.
+const SYSTEM: &str = "accentcolor accentcolortext activeborder activecaption activetext appworkspace background \
+    buttonborder buttonface buttonhighlight buttonshadow buttontext canvas canvastext captiontext field fieldtext \
+    graytext highlight highlighttext inactiveborder inactivecaption inactivecaptiontext infobackground infotext \
+    linktext mark marktext menu menutext scrollbar selecteditem selecteditemtext threeddarkshadow threedface \
+    threedhighlight threedlightshadow threedshadow visitedtext window windowframe windowtext -webkit-link \
+    -webkit-focus-ring-color currentcolor";
+
+/// A colour as a declaration keeps it: a name stays a name. `None` if the word is no colour.
+pub(crate) fn specified(word: &str) -> Option<String> {
+    let lower = word.to_ascii_lowercase();
+    match scan::function(&lower) {
+        Some((name, arguments)) => serialize(word).or_else(|| {
+            let is_legacy = is_among("rgb rgba hsl hsla", name) && !["(", "from ", "none", "turn", "rad"].iter().any(|part| arguments.contains(part));
+            (is_among(FUNCTIONS, name) && !is_legacy && !arguments.is_empty()).then(|| lower.clone())
+        }),
+        None if word.starts_with('#') => serialize(word),
+        None => (parse(&lower).is_some() || is_among(SYSTEM, word)).then_some(lower),
     }
 }
 

@@ -9,25 +9,34 @@ use crate::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
 /// No length is longer than this, as in Chromium, so sums of lengths stay finite.
 const LONGEST: f32 = 33_554_428.0;
 
-/// The font sizes that relative lengths refer to.
+/// The sizes that relative lengths refer to.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Units {
     pub em: f32,
     pub rem: f32,
+    pub viewport: [f32; 2],
 }
 
 impl Units {
-    pub const INITIAL: Units = Units { em: 16.0, rem: 16.0 };
+    pub const INITIAL: Units = Units { em: 16.0, rem: 16.0, viewport: [VIEWPORT_WIDTH, VIEWPORT_HEIGHT] };
 
-    fn size_of(self, unit: &str) -> Option<f32> {
+    pub fn size_of(self, unit: &str) -> Option<f32> {
+        let [width, height] = self.viewport.map(|size| size / 100.0);
         Some(match_ignore_ascii_case! { unit,
             "px" => 1.0,
-            "em" => self.em,
-            "rem" => self.rem,
+            "em" | "ic" => self.em,
+            "rem" | "ric" => self.rem,
             "ex" | "ch" => self.em / 2.0,
+            "rex" | "rch" => self.rem / 2.0,
+            "cap" => self.em * 0.7,
+            "rcap" => self.rem * 0.7,
             "lh" => self.em * 1.15,
-            "vw" | "dvw" | "svw" | "lvw" | "vmax" | "cqw" | "cqi" => VIEWPORT_WIDTH / 100.0,
-            "vh" | "dvh" | "svh" | "lvh" | "vmin" | "cqh" | "cqb" => VIEWPORT_HEIGHT / 100.0,
+            "rlh" => self.rem * 1.15,
+            "vw" | "dvw" | "svw" | "lvw" | "vi" | "dvi" | "svi" | "lvi" | "cqw" | "cqi" => width,
+            "vh" | "dvh" | "svh" | "lvh" | "vb" | "dvb" | "svb" | "lvb" | "cqh" | "cqb" => height,
+            "vmin" | "dvmin" | "svmin" | "lvmin" | "cqmin" => width.min(height),
+            "vmax" | "dvmax" | "svmax" | "lvmax" | "cqmax" => width.max(height),
+            "q" => 2.4 / 2.54,
             "pt" => 96.0 / 72.0,
             "pc" => 16.0,
             "in" => 96.0,

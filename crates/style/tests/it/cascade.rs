@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use unbrowser_style::Concealment::{NoBox, Shown};
-use unbrowser_style::{Rule, Sheet};
+use unbrowser_style::{Sheet};
 
 use crate::{Page, url};
 
@@ -104,7 +104,7 @@ fn results_follow_mutations_and_edits() {
     let sheet = Rc::new(Sheet::parse("", url("")));
     page.styles.adopt(page.dom.document(), vec![sheet.clone()]);
     assert_eq!(page.concealment("a"), Shown);
-    sheet.rules.borrow_mut().extend(Rule::parse_list("p{display:none}", None));
+    sheet.insert(None, "p{display:none}", None).unwrap();
     page.styles.sheet_edited(&sheet);
     assert_eq!(page.concealment("a"), NoBox);
 }

@@ -1,8 +1,9 @@
 // Web Animations, as timing only: an animation runs for its duration on the page's clock, then finishes.
-// Its keyframes reach the element only through `commitStyles()`. https://drafts.csswg.org/web-animations-1/
+// One that fills forwards then leaves its last keyframe in force. https://drafts.csswg.org/web-animations-1/
 
 import { defineHandlers, fire } from "../events/helpers.js";
 
+const { setAnimated } = import.meta;
 const { setTimeout, clearTimeout, performance } = globalThis;
 const now = performance.now.bind(performance);
 
@@ -22,6 +23,22 @@ const NOT_PROPERTIES = ["offset", "computedOffset", "easing", "composite"];
 const current = new Set();
 /** The animation of each effect. */
 const owners = new WeakMap();
+
+/** For each element, the declarations that its finished animations keep in force, oldest first. */
+const fills = new WeakMap();
+/** As browsers remove the animations that later ones replace, only so many count. */
+const MAX_FILLS = 16;
+
+function setFill(element, animation, keyframe) {
+  const own = fills.get(element) ?? new Map();
+  if (!own.delete(animation) && !keyframe) return;
+  const dashed = (name) => (name.startsWith("--") ? name : name.replace(/[A-Z]/g, "-$&").toLowerCase());
+  const declarations = Object.entries(keyframe ?? {}).filter(([name]) => !NOT_PROPERTIES.includes(name));
+  if (keyframe) own.set(animation, declarations.map(([name, value]) => `${dashed(name)}:${value};`).join(""));
+  if (own.size > MAX_FILLS) own.delete(own.keys().next().value);
+  fills.set(element, own);
+  setAnimated(element, [...own.values()].join(""));
+}
 
 export class AnimationTimeline {
   get currentTime() {
@@ -204,12 +221,25 @@ export class Animation extends EventTarget {
   persist() {}
 
   commitStyles() {
-    const keyframe = this.#effect?.getKeyframes().at(this.#rate < 0 ? 0 : -1) ?? {};
+    const keyframe = this.#lastKeyframe() ?? {};
     const { style } = this.#effect?.target ?? {};
     for (const [name, value] of Object.entries(keyframe)) {
       if (name.startsWith("--")) style?.setProperty(name, value);
       else if (style && !NOT_PROPERTIES.includes(name)) style[name] = value;
     }
+  }
+
+  #lastKeyframe() {
+    const { direction = "", iterations } = this.#effect?.getTiming() ?? {};
+    const turnsBack = this.#rate < 0 || (direction.startsWith("alternate") && iterations % 2 === 0);
+    return this.#effect?.getKeyframes().at(direction.endsWith("reverse") === turnsBack ? -1 : 0);
+  }
+
+  #fill() {
+    const { target, pseudoElement } = this.#effect ?? {};
+    if (!target || pseudoElement) return;
+    const fillsNow = ["both", this.#rate < 0 ? "backwards" : "forwards"].includes(this.#effect.getTiming().fill);
+    setFill(target, this, this.#state === "finished" && fillsNow ? this.#lastKeyframe() : undefined);
   }
 
   #endTime() {
@@ -224,6 +254,7 @@ export class Animation extends EventTarget {
     if (this.#state === "finished" && state !== "finished") this.#finished = Promise.withResolvers();
     [this.#state, this.#time, this.#since] = [state, time, now()];
     current[state === "running" || state === "paused" ? "add" : "delete"](this);
+    this.#fill();
     clearTimeout(this.#timer);
     const remaining = (this.#goal() - time) / this.#rate;
     if (state === "running" && Number.isFinite(remaining)) this.#timer = setTimeout(() => this.finish(), remaining);
@@ -247,7 +278,7 @@ export function animate(element, keyframes, options) {
 export function getAnimations(root, options) {
   const isDeep = options?.subtree || !(root instanceof Element);
   const isWanted = (target) => target === root || (isDeep && root.contains(target));
-  return [...current].filter((animation) => isWanted(animation.effect?.target ?? null));
+  return [...current, ...(fills.get(root)?.keys() ?? [])].filter((animation) => isWanted(animation.effect?.target ?? null));
 }
 
 export function timeline() {

@@ -3,28 +3,29 @@
 //! As in Chromium, the properties appear on each instance, so no realm has to define their 1,300 names.
 //! <https://drafts.csswg.org/cssom/#the-cssstyledeclaration-interface>
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
-use style::{Block, Property};
+use style::{Declarations, Property};
 
 use super::rule::RuleData;
 use crate::bindings::*;
 
 /// Where the declarations live. The element, if there is one, is the object's node.
 enum Source {
-    /// In the `style` attribute, which is parsed on each use and so is never out of step.
-    Inline,
+    /// In the `style` attribute. Holds its text when it was last parsed, and what that gave.
+    Inline(RefCell<(String, Rc<Declarations>)>),
     Rule(Rc<RuleData>),
-    Computed {
-        pseudo: Option<String>,
-    },
+    Computed { pseudo: Option<String> },
+    /// The computed style of a pseudo-element that does not exist.
+    Empty,
 }
 
 pub(super) static INLINE: &[Member] = &[forwarding(
     "style",
-    |c| c.same_object(|| c.create_on(c.node(), &CSS_STYLE_DECLARATION, Source::Inline)),
+    |c| c.same_object(|| c.create_on(c.node(), &CSS_STYLE_DECLARATION, Source::Inline(RefCell::default()))),
     "cssText",
 )];
 
@@ -38,11 +39,12 @@ pub(super) fn of_rule(c: &Call) -> Result {
 
 pub(super) fn computed(c: &Call) -> Result {
     let element = c.node_arg(0, &crate::dom::ELEMENT)?;
-    let pseudo = c
-        .arg::<Option<String>>(1)?
-        .filter(|name| name.starts_with(':') || matches!(&**name, "before" | "after"));
-    let pseudo = pseudo.map(|name| name.trim_start_matches(':').to_ascii_lowercase());
-    c.create_on(element, &CSS_STYLE_DECLARATION, Source::Computed { pseudo })
+    let pseudo = c.arg::<Option<String>>(1)?.filter(|name| name.starts_with(':'));
+    let source = match pseudo.as_deref().map(style::parse_pseudo_element) {
+        Some(None) => Source::Empty,
+        pseudo => Source::Computed { pseudo: pseudo.flatten() },
+    };
+    c.create_on(element, &CSS_STYLE_DECLARATION, source)
 }
 
 pub(super) static CSS_STYLE_DECLARATION: Interface =
@@ -53,7 +55,7 @@ pub(super) static CSS_STYLE_DECLARATION: Interface =
             |c| {
                 let text = c.text_or_empty(0)?;
                 edit(c, |block| {
-                    *block = Block::parse(&text);
+                    block.replace(&text);
                     true
                 })?;
                 c.ret(())
@@ -61,6 +63,7 @@ pub(super) static CSS_STYLE_DECLARATION: Interface =
         ),
         getter("length", |c| c.ret(names(c)?.len())),
         slot_getter("parentRule"),
+        attribute("cssFloat", |c| c.ret(value(c, "float")?), |c| set_named(c, "float", c.value(0)).map(|()| Value::UNDEFINED)),
         method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?.unwrap_or_default())),
         method("getPropertyValue", 1, |c| c.ret(value(c, &c.text(0)?)?)),
         method("getPropertyPriority", 1, |c| {
@@ -143,34 +146,51 @@ fn set_named(c: &Call, name: &str, value: Value) -> Result<()> {
 }
 
 /// `None` for a computed style.
-fn block(c: &Call) -> Result<Option<Rc<Block>>> {
+fn block(c: &Call) -> Result<Option<Rc<Declarations>>> {
     Ok(match &*c.this::<Source>()? {
-        Source::Inline => Some(Rc::new(Block::parse(c.dom().attr(c.node(), "style").unwrap_or_default()))),
-        Source::Rule(data) => Some(data.rule.block()),
-        Source::Computed { .. } => None,
+        Source::Inline(parsed) => {
+            let (dom, mut parsed) = (c.dom(), parsed.borrow_mut());
+            let text = dom.attr(c.node(), "style").unwrap_or_default();
+            if parsed.0 != text {
+                *parsed = (text.to_owned(), Rc::new(Declarations::parse(text)));
+            }
+            Some(parsed.1.clone())
+        }
+        Source::Rule(data) => Some(data.rule.declarations()),
+        Source::Computed { .. } | Source::Empty => None,
     })
 }
 
 /// Stores the block if `change` says that it changed.
-fn edit(c: &Call, change: impl FnOnce(&mut Block) -> bool) -> Result<()> {
+fn edit(c: &Call, change: impl FnOnce(&mut Declarations) -> bool) -> Result<()> {
     let read_only =
         || dom_error("NoModificationAllowedError", "These styles are computed, and therefore read-only.");
     let mut block = Rc::unwrap_or_clone(block(c)?.ok_or_else(read_only)?);
     match &*c.this::<Source>()? {
         _ if !change(&mut block) => {}
         Source::Rule(data) => {
-            data.rule.set_block(block);
+            data.rule.set_declarations(block);
             c.styles().sheet_edited(&data.sheet);
         }
-        _ => c.dom_mut().set_attr(c.node(), "style", &block.to_string()),
+        Source::Inline(parsed) => {
+            let text = block.to_string();
+            c.dom_mut().set_attr(c.node(), "style", &text);
+            parsed.replace((text, Rc::new(block)));
+        }
+        Source::Computed { .. } | Source::Empty => {}
     }
     Ok(())
+}
+
+/// Only what is in the flat tree of a window's document has one.
+fn has_computed_style(dom: &Dom, element: NodeId) -> bool {
+    dom.has_window(element) && dom.flat_ancestors(element).last().is_some_and(|top| dom.is_document(top))
 }
 
 fn value(c: &Call, name: &str) -> Result<String> {
     let dom = c.dom();
     Ok(match &*c.this::<Source>()? {
-        Source::Computed { .. } if !dom.is_connected(c.node()) => String::new(),
+        Source::Computed { .. } if !has_computed_style(&dom, c.node()) => String::new(),
         Source::Computed { pseudo: None } => c.styles().computed_value(&dom, c.node(), name),
         Source::Computed { pseudo: Some(pseudo) } => c.styles().pseudo_value(&dom, c.node(), pseudo, name),
         _ => block(c)?.and_then(|block| block.get(name)).unwrap_or_default(),
@@ -179,12 +199,15 @@ fn value(c: &Call, name: &str) -> Result<String> {
 
 fn names(c: &Call) -> Result<Rc<[String]>> {
     thread_local! {
-        static LONGHANDS: Rc<[String]> =
-            Property::all().iter().filter(|property| property.is_longhand()).map(|property| property.name.to_owned()).collect();
+        static LONGHANDS: Rc<[String]> = {
+            let longhands = Property::all().iter().filter(|property| property.is_longhand());
+            let (prefixed, plain): (Vec<_>, Vec<_>) = longhands.map(|property| property.name.to_owned()).partition(|name| name.starts_with('-'));
+            plain.into_iter().chain(prefixed).collect()
+        };
     }
     Ok(match block(c)? {
-        Some(block) => block.names().into_iter().map(str::to_owned).collect(),
-        None if c.dom().is_connected(c.node()) => LONGHANDS.with(Rc::clone),
+        Some(block) => block.names().map(str::to_owned).collect(),
+        None if !matches!(*c.this::<Source>()?, Source::Empty) && has_computed_style(&c.dom(), c.node()) => LONGHANDS.with(Rc::clone),
         None => Rc::default(),
     })
 }

@@ -1,10 +1,10 @@
-//! `matchMedia()` and `MediaList`. The screen never changes, so no `change` event is ever fired.
+//! `matchMedia()` and `MediaList`. No `change` event is ever fired.
 //!
 //! <https://drafts.csswg.org/cssom-view/#the-mediaquerylist-interface>
 
 use std::rc::Rc;
 
-use style::Sheet;
+use style::{Sheet, written_queries};
 
 use super::rule::RuleData;
 use crate::bindings::*;
@@ -12,13 +12,13 @@ use crate::bindings::*;
 struct Query(String);
 
 pub(super) fn match_media(c: &Call) -> Result {
-    c.create(&MEDIA_QUERY_LIST, Query(c.text(0)?.trim().to_owned()))
+    c.create(&MEDIA_QUERY_LIST, Query(written_queries(&c.text(0)?).join(", ")))
 }
 
 pub(super) static MEDIA_QUERY_LIST: Interface =
     Interface::new("MediaQueryList").extends(&EVENT_TARGET).members(&[
         getter("media", |c| c.ret(&c.this::<Query>()?.0)),
-        getter("matches", |c| c.ret(style::media_matches(&c.this::<Query>()?.0, true))),
+        getter("matches", |c| c.ret(c.styles().matches_media(&c.this::<Query>()?.0))),
         method("addListener", 1, change_listener).key("addEventListener"),
         method("removeListener", 1, change_listener).key("removeEventListener"),
         handlers(&["onchange"]),
@@ -45,9 +45,9 @@ pub(super) fn of_rule(cx: &Realm, rule: Rc<RuleData>) -> Result {
 fn queries(c: &Call) -> Result<Vec<String>> {
     let text = match &*c.this::<Owner>()? {
         Owner::Sheet(sheet) => sheet.media.borrow().clone(),
-        Owner::Rule(data) => data.rule.prelude(),
+        Owner::Rule(data) => data.rule.import().map_or_else(|| data.rule.prelude(), |import| import.media),
     };
-    Ok(text.split(',').map(str::trim).filter(|query| !query.is_empty()).map(str::to_owned).collect())
+    Ok(written_queries(&text))
 }
 
 fn store(c: &Call, text: String) -> Result {
@@ -57,7 +57,7 @@ fn store(c: &Call, text: String) -> Result {
             c.styles().sheet_edited(sheet);
         }
         Owner::Rule(data) => {
-            data.rule.set_prelude(&text);
+            data.rule.set_media(&text);
             c.styles().sheet_edited(&data.sheet);
         }
     }
@@ -78,13 +78,20 @@ pub(super) static MEDIA_LIST: Interface =
         method("toString", 0, text),
         getter("length", |c| c.ret(queries(c)?.len())),
         method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?)),
-        method("appendMedium", 1, |c| store(c, [queries(c)?, vec![c.text(0)?]].concat().join(", "))),
+        method("appendMedium", 1, |c| {
+            let (mut all, new) = (queries(c)?, written_queries(&c.text(0)?));
+            if matches!(&new[..], [only] if !all.contains(only)) {
+                all.extend(new);
+            }
+            store(c, all.join(", "))
+        }),
         method("deleteMedium", 1, |c| {
-            let unwanted = c.text(0)?;
-            store(
-                c,
-                queries(c)?.into_iter().filter(|query| *query != unwanted).collect::<Vec<_>>().join(", "),
-            )
+            let (unwanted, mut all) = (written_queries(&c.text(0)?).join(", "), queries(c)?);
+            if !all.contains(&unwanted) {
+                return Err(dom_error("NotFoundError", format!("The list has no medium '{unwanted}'.")));
+            }
+            all.retain(|query| *query != unwanted);
+            store(c, all.join(", "))
         }),
         indexed_iterator(),
     ]);

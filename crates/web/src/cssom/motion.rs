@@ -12,7 +12,14 @@ use crate::events::{ANIMATION_EVENT, Event, TRANSITION_EVENT};
 
 pub(super) static ANIMATIONS: Library = library!("cssom/animations.js")
     .globals(&["Animation", "AnimationEffect", "KeyframeEffect", "AnimationTimeline", "DocumentTimeline"])
+    .natives(&[method("setAnimated", 2, |c| {
+        c.styles().set_animated(c.arg(0)?, &c.text(1)?);
+        c.ret(())
+    })])
     .exposed(Exposure::Window);
+
+pub(super) static VIEW_TRANSITIONS: Library =
+    library!("cssom/view_transition.js").globals(&["ViewTransition"]).exposed(Exposure::Window);
 
 fn in_library(c: &Call) -> Result {
     delegate(c, &ANIMATIONS)
@@ -21,7 +28,11 @@ fn in_library(c: &Call) -> Result {
 pub(super) static OF_ELEMENT: &[Member] =
     &[method("animate", 1, in_library), method("getAnimations", 0, in_library)];
 pub(super) static OF_ROOT: &[Member] = &[method("getAnimations", 0, in_library)];
-pub(super) static OF_DOCUMENT: &[Member] = &[getter("timeline", in_library)];
+pub(super) static OF_DOCUMENT: &[Member] = &[
+    getter("timeline", in_library),
+    method("startViewTransition", 0, |c| delegate(c, &VIEW_TRANSITIONS)),
+    getter("activeViewTransition", |c| delegate(c, &VIEW_TRANSITIONS)),
+];
 
 /// Schedules the events of the CSS transitions and animations that the latest changes began, in any window.
 pub(super) fn start_motions(cx: &Realm) {

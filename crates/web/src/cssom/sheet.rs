@@ -4,8 +4,8 @@
 
 use std::rc::Rc;
 
-use ::dom::Url;
-use style::{Rule, Sheet};
+use ::dom::{Effect, Url};
+use style::Sheet;
 
 use super::{media, rule};
 use crate::bindings::*;
@@ -59,6 +59,25 @@ fn wrap_owned(cx: &Realm, owner: NodeId) -> Result {
     Ok(wrapper)
 }
 
+/// The element, for as long as this is its sheet.
+fn owner(c: &Call) -> Result<Option<NodeId>> {
+    let data = c.this::<SheetData>()?;
+    let has_it = |&owner: &NodeId| c.styles().sheet_of(&c.dom(), owner).is_some_and(|own| Rc::ptr_eq(&own, &data.sheet));
+    Ok(c.this.slot("ownerNode").and_then(|owner| owner.node()).filter(has_it))
+}
+
+/// <https://html.spec.whatwg.org/multipage/semantics.html#explicitly-enabled>
+pub(super) fn follow_links(cx: &Realm, effects: &[Effect]) {
+    for effect in effects {
+        if let Effect::AttributeChanged { element, name, old: Some(_) } = effect
+            && &**name == "disabled"
+            && cx.dom().tag(*element) == "link"
+        {
+            cx.styles().enable_link(*element);
+        }
+    }
+}
+
 fn set_disabled(c: &Call, sheet: &Sheet) {
     sheet.disabled.set(c.flag(0));
     c.styles().sheet_edited(sheet);
@@ -82,11 +101,12 @@ pub(super) static STYLE_SHEET: Interface = Interface::new("StyleSheet").members(
         Origin::Fetched(url) => c.ret(url.as_str()),
         _ => Ok(Value::NULL),
     }),
-    slot_getter("ownerNode"),
-    slot_getter("parentStyleSheet"),
+    getter("ownerNode", |c| c.ret(owner(c)?)),
+    getter("parentStyleSheet", |c| c.ret(c.this.slot("ownerRule").and_then(|rule| rule.slot("parentStyleSheet")))),
     getter("title", |c| {
-        let owner = c.this.slot("ownerNode").and_then(|owner| owner.node());
-        c.ret(owner.and_then(|owner| c.dom().attr(owner, "title").map(str::to_owned)))
+        let (owner, dom) = (owner(c)?, c.dom());
+        let owner = owner.filter(|&owner| dom.containing_shadow_root(owner).is_none());
+        c.ret(owner.and_then(|owner| dom.attr(owner, "title")).filter(|title| !title.is_empty()))
     }),
     forwarding(
         "media",
@@ -106,7 +126,9 @@ pub(super) static STYLE_SHEET: Interface = Interface::new("StyleSheet").members(
 pub(super) static CSS_STYLE_SHEET: Interface = Interface::new("CSSStyleSheet")
     .extends(&STYLE_SHEET)
     .constructor(0, |c| {
-        let (options, sheet) = (c.dictionary(0)?, Sheet::parse("", c.base_url()));
+        let options = c.dictionary(0)?;
+        let base = c.base_url().join(&options.get::<String>("baseURL")?.unwrap_or_default());
+        let sheet = Sheet::construct(c.document, base.map_err(|_| dom_error("NotAllowedError", "The base URL is invalid."))?);
         sheet.disabled.set(options.flag("disabled")?);
         sheet.media.replace(options.get("media")?.unwrap_or_default());
         c.construct(SheetData { sheet: Rc::new(sheet), origin: Origin::Constructed })
@@ -120,7 +142,7 @@ pub(super) static CSS_STYLE_SHEET: Interface = Interface::new("CSSStyleSheet")
             rule::insert(c, &text, c.optional::<u32>(2)?.map(|index| index as usize))?;
             c.ret(-1)
         }),
-        method("removeRule", 0, rule::delete),
+        method("removeRule", 0, |c| rule::delete(c, c.arg::<u32>(0)? as usize)),
         method("replaceSync", 1, replace),
         method("replace", 1, |c| replace(c).map(|_| c.settled_promise(Ok(c.this.clone())))).promise(),
     ]);
@@ -135,9 +157,8 @@ fn constructed(value: &Value) -> Result<Rc<Sheet>> {
 }
 
 fn replace(c: &Call) -> Result {
-    let (sheet, mut rules) = (constructed(&c.this)?, Rule::parse_list(&c.text(0)?, None));
-    rules.retain(|rule| rule.at_name() != "import");
-    sheet.rules.replace(rules);
+    let sheet = constructed(&c.this)?;
+    sheet.replace(&c.text(0)?);
     c.styles().sheet_edited(&sheet);
     c.ret(())
 }
@@ -162,6 +183,11 @@ pub(super) static ADOPTED: Library = library!("cssom/adopted.js").natives(&[meth
 })]);
 
 fn adopted(c: &Call) -> Result {
+    // A shadow root loses its sheets when it moves to another window's document.
+    let sheets: Vec<Value> = c.this.slot(ADOPTED_SHEETS).map(|sheets| c.convert(&sheets)).transpose()?.unwrap_or_default();
+    if c.dom().has_window(c.node()) && sheets.first().is_some_and(|sheet| adoptable(c, c.node(), sheet).is_err()) {
+        c.set(&c.this, c.member().name, c.array(Vec::new()))?;
+    }
     c.same_object(|| {
         c.call_library(
             &ADOPTED,
@@ -171,8 +197,13 @@ fn adopted(c: &Call) -> Result {
     })
 }
 
+fn adoptable(cx: &Realm, root: NodeId, sheet: &Value) -> Result<Rc<Sheet>> {
+    let is_at_home = |sheet: &Rc<Sheet>| sheet.constructed_in == Some(cx.dom().owner(root)) || !cx.dom().has_window(root);
+    Some(constructed(sheet)?).filter(is_at_home).ok_or_else(|| dom_error("NotAllowedError", "The style sheet was made for another document."))
+}
+
 fn adopt(cx: &Realm, root: NodeId, sheets: &[Value]) -> Result<()> {
-    cx.styles().adopt(root, sheets.iter().map(constructed).collect::<Result<_>>()?);
+    cx.styles().adopt(root, sheets.iter().map(|sheet| adoptable(cx, root, sheet)).collect::<Result<_>>()?);
     Ok(())
 }
 

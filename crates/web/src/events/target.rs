@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use ::dom::Flags;
+
 use super::{ABORT_SIGNAL, EVENT, EventData, abort, dispatch};
 use crate::bindings::*;
 
@@ -12,6 +14,9 @@ pub static EVENT_TARGET: Interface =
         method("removeEventListener", 2, remove_listener),
         method("dispatchEvent", 1, dispatch_event),
     ]);
+
+/// An element with more listeners than this is the root of a framework, which listens for all inside it.
+const MOST_OWN_LISTENERS: usize = 32;
 
 /// The script values are kept on the target's holder.
 pub(super) struct Listener {
@@ -39,13 +44,14 @@ pub struct Listeners(RefCell<Vec<Rc<Listener>>>);
 pub(super) struct Registered {
     pub holder: Value,
     object: Rc<Object>,
+    dom: Rc<RefCell<Dom>>,
 }
 
 impl Registered {
     pub fn of(cx: &Realm, target: &Value) -> Result<Self> {
         let holder = cx.holder_of(target);
         let object = holder.native().ok_or_else(|| type_error("The value is not an EventTarget."))?;
-        Ok(Self { holder, object })
+        Ok(Self { holder, object, dom: cx.page.dom.clone() })
     }
 
     /// A copy, since listeners may be added and removed while these run.
@@ -55,6 +61,19 @@ impl Registered {
 
     pub fn add(&self, listener: Listener) {
         self.object.listeners.0.borrow_mut().push(Rc::new(listener));
+        self.mark_node();
+    }
+
+    /// Readers and images know no scripts, so what they need of the listeners is kept on the node.
+    fn mark_node(&self) {
+        // A handler in markup is stored while the DOM is being read. Its attribute says as much as a mark.
+        let (Some(node), Ok(mut dom)) = (self.holder.node(), self.dom.try_borrow_mut()) else { return };
+        let listeners = self.object.listeners.0.borrow();
+        let hears = |kinds: &[&str]| {
+            listeners.len() <= MOST_OWN_LISTENERS && listeners.iter().any(|listener| kinds.contains(&&*listener.kind))
+        };
+        dom.set_flag(node, Flags::HAS_CLICK_LISTENER, hears(&["click"]));
+        dom.set_flag(node, Flags::HAS_LOAD_LISTENER, hears(&["load", "error"]));
     }
 
     pub fn remove(&self, listener: &Rc<Listener>) {
@@ -62,6 +81,7 @@ impl Registered {
             self.object.listeners.0.borrow_mut().retain(|other| !Rc::ptr_eq(other, listener));
             self.holder.release(listener.callback.get());
             listener.signal.map(|signal| self.holder.release(signal));
+            self.mark_node();
         }
     }
 

@@ -91,6 +91,42 @@ pub(super) static OF_ROOT: &[Member] = &[
     method("elementsFromPoint", 2, |c| c.ret(elements_at(c)?)),
 ];
 
+pub(super) static OF_DOCUMENT: &[Member] = &[
+    method("caretPositionFromPoint", 2, |c| {
+        let Some((node, offset)) = caret_at(c)? else { return Ok(Value::NULL) };
+        c.create_on(node, &CARET_POSITION, offset)
+    }),
+    method("caretRangeFromPoint", 0, |c| {
+        let Some((node, offset)) = caret_at(c)? else { return Ok(Value::NULL) };
+        let range = c.call_method(&c.this, "createRange", &[])?;
+        c.call_method(&range, "setStart", &[c.wrap(node)?, c.ret(offset)?])?;
+        Ok(range)
+    }),
+];
+
+pub(super) static CARET_POSITION: Interface = Interface::new("CaretPosition").members(&[
+    getter("offsetNode", |c| c.ret(c.node())),
+    getter("offset", |c| c.ret(*c.this::<usize>()?)),
+    method("getClientRect", 0, |c| {
+        let (whole, length) = (with_layout(c, |layout| layout.client_rect(c.node())), c.dom().length(c.node()));
+        let (whole, share) = (whole.unwrap_or_default(), *c.this::<usize>()? as f32 / length.max(1) as f32);
+        rect::mutable(c, Rect { x: whole.x + whole.width * share, width: 0.0, ..whole })
+    }),
+]);
+
+/// The place in the nearest text of the element under the point. As for ranges, its characters share its width.
+fn caret_at(c: &Call) -> Result<Option<(NodeId, usize)>> {
+    let ([x, y], dom) = ([c.finite(0)? as f32, c.finite(1)? as f32], c.dom());
+    let Some(&element) = elements_at(c)?.first() else { return Ok(None) };
+    let texts = dom.children(element).filter(|&child| dom.text(child).is_some());
+    let boxes = texts.filter_map(|text| Some((text, with_layout(c, |layout| layout.client_rect(text))?)));
+    let gap = |at: f32, start: f32, size: f32| (start - at).max(at - start - size).max(0.0);
+    let distance = |(_, rect): &(NodeId, Rect)| [gap(y, rect.y, rect.height), gap(x, rect.x, rect.width)].map(|gap| gap as u32);
+    Ok(Some(boxes.min_by_key(distance).map_or((element, 0), |(text, rect)| {
+        (text, (((x - rect.x) / rect.width).clamp(0.0, 1.0) * dom.length(text) as f32).round() as usize)
+    })))
+}
+
 fn elements_at(c: &Call) -> Result<Vec<NodeId>> {
     let (point, dom) = ([c.finite(0)? as f32, c.finite(1)? as f32], c.dom());
     let hits = with_layout(c, |layout| layout.elements_at(dom.owner(c.node()), point));

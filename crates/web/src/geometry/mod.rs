@@ -14,7 +14,7 @@ pub use self::scroll::{scroll_into_view, scroll_to};
 use crate::bindings::*;
 
 pub static MODULE: Module = Module::new()
-    .interfaces(&[&rect::DOM_RECT_READ_ONLY, &rect::DOM_RECT, &rect::DOM_RECT_LIST, &scroll::VISUAL_VIEWPORT])
+    .interfaces(&[&rect::DOM_RECT_READ_ONLY, &rect::DOM_RECT, &rect::DOM_RECT_LIST, &scroll::VISUAL_VIEWPORT, &measure::CARET_POSITION])
     .partials(&[
         ("Element", &[include(measure::OF_ELEMENT), include(scroll::OF_ELEMENT)]),
         ("HTMLElement", measure::OF_HTML_ELEMENT),
@@ -23,6 +23,7 @@ pub static MODULE: Module = Module::new()
             "Document",
             &[
                 include(measure::OF_ROOT),
+                include(measure::OF_DOCUMENT),
                 getter("scrollingElement", |c| c.ret(scrolling_element(&c.dom(), c.node()))),
             ],
         ),

@@ -14,6 +14,7 @@ mod embedded;
 mod forms;
 mod hyperlink;
 mod image;
+mod image_files;
 pub(crate) mod inner_text;
 mod internals;
 mod media;
@@ -31,6 +32,7 @@ pub use self::element::HTML_ELEMENT;
 pub(crate) use self::element::is_draggable;
 pub(crate) use self::forms::files::file_list;
 pub use self::tags::interface_for;
+pub use self::image::load_all_images;
 use crate::bindings::*;
 use crate::dom::Nodes;
 
@@ -45,7 +47,7 @@ pub static MODULE: Module = Module::new()
     ])
     .libraries(&[&canvas::CONTEXT_2D, &canvas::IMAGE_DATA, &media::TEXT_TRACKS])
     .node_interface(node_interface)
-    .effects(react_to_effects);
+    .render(image::ask_for_awaited).effects(react_to_effects);
 
 /// An interface that derives from `HTMLElement`.
 const fn element_interface(name: &'static str, members: &'static [Member]) -> Interface {
