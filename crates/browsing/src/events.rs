@@ -26,6 +26,7 @@ pub enum Happening {
     Closed,
     Request(RequestRecord),
     Data(Capture),
+    Message(SocketMessage),
     File(File),
     Dialog(Dialog),
     Console {
@@ -140,6 +141,14 @@ pub struct Capture {
     pub status: u16,
     pub content_type: String,
     pub body: Bytes,
+}
+
+/// What went over one of the page's WebSockets.
+#[derive(Clone, Debug)]
+pub struct SocketMessage {
+    pub url: Url,
+    pub was_sent: bool,
+    pub message: net::websocket::Message,
 }
 
 /// Something to save, that a page received or made.

@@ -32,7 +32,9 @@ pub use agent::{User, UserAgent};
 pub use body::{Body, Converter, Format};
 pub use embedding::{documents, frames_in, is_frame};
 pub use environment::Environment;
-pub use events::{Capture, Dialog, Event, Events, File, Happening, Problem, Refusal, RequestRecord, Stage};
+pub use events::{
+    Capture, Dialog, Event, Events, File, Happening, Problem, Refusal, RequestRecord, SocketMessage, Stage,
+};
 pub use history::{History, Place};
 pub use keys::{Chord, Key};
 pub use limits::{Limit, Limits};

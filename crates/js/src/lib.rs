@@ -12,6 +12,7 @@
 #![allow(unsafe_code, reason = "this crate is the boundary with the C engine")]
 
 mod allocator;
+mod budget;
 mod buffer;
 mod context;
 mod error;

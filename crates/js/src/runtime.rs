@@ -7,11 +7,12 @@ use std::ptr::{from_ref, null_mut};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rquickjs::qjs;
 
 use crate::allocator::{self, Allocator};
+use crate::budget::Budget;
 use crate::hooks::Binding;
 use crate::host::Hosts;
 use crate::meter::Growth;
@@ -30,10 +31,17 @@ const NATIVE_CALLS_PER_POLL: u8 = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Deadline,
+    BudgetSpent,
     HeapFull,
     Cancelled,
     /// For a reason that only the embedder knows.
     Halted,
+}
+
+impl Stop {
+    pub fn is_for_time(self) -> bool {
+        matches!(self, Stop::Deadline | Stop::BudgetSpent)
+    }
 }
 
 pub(crate) struct Heap {
@@ -45,6 +53,7 @@ pub(crate) struct Heap {
     /// Once set, values are no longer freed one by one.
     pub closed: Cell<bool>,
     deadline: Cell<Option<Instant>>,
+    budget: RefCell<Option<Budget>>,
     stop: Cell<Option<Stop>>,
     cancel: Arc<AtomicBool>,
     limit: usize,
@@ -62,12 +71,15 @@ impl Heap {
         if self.stop.get().is_some() {
             return self.stop.get();
         }
+        let now = Instant::now();
         let stop = if self.allocator.exhausted.get() || self.growth.is_excessive() {
             Stop::HeapFull
         } else if self.cancel.load(Ordering::Relaxed) {
             Stop::Cancelled
-        } else if self.deadline.get().is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.get().is_some_and(|deadline| now >= deadline) {
             Stop::Deadline
+        } else if self.budget.borrow().as_ref().is_some_and(|budget| budget.is_spent(now)) {
+            Stop::BudgetSpent
         } else {
             return None;
         };
@@ -113,6 +125,7 @@ impl Runtime {
             lent_buffers: RefCell::default(),
             closed: Cell::new(false),
             deadline: Cell::new(None),
+            budget: RefCell::default(),
             stop: Cell::new(None),
             cancel,
             limit: heap_bytes,
@@ -154,9 +167,9 @@ impl Runtime {
         }
     }
 
-    /// Moves the deadline, without reviving scripts that have been stopped.
-    pub fn set_deadline(&self, deadline: Instant) {
-        self.heap.deadline.set(Some(deadline));
+    /// Sets how much more of this thread's CPU time scripts may use, and returns what they had left.
+    pub fn replace_budget(&self, cpu_time: Option<Duration>) -> Option<Duration> {
+        self.heap.budget.replace(cpu_time.map(Budget::new)).map(|budget| budget.left())
     }
 
     /// Checks the limits. While this is `Some`, every call into script fails.

@@ -92,7 +92,9 @@ impl Request {
     /// A GET with the mode, credentials and caching that a browser gives this destination.
     pub fn get(url: Url, destination: Destination, deadline: Instant) -> Request {
         let (mode, credentials) = match destination {
-            Destination::Script | Destination::Style | Destination::Image => (Mode::NoCors, Credentials::Include),
+            Destination::Script | Destination::Style | Destination::Image => {
+                (Mode::NoCors, Credentials::Include)
+            }
             Destination::Font => (Mode::Cors, Credentials::SameOrigin),
             Destination::Data => (Mode::Cors, Credentials::SameOrigin),
             _ => (Mode::Navigate, Credentials::Include),

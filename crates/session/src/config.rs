@@ -109,7 +109,7 @@ pub struct Config {
         help_heading = "Limits"
     )]
     pub timeout_ms: u64,
-    /// Time for a page's scripts in one navigation or action
+    /// CPU time for a page's scripts in one navigation or action
     #[arg(
         long,
         env = "UNBROWSER_SCRIPT_EVAL_BUDGET_MS",

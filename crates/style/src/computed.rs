@@ -82,7 +82,8 @@ impl Style {
         if end_states.is_empty() {
             return plain;
         }
-        let mut ended = Style::cascaded([&plain.matched[..], &end_states].concat(), plain.parent.clone(), definitions);
+        let mut ended =
+            Style::cascaded([&plain.matched[..], &end_states].concat(), plain.parent.clone(), definitions);
         ended.has_end_state = true;
         ended
     }
@@ -124,7 +125,9 @@ impl Style {
             let above = style.parent.as_ref().and_then(|parent| parent.heritage.get()).copied();
             let own = style.matched.iter().filter_map(|rule| rule.block.heritage());
             style.heritage.get_or_init(|| {
-                own.fold(above.unwrap_or(style.definitions.identity), |hash, own| FxBuildHasher.hash_one((hash, own)))
+                own.fold(above.unwrap_or(style.definitions.identity), |hash, own| {
+                    FxBuildHasher.hash_one((hash, own))
+                })
             });
         }
         self.heritage.get().copied().unwrap_or(0)
@@ -132,10 +135,13 @@ impl Style {
 
     /// The value of `content` with the element's attributes filled in, unless it gives nothing.
     pub fn content(&self, dom: &Dom, element: NodeId) -> Option<String> {
-        let (content, _) = self.specified("content").filter(|(content, _)| !matches!(&**content, "none" | "normal"))?;
+        let (content, _) =
+            self.specified("content").filter(|(content, _)| !matches!(&**content, "none" | "normal"))?;
         let filled = |word: &str| match scan::function(word) {
             Some(("attr", name)) => quoted(dom.attr(element, name.trim()).unwrap_or_default()),
-            _ => cssparser::Parser::new(word).expect_string().map_or_else(|_| word.to_owned(), |text| quoted(text)),
+            _ => cssparser::Parser::new(word)
+                .expect_string()
+                .map_or_else(|_| word.to_owned(), |text| quoted(text)),
         };
         Some(scan::words(&content).map(filled).collect::<Vec<_>>().join(" "))
     }
@@ -143,7 +149,12 @@ impl Style {
     /// The text that `content` gives a pseudo-element of the element. `None` if it has no box at all.
     pub fn generated_text(&self, dom: &Dom, element: NodeId) -> Option<String> {
         let text = |word| cssparser::Parser::new(word).expect_string().ok().map(|text| text.to_string());
-        Some(scan::words(&self.content(dom, element)?).take_while(|word| *word != "/").filter_map(text).collect())
+        Some(
+            scan::words(&self.content(dom, element)?)
+                .take_while(|word| *word != "/")
+                .filter_map(text)
+                .collect(),
+        )
     }
 
     /// Whether it floats or is absolutely positioned.
@@ -165,14 +176,22 @@ impl Style {
     pub fn own(&self, name: &str) -> Option<String> {
         let (mut setter, weaker) = (self.winners.get(name)?, OnceCell::new());
         if setter.declaration().expansion().is_none() {
-            let is_valid = |(set, setter): &(&str, Setter)| *set == name && setter.declaration().expansion().is_some();
-            setter = weaker.get_or_init(|| setters(&self.matched).rfind(is_valid)).as_ref().map(|(_, setter)| setter)?;
+            let is_valid =
+                |(set, setter): &(&str, Setter)| *set == name && setter.declaration().expansion().is_some();
+            setter = weaker
+                .get_or_init(|| setters(&self.matched).rfind(is_valid))
+                .as_ref()
+                .map(|(_, setter)| setter)?;
         }
         let (declaration, index) = (setter.declaration(), setter.places[1] as usize);
         declaration.expansion()?.parts.get(index).cloned().or_else(|| {
             let (property, value) = (declaration.property()?, self.substitute(&declaration.value, 0)?);
             let expansion = shorthand::expand(property, value.trim_ascii())?;
-            expansion.parts.get(index).cloned().or_else(|| property.is_longhand().then(|| expansion.text.clone()))
+            expansion
+                .parts
+                .get(index)
+                .cloned()
+                .or_else(|| property.is_longhand().then(|| expansion.text.clone()))
         })
     }
 
@@ -258,7 +277,9 @@ impl Style {
             // Marked invalid meanwhile, so that a cycle ends here.
             style.variables.borrow_mut().insert(name.into(), None);
             let value = style.substitute(value, depth).filter(|value| value != "initial");
-            let computed = value.and_then(|value| registration.map_or(Some(value.clone()), |own| own.compute(&value, style.units)));
+            let computed = value.and_then(|value| {
+                registration.map_or(Some(value.clone()), |own| own.compute(&value, style.units))
+            });
             if computed.is_some() || registration.is_none() || !inherits {
                 found = computed.map(Rc::from).or_else(initial);
                 break;
@@ -285,7 +306,8 @@ impl Style {
         let Some(property) = Property::named(name) else {
             return self.variable(name, 0).as_deref().unwrap_or_default().to_owned();
         };
-        let longhands = property.longhands().iter().map(|longhand| longhand.physical).filter(|_| name != "all");
+        let longhands =
+            property.longhands().iter().map(|longhand| longhand.physical).filter(|_| name != "all");
         let mut parts: Vec<String> = longhands
             .map(|longhand| used(longhand.name).unwrap_or_else(|| self.longhand(longhand)))
             .collect();

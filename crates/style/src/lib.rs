@@ -58,7 +58,9 @@ impl Styles {
 
     /// The same, for one `<link>` or `<style>`, whatever its media.
     pub fn missing_sheets_of(&self, dom: &Dom, owner: NodeId) -> Vec<Url> {
-        let imports = || self.sheet_of(dom, owner).map(|sheet| self.cascade.borrow().sources.imported_urls(&sheet, true));
+        let imports = || {
+            self.sheet_of(dom, owner).map(|sheet| self.cascade.borrow().sources.imported_urls(&sheet, true))
+        };
         let wanted = link_url(dom, owner).map(|url| vec![url]).or_else(imports).unwrap_or_default();
         self.cascade.borrow().sources.missing_among(wanted, true)
     }

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use cssparser::{ParseError, Parser, Token};
 use dom::{Dom, NodeId, Selector};
 
+use crate::Styles;
 use crate::computed::Style;
 use crate::css::{escape_identifier, scan};
 use crate::values::components::{self, Kind, is_among, quoted};
-use crate::Styles;
 
 /// The name of the pseudo-element that a selector such as `::before` stands for, if it is one.
 pub fn parse_pseudo_element(selector: &str) -> Option<String> {
@@ -19,13 +19,19 @@ pub fn parse_pseudo_element(selector: &str) -> Option<String> {
     let name = match input.next_including_whitespace().ok()?.clone() {
         Token::Ident(name) => name.to_ascii_lowercase(),
         Token::Function(name) => {
-            let argument = input.parse_nested_block(|input| Ok::<_, ParseError<()>>(input.expect_ident_cloned()?)).ok()?;
+            let argument = input
+                .parse_nested_block(|input| Ok::<_, ParseError<()>>(input.expect_ident_cloned()?))
+                .ok()?;
             format!("{}({})", name.to_ascii_lowercase(), escape_identifier(&argument))
         }
         _ => return None,
     };
     let is_known = match colons {
-        "::" => Selector::parse(&format!("::{name}")).is_ok() && !name.starts_with("part(") && !name.starts_with("slotted("),
+        "::" => {
+            Selector::parse(&format!("::{name}")).is_ok()
+                && !name.starts_with("part(")
+                && !name.starts_with("slotted(")
+        }
         _ => is_among("before after first-line first-letter", &name),
     };
     (is_known && input.next_including_whitespace().is_err()).then_some(name)
@@ -47,7 +53,14 @@ impl Styles {
         self.value(dom, element, None, property, false)
     }
 
-    fn value(&self, dom: &Dom, element: NodeId, pseudo: Option<&str>, property: &str, uses_layout: bool) -> String {
+    fn value(
+        &self,
+        dom: &Dom,
+        element: NodeId,
+        pseudo: Option<&str>,
+        property: &str,
+        uses_layout: bool,
+    ) -> String {
         if !dom.is_element(element) {
             return String::new();
         }
@@ -72,7 +85,8 @@ impl Styles {
                 let (value, owner) = style.specified(name).filter(|(value, _)| value.contains("url("))?;
                 let base = owner.base_of(name).unwrap_or_else(|| dom.base_url(dom.owner(element)));
                 let absolute = |part: components::Component| {
-                    let text = scan::function(&part.text).filter(|_| part.kind == Kind::Url).map(|(_, text)| text);
+                    let text =
+                        scan::function(&part.text).filter(|_| part.kind == Kind::Url).map(|(_, text)| text);
                     let url = text.and_then(|text| base.join(Parser::new(text).expect_string().ok()?).ok());
                     url.map_or(part.text.clone(), |url| format!("url({})", quoted(url.as_str())))
                 };

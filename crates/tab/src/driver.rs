@@ -272,6 +272,10 @@ impl Loads {
         let patience = self.patience.get_or_insert_with(Patience::for_load);
         let horizon = patience.horizon;
         page.settle(patience, &mut |_| false);
+        if page.group.engine().is_some_and(web::Scripts::is_listening) && page.is_shell() {
+            page.settle(&mut patience.for_late_content(), &mut |page| !page.is_shell());
+            page.settle(patience, &mut |_| false);
+        }
         let skipped = horizon - patience.horizon;
         self.skipped += skipped;
         if let Wait::Condition(patience) = wait {

@@ -246,7 +246,7 @@ impl Page {
             };
             let route = self.source.as_ref().filter(is_judged).filter(|_| self.challenge.is_none()).and_then(
                 |source| {
-                    let load = Load { status: source.response.status, scripts_ran: self.ran_scripts };
+                    let load = Load { status: source.response.status, scripts: self.fate_of_scripts() };
                     let shell = signals::shell(page, &map.density, load);
                     map.density.flags = shell.flags;
                     shell.browser_route
@@ -254,6 +254,14 @@ impl Page {
             );
             (map, route)
         })
+    }
+
+    fn fate_of_scripts(&self) -> signals::Scripts {
+        match self.ran_scripts {
+            false => signals::Scripts::NotRun,
+            true if self.tab().report().missing_apis.is_empty() => signals::Scripts::Ran,
+            true => signals::Scripts::Stopped,
+        }
     }
 
     pub fn is_shell(&self) -> bool {

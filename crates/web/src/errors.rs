@@ -112,11 +112,9 @@ impl Realm {
                 let message = if error.is_error() { self.get(&error, "message")? } else { error };
                 let text =
                     |value| if Value::is_object(value) { Ok(String::new()) } else { self.to_string(value) };
-                self.tell_of_error(
-                    format!("{}: {}", text(&class)?, text(&message)?),
-                    "",
-                    &net::describe_url(url),
-                );
+                let description = format!("{}: {}", text(&class)?, text(&message)?);
+                self.note_missing_api(&description, None);
+                self.tell_of_error(description, "", &net::describe_url(url));
                 self.announce_error(None);
             }
             Ok(Value::UNDEFINED)
@@ -125,7 +123,9 @@ impl Realm {
 
     pub(crate) fn record_error(&self, prefix: &str, error: &Value) {
         let description = self.describe_error(error);
-        let place = Place::of(self, error).map(|place| {
+        let place = Place::of(self, error);
+        self.note_missing_api(&description, place.as_ref());
+        let place = place.map(|place| {
             format!(
                 "{}:{}:{}",
                 place.file.split(['?', '#']).next().unwrap_or_default(),
@@ -137,22 +137,14 @@ impl Realm {
     }
 
     fn tell_of_error(&self, description: String, prefix: &str, place: &str) {
-        self.note_missing_api(&description);
         let place = if place.is_empty() { String::new() } else { format!(" ({place})") };
         self.emit(Problem::Script(shortened(format!("{prefix}{description}{place}"))));
     }
 
-    /// Interfaces are capitalised; other undefined names are the page's own, left by a script that failed.
-    fn note_missing_api(&self, description: &str) {
-        let name = description
-            .strip_prefix("ReferenceError: ")
-            .and_then(|text| text.strip_suffix(" is not defined"));
-        match name {
-            Some("WebAssembly") => self.needs_pixels("WebAssembly"),
-            Some(name) if name.starts_with(char::is_uppercase) => {
-                self.emit(Happening::MissingApi(shortened(name.into())))
-            }
-            _ => {}
+    fn note_missing_api(&self, description: &str, place: Option<&Place>) {
+        let place = place.map(|place| (place.file.as_str(), place.line, place.column));
+        if let Some(name) = crate::absent::cause(self, description, place) {
+            self.emit(Happening::MissingApi(shortened(name)));
         }
     }
 }

@@ -6,6 +6,7 @@
 
 #![expect(clippy::unit_arg, reason = "`c.ret(action())` is how a member returns `undefined`")]
 
+mod absent;
 pub mod bindings;
 mod code_cache;
 mod errors;
@@ -44,6 +45,7 @@ pub mod streams;
 pub mod svg;
 pub mod url;
 pub mod wasm;
+pub mod websocket;
 pub mod worker;
 pub mod xhr;
 
@@ -76,6 +78,7 @@ static MODULES: &[&bindings::Module] = &[
     &encoding::MODULE,
     &fetch::MODULE,
     &xhr::MODULE,
+    &websocket::MODULE,
     &streams::MODULE,
     &file::MODULE,
     &clone::MODULE,

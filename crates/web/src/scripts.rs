@@ -30,7 +30,7 @@ impl Scripts {
         Self { page }
     }
 
-    /// Lets scripts run for this long in all, from now on, and revives them if a limit has stopped them.
+    /// Lets scripts use this much CPU time in all, from now on, and revives them if a limit has stopped them.
     pub fn allow(&self, script_time: Duration) {
         self.page.allow(script_time);
     }
@@ -115,6 +115,11 @@ impl Scripts {
     /// Whether it has made so many windows that the next top-level document needs an engine of its own.
     pub fn is_worn_out(&self) -> bool {
         frames::has_too_many_windows(&self.page)
+    }
+
+    /// Whether the page holds a socket, a stream or a long poll open.
+    pub fn is_listening(&self) -> bool {
+        self.page.is_listening()
     }
 
     /// How many requests the page is still waiting for.

@@ -50,7 +50,11 @@ impl From<SelectorParseErrorKind> for SelectorError {
 const UNEXPECTED: &str =
     "unexpected character; punctuation in a name needs a backslash, and values need quotes";
 
-pub(super) fn parse(text: &str, relative: ParseRelative, namespaces: &[(String, String)]) -> Result<SelectorList<Grammar>, SelectorError> {
+pub(super) fn parse(
+    text: &str,
+    relative: ParseRelative,
+    namespaces: &[(String, String)],
+) -> Result<SelectorList<Grammar>, SelectorError> {
     let mut input = cssparser::Parser::new(text);
     input.set_nested_block_limit(MAX_NESTING);
     SelectorList::parse(&Prefixes(namespaces), &mut input, relative).map_err(|error| match error.kind {

@@ -31,9 +31,15 @@ impl Selector {
 
     /// The selectors of a style rule, given those of the rule around it, which `&` stands for, and each
     /// prefix that its sheet declares with its namespace. The default namespace has an empty prefix.
-    pub fn parse_in_sheet(text: &str, outer: Option<&Selector>, namespaces: &[(String, String)]) -> Result<Selector, SelectorError> {
+    pub fn parse_in_sheet(
+        text: &str,
+        outer: Option<&Selector>,
+        namespaces: &[(String, String)],
+    ) -> Result<Selector, SelectorError> {
         let list = match outer {
-            Some(outer) => grammar::parse(text, ParseRelative::ForNesting, namespaces)?.replace_parent_selector(&outer.0),
+            Some(outer) => {
+                grammar::parse(text, ParseRelative::ForNesting, namespaces)?.replace_parent_selector(&outer.0)
+            }
             None => grammar::parse(text, ParseRelative::No, namespaces)?,
         };
         grammar::check_size(&list).map(|()| Selector(list))

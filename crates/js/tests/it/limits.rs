@@ -1,6 +1,6 @@
 //! Whatever a script does, a limit stops it, and the heap works afterwards.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use unbrowser_js::Stop;
 
@@ -17,6 +17,20 @@ fn a_stopped_script_cannot_catch_its_way_on() {
             embedder.runtime.resume(far_off());
             assert_eq!(embedder.text("[1].map((n) => n + 1)"), "2");
         }
+    });
+}
+
+#[test]
+fn the_budget_is_spent_by_work_and_not_by_waiting() {
+    on_script_thread(|| {
+        let (embedder, budget) = (Embedder::plain(), Duration::from_millis(100));
+        embedder.runtime.resume(far_off());
+        embedder.runtime.replace_budget(Some(budget));
+        std::thread::sleep(2 * budget);
+        assert_eq!(embedder.runtime.poll(), None);
+        assert!(embedder.cx.eval("for (;;);", "test").is_err());
+        assert_eq!(embedder.runtime.stopped(), Some(Stop::BudgetSpent));
+        assert_eq!(embedder.runtime.replace_budget(None), Some(Duration::ZERO));
     });
 }
 

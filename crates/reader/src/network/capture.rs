@@ -134,6 +134,6 @@ fn kind_of(Exchange { url, content_type, body, .. }: Exchange) -> Option<Capture
 /// Larger, successful replies score higher, up to a megabyte.
 fn score(Exchange { url, status, body, .. }: Exchange) -> f64 {
     let size = ((body.len() as f64).log10() / 6.0).clamp(0.0, 1.0);
-    let is_content = (200..300).contains(&status) && !mentions(url.path(), PLUMBING);
+    let is_content = matches!(status, 101 | 200..300) && !mentions(url.path(), PLUMBING);
     rounded((0.4 + 0.6 * size) * if is_content { 1.0 } else { 0.3 })
 }

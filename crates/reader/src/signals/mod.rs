@@ -7,7 +7,7 @@ mod substance;
 mod vendors;
 
 pub use self::challenge::{Challenge, Served, challenge};
-pub use self::shell::{BrowserRoute, Load, RouteReason, Shell, ShellFlags, shell};
+pub use self::shell::{BrowserRoute, Load, RouteReason, Scripts, Shell, ShellFlags, shell};
 
 #[cfg(test)]
 mod tests;

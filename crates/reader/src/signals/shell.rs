@@ -23,7 +23,15 @@ const MIN_RAW_EXPRESSIONS: usize = 2;
 #[derive(Clone, Copy, Debug)]
 pub struct Load {
     pub status: u16,
-    pub scripts_ran: bool,
+    pub scripts: Scripts,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scripts {
+    NotRun,
+    Ran,
+    /// One of them failed for want of an API that a browser has.
+    Stopped,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -66,7 +74,7 @@ pub enum RouteReason {
 }
 
 /// Before scripts, any sign of missing content on a short page counts. After them, a short page is
-/// taken to be meant so, unless it is still blank, an empty root or a placeholder.
+/// taken to be meant so, unless it is still blank, an empty root or a placeholder, or they were stopped.
 pub fn shell(page: &Page, density: &Density, load: Load) -> Shell {
     if load.status >= 400 {
         let flags = ShellFlags {
@@ -81,9 +89,12 @@ pub fn shell(page: &Page, density: &Density, load: Load) -> Shell {
         return Shell::default();
     }
     let substance = Substance::of(page);
-    let verdict = match substance.prose_chars {
-        AMPLE_CHARS.. => None,
-        _ if load.scripts_ran => unfinished(&substance),
+    let verdict = match load.scripts {
+        _ if substance.prose_chars >= AMPLE_CHARS => None,
+        Scripts::Ran => unfinished(&substance),
+        Scripts::Stopped if is_only_a_frame(&substance) => {
+            unfinished(&substance).or(Some(RouteReason::RenderedResultRequired))
+        }
         _ => unfinished(&substance).or_else(|| awaits_scripts(&substance, density)),
     };
     let Some(reason) = verdict else { return Shell::default() };
@@ -110,6 +121,11 @@ pub fn shell(page: &Page, density: &Density, load: Load) -> Shell {
 
 fn is_blank(page: &Substance) -> bool {
     page.content_chars + page.chrome_chars + page.objects == 0
+}
+
+/// An app's title and toolbar, around a place that nothing has filled.
+fn is_only_a_frame(page: &Substance) -> bool {
+    page.prose_chars <= CAPTION_CHARS && page.has_empty_block
 }
 
 /// Signs that hold whether or not scripts have run.
@@ -186,7 +202,7 @@ fn hint(reason: RouteReason, load: Load) -> &'static str {
         RouteReason::CanvasOrMapUi => {
             "The content is pixels. Look for its data in network_stores, or use a real browser."
         }
-        _ if load.scripts_ran => {
+        _ if load.scripts != Scripts::NotRun => {
             "Scripts ran, but the content did not appear. Try settle, or use a real browser."
         }
         _ => "Scripts fill in this page. Navigate again with exec_scripts.",

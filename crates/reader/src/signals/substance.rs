@@ -80,6 +80,8 @@ pub struct Substance {
     pub has_empty_main: bool,
     /// Whether anything outside the chrome is empty, and so could be filled.
     pub has_room: bool,
+    /// Whether that is so of a container.
+    pub has_empty_block: bool,
     /// Controls, images and frames outside the chrome.
     pub objects: usize,
     pub canvases: usize,
@@ -101,6 +103,7 @@ struct Level {
     in_code: bool,
     in_link: bool,
     shown_before: usize,
+    content_before: usize,
 }
 
 impl Substance {
@@ -108,7 +111,7 @@ impl Substance {
         let dom = page.dom;
         let mut substance = Substance::default();
         let (mut level, mut outer) = (Level::default(), Vec::new());
-        let mut shown = 0;
+        let (mut shown, mut drawn_mounts) = (0, Vec::new());
         for edge in page.walk(page.body()) {
             match edge {
                 Edge::Open(node) if dom.element(node).is_some() => {
@@ -119,6 +122,7 @@ impl Substance {
                         in_code: level.in_code || matches!(dom.tag(node), "pre" | "code"),
                         in_link: level.in_link || matches!(dom.tag(node), "a" | "select"),
                         shown_before: shown,
+                        content_before: substance.content_chars,
                     };
                     shown += usize::from(substance.note_element(dom, node, level.zone));
                 }
@@ -128,6 +132,8 @@ impl Substance {
                 Edge::Close(node) if dom.element(node).is_some() => {
                     if shown == level.shown_before && !level.zone.is_chrome() {
                         substance.note_empty(dom, node);
+                    } else if substance.content_chars > level.content_before && is_mount(dom, node) {
+                        drawn_mounts.push(node);
                     }
                     level = outer.pop().unwrap_or_default();
                 }
@@ -137,6 +143,11 @@ impl Substance {
                 break;
             }
         }
+        // Beside an app that has drawn itself, an empty root is for its loading bar or its notices.
+        substance.empty_mount.take_if(|&mut empty| {
+            !drawn_mounts.is_empty()
+                && drawn_mounts.iter().all(|&drawn| dom.flat_ancestors(empty).all(|outer| outer != drawn))
+        });
         substance
     }
 
@@ -185,6 +196,7 @@ impl Substance {
 
     fn note_empty(&mut self, dom: &Dom, element: NodeId) {
         self.has_room |= !matches!(dom.tag(element), "br" | "hr" | "img" | "noscript");
+        self.has_empty_block |= matches!(dom.tag(element), "div" | "main" | "section" | "tbody" | "ul");
         if is_mount(dom, element) && !is_served_outlet(dom, element) {
             self.empty_mount.get_or_insert(element);
         } else if dom.tag(element) == "main" || has_role(dom, element, &["main"]) {

@@ -64,14 +64,31 @@ fn a_vendors_presence_and_a_sites_own_errors_are_no_wall() {
     assert_eq!(provider(200, &[("content-type", "application/json")], r#"{"gokuProps": 1}"#), None);
 }
 
+fn reason(markup: &str, scripts: Scripts) -> Option<RouteReason> {
+    with_page(&format!("{markup}<script src=/app.js></script>"), |page| {
+        Some(shell(page, &blockmap(page).density, Load { status: 200, scripts }).browser_route?.reason)
+    })
+}
+
 /// The verdicts before and after scripts.
 fn reasons(markup: &str) -> [Option<RouteReason>; 2] {
-    with_page(&format!("{markup}<script src=/app.js></script>"), |page| {
-        let density = blockmap(page).density;
-        [false, true].map(|scripts_ran| {
-            Some(shell(page, &density, Load { status: 200, scripts_ran }).browser_route?.reason)
-        })
-    })
+    [Scripts::NotRun, Scripts::Ran].map(|scripts| reason(markup, scripts))
+}
+
+#[test]
+fn a_frame_is_incomplete_only_if_an_absent_api_stopped_its_scripts() {
+    let frame = "<div id=app><h1>Harbour calls</h1><button>Menu</button><div></div></div>";
+    assert_eq!(reason(frame, Scripts::Stopped), Some(RenderedResultRequired));
+    assert_eq!(reason(frame, Scripts::Ran), None);
+    assert_eq!(reason("<h1>Thanks</h1><p>Order received.", Scripts::Stopped), None);
+    assert_eq!(reason(&article("<div></div>"), Scripts::Stopped), None);
+}
+
+#[test]
+fn an_empty_root_beside_a_drawn_app_is_no_shell() {
+    let bar = "<div data-v-app><div role=progressbar></div></div>";
+    assert_eq!(reasons(&format!("<div id=app><h1>Routers</h1><p>None yet</div>{bar}")), [None; 2]);
+    assert_eq!(reasons(&format!("<div id=app><nav>Routers</nav></div>{bar}")), [Some(ThinShell); 2]);
 }
 
 #[test]
@@ -128,7 +145,7 @@ fn short_pages_and_articles_are_whole() {
 #[test]
 fn an_error_page_is_no_shell() {
     let verdict = with_page("<div id=root></div><script>go()</script>", |page| {
-        shell(page, &blockmap(page).density, Load { status: 404, scripts_ran: false })
+        shell(page, &blockmap(page).density, Load { status: 404, scripts: Scripts::NotRun })
     });
     assert!(
         verdict.browser_route.is_none()

@@ -125,9 +125,10 @@ impl Builder<'_> {
         if dom.tag(element) == "label" && self.open_label(element, level) {
             return true;
         }
-        let role = self
-            .role(element, level.scope)
-            .or_else(|| (self.looks_clickable(element, level) || self.gesture(element, level).is_some()).then_some(CLICKABLE));
+        let role = self.role(element, level.scope).or_else(|| {
+            (self.looks_clickable(element, level) || self.gesture(element, level).is_some())
+                .then_some(CLICKABLE)
+        });
         level.scope = level.scope.inside(dom.tag(element), role);
         let Some(role) = role else { return true };
         self.open_element(element, role, level, None);
@@ -171,7 +172,8 @@ impl Builder<'_> {
                 && styles.computed_value(dom, wrapper, "overflow-y") != "visible"
                 && dom.child_elements(wrapper).nth(1).is_none()
         };
-        styles.computed_value(dom, area, "position") == "absolute" && dom.parent_element(area).is_some_and(is_clipping)
+        styles.computed_value(dom, area, "position") == "absolute"
+            && dom.parent_element(area).is_some_and(is_clipping)
     }
 
     /// A label's text is its control's name. If the control is a box with no box of its own, the label
@@ -212,7 +214,8 @@ impl Builder<'_> {
             let mut inner = dom.flat_traverse(element).enumerate();
             inner.all(|(count, edge)| {
                 let (Edge::Open(node) | Edge::Close(node)) = edge;
-                count < 2 * MAX_CLICKABLE_NODES && !matches!(dom.tag(node), "main" | "nav" | "form" | "table" | "h1" | "ul")
+                count < 2 * MAX_CLICKABLE_NODES
+                    && !matches!(dom.tag(node), "main" | "nav" | "form" | "table" | "h1" | "ul")
             })
         };
         match dom.attr(element, "draggable") {
@@ -242,11 +245,15 @@ impl Builder<'_> {
         states.extend(mark.or(is_hidden.then_some("hidden")).map(str::to_owned));
         let gesture = self.gesture(element, level).filter(|&gesture| match gesture {
             DRAGGABLE => true,
-            _ => matches!(role, "article" | "figure" | "heading" | "image" | "listitem" | "row" | "cell" | "columnheader"),
+            _ => matches!(
+                role,
+                "article" | "figure" | "heading" | "image" | "listitem" | "row" | "cell" | "columnheader"
+            ),
         });
         states.extend(gesture.map(str::to_owned));
         // What only has a listener may hold other things that do.
-        level.in_control |= role::is_control(role) && (role != CLICKABLE || self.looks_clickable(element, level));
+        level.in_control |=
+            role::is_control(role) && (role != CLICKABLE || self.looks_clickable(element, level));
         self.open_item(level, role, element, name, states);
     }
 

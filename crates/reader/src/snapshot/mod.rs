@@ -54,7 +54,8 @@ pub struct SnapshotOptions {
 
 pub fn snapshot(page: &Page, options: SnapshotOptions) -> String {
     let root = options.root.unwrap_or(page.body());
-    let frame = Some(page.dom.owner(root)).filter(|&owner| owner != page.document).map(|owner| page.frame(owner));
+    let frame =
+        Some(page.dom.owner(root)).filter(|&owner| owner != page.document).map(|owner| page.frame(owner));
     let page = frame.as_ref().unwrap_or(page);
     let mut items = build::build(page, root).items;
     let is_modal = root == page.body() && !page.includes_hidden() && condense::keep_modal(page, &mut items);
@@ -93,7 +94,8 @@ pub fn snapshot(page: &Page, options: SnapshotOptions) -> String {
 fn line(dom: &Dom, item: &Item) -> String {
     let Some(element) = item.element else { return quoted(&item.name) };
     let name = Some(&item.name).filter(|name| !name.is_empty()).map(|name| quoted(name));
-    let parts: String = name.iter().chain(&item.cells).chain(&item.states).flat_map(|part| [" ", part]).collect();
+    let parts: String =
+        name.iter().chain(&item.cells).chain(&item.states).flat_map(|part| [" ", part]).collect();
     format!("{}{parts} {}", item.role, dom.reference(element))
 }
 
@@ -115,7 +117,9 @@ fn keep_interactive(page: &Page, items: &mut [Item]) -> usize {
             omitted_chars += item.cells.as_ref().unwrap_or(&item.name).chars().count();
             item.is_elided = true;
         }
-        if let Some(element) = item.element.filter(|_| item.is_clickable() && item.name.is_empty() && item.cells.is_none()) {
+        if let Some(element) =
+            item.element.filter(|_| item.is_clickable() && item.name.is_empty() && item.cells.is_none())
+        {
             item.name = excerpt(&page.text_up_to(element, 2 * CLICKABLE_NAME_CHARS), CLICKABLE_NAME_CHARS);
         }
     }

@@ -34,7 +34,11 @@ pub(super) fn text_beside(page: &Page, field: NodeId) -> Option<String> {
     // A box stands before its text, and any other field after.
     let sides = if is_box(role) { &[true, false][..] } else { &[false] };
     let mut is_barred = false;
-    for node in dom.flat_path(field).take(MAX_LEVELS).take_while(|&node| !matches!(dom.tag(node), "body" | "form" | "tr")) {
+    for node in dom
+        .flat_path(field)
+        .take(MAX_LEVELS)
+        .take_while(|&node| !matches!(dom.tag(node), "body" | "form" | "tr"))
+    {
         if let Some(header) = column_header(page, node) {
             return Some(header);
         }
@@ -55,7 +59,9 @@ pub(super) fn text_beside(page: &Page, field: NodeId) -> Option<String> {
 fn look(page: &Page, node: NodeId, is_after: bool) -> Side {
     let dom = page.dom;
     let step = |&node: &NodeId| if is_after { dom.next_sibling(node) } else { dom.previous_sibling(node) };
-    for sibling in std::iter::successors(step(&node), step).take(MAX_SIBLINGS).filter(|&node| page.is_readable(node)) {
+    for sibling in
+        std::iter::successors(step(&node), step).take(MAX_SIBLINGS).filter(|&node| page.is_readable(node))
+    {
         let is_taken = |edge| {
             matches!(edge, Edge::Open(inner) if role_of(dom, inner).is_some_and(|role| role::is_control(role) && role != "link")
                 || heading_level(dom, inner).is_some()
@@ -66,7 +72,9 @@ fn look(page: &Page, node: NodeId, is_after: bool) -> Side {
         }
         match page.text_up_to(sibling, MAX_CHARS + 1) {
             text if text.chars().count() > MAX_CHARS => return Side::Barrier,
-            text if text.contains(char::is_alphanumeric) => return Side::Text(text.trim_end_matches([':', '*', ' ']).to_owned()),
+            text if text.contains(char::is_alphanumeric) => {
+                return Side::Text(text.trim_end_matches([':', '*', ' ']).to_owned());
+            }
             _ => {}
         }
     }
@@ -79,14 +87,24 @@ fn column_header(page: &Page, cell: NodeId) -> Option<String> {
     if dom.tag(cell) != "td" && !has_role(dom, cell, &["cell", "gridcell"]) {
         return None;
     }
-    let is_table = |&node: &NodeId| dom.tag(node) == "table" || has_role(dom, node, &["table", "grid", "treegrid"]);
+    let is_table =
+        |&node: &NodeId| dom.tag(node) == "table" || has_role(dom, node, &["table", "grid", "treegrid"]);
     let is_header = |&node: &NodeId| dom.tag(node) == "th" || has_role(dom, node, &["columnheader"]);
     let table = dom.flat_ancestors(cell).find(is_table)?;
     let headers = dom.parent(dom.descendants(table).take(LABEL_NODES).find(is_header)?)?;
-    let span = |node| dom.attr(node, "colspan").and_then(dom::parse_non_negative).map_or(1, |span| span.clamp(1, 1000) as usize);
-    let column: usize = dom.preceding_siblings(cell).take(LABEL_NODES).filter(|&node| dom.is_element(node)).map(span).sum();
-    let is_header_row = dom.child_elements(headers).take(LABEL_NODES).all(|node| is_header(&node) || dom.first_child(node).is_none());
-    let mut columns = dom.child_elements(headers).flat_map(|header| std::iter::repeat_n(header, span(header)));
+    let span = |node| {
+        dom.attr(node, "colspan")
+            .and_then(dom::parse_non_negative)
+            .map_or(1, |span| span.clamp(1, 1000) as usize)
+    };
+    let column: usize =
+        dom.preceding_siblings(cell).take(LABEL_NODES).filter(|&node| dom.is_element(node)).map(span).sum();
+    let is_header_row = dom
+        .child_elements(headers)
+        .take(LABEL_NODES)
+        .all(|node| is_header(&node) || dom.first_child(node).is_none());
+    let mut columns =
+        dom.child_elements(headers).flat_map(|header| std::iter::repeat_n(header, span(header)));
     let header = columns.nth(column).filter(|_| is_header_row && dom.parent(cell) != Some(headers))?;
     Some(page.text_up_to(header, MAX_CHARS)).filter(|text| !text.is_empty())
 }

@@ -29,7 +29,8 @@ pub struct Item {
 impl Item {
     /// Whether a script or a style, and not its role, makes it something to click or drag.
     pub fn is_clickable(&self) -> bool {
-        self.role == role::CLICKABLE || self.states.iter().any(|state| state == role::CLICKABLE || state == DRAGGABLE)
+        self.role == role::CLICKABLE
+            || self.states.iter().any(|state| state == role::CLICKABLE || state == DRAGGABLE)
     }
 
     pub fn is_actionable(&self) -> bool {
@@ -70,7 +71,9 @@ impl Tree {
         let mut borrowed = (name.source == Source::Nearby).then(|| name.text.clone());
         let parent = self.open.last().map(|open| open.index);
         let is_label = |last: &&mut Item| {
-            last.role == TEXT && last.parent == parent && Some(last.name.trim_end_matches([':', ' '])) == borrowed.as_deref()
+            last.role == TEXT
+                && last.parent == parent
+                && Some(last.name.trim_end_matches([':', ' '])) == borrowed.as_deref()
         };
         if let Some(label) = self.items.last_mut().filter(is_label) {
             (label.is_elided, borrowed) = (true, None);
@@ -115,7 +118,11 @@ impl Tree {
                 self.items.truncate(index + 1);
             }
             // It listens for the controls inside it.
-            [_, ..] if item.role == role::CLICKABLE && is_anonymous && inside.iter().all(|inner| inner.is_elided || inner.is_actionable()) => {
+            [_, ..]
+                if item.role == role::CLICKABLE
+                    && is_anonymous
+                    && inside.iter().all(|inner| inner.is_elided || inner.is_actionable()) =>
+            {
                 item.is_elided = true;
             }
             _ => item.is_elided = children == 1 && is_anonymous && is_wrapper(item.role),

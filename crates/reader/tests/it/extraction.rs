@@ -34,7 +34,7 @@ proptest! {
         let (page, all) = (loaded.page(), dom::Selector::parse("*").unwrap());
         let (map, goal) = (blockmap::blockmap(&page), Some(text.as_str()));
         let results = json!([
-            signals::shell(&page, &map.density, signals::Load { status: 200, scripts_ran: false }).browser_route,
+            signals::shell(&page, &map.density, signals::Load { status: 200, scripts: signals::Scripts::NotRun }).browser_route,
             map.outline(),
             map,
             query::query(&page, &all),

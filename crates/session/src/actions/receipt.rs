@@ -87,8 +87,9 @@ impl Watch {
             url: (new_page || url != self.url).then(|| url.to_string()),
             tab: (tab != self.tab).then(|| tab.to_string()),
             file: activity.file.take(),
-            requests: abridge(activity.requests.iter().map(|request| describe_request(request, &url))),
-            request_count: activity.requests.len(),
+            requests: abridge(describe_traffic(&activity, &url)),
+            request_count: activity.requests.len()
+                + activity.messages.values().map(|[_, sent]| sent).sum::<usize>(),
             dialogs: activity.dialogs.iter().take(MAX_ITEMS).cloned().collect(),
             problems: abridge(activity.problems.iter().map(ToString::to_string)),
             submitted: activity.submitted,
@@ -171,10 +172,20 @@ fn abridge(items: impl IntoIterator<Item = String>) -> Vec<String> {
     kept
 }
 
-/// The query is left out: it is long, and shortening could cut a password out of reach of its mask.
+fn describe_traffic(activity: &Activity, page: &Url) -> impl Iterator<Item = String> {
+    let sockets = activity.messages.iter().map(|(url, [received, sent])| {
+        format!("WS {} -> {sent} sent, {received} received", address(url, page))
+    });
+    sockets.chain(activity.requests.iter().map(|request| describe_request(request, page)))
+}
+
 fn describe_request(request: &RequestRecord, page: &Url) -> String {
-    let url = &request.url;
-    let address = if url.origin() == page.origin() { url.path().into() } else { net::describe_url(url) };
     let outcome = request.status.map_or("no answer".into(), |status| status.to_string());
-    format!("{} {address} -> {outcome}", request.method)
+    format!("{} {} -> {outcome}", request.method, address(&request.url, page))
+}
+
+/// The query is left out: it is long, and shortening could cut a password out of reach of its mask.
+fn address(url: &Url, page: &Url) -> String {
+    let is_own = url.host() == page.host() && url.port_or_known_default() == page.port_or_known_default();
+    if is_own { url.path().into() } else { net::describe_url(url) }
 }

@@ -1,7 +1,10 @@
 //! What has happened since it was last taken, for a receipt.
 
+use std::collections::BTreeMap;
+
 use browsing::{Dialog, Event, Happening, Problem, RequestRecord, TabId};
 use dom::Ref;
+use url::Url;
 
 use crate::download::name_of;
 
@@ -11,6 +14,8 @@ const MAX_ENTRIES: usize = 2000;
 #[derive(Default)]
 pub(crate) struct Activity {
     pub requests: Vec<RequestRecord>,
+    /// How many messages were received and sent, for each socket's URL.
+    pub messages: BTreeMap<Url, [usize; 2]>,
     pub dialogs: Vec<Dialog>,
     pub problems: Vec<Problem>,
     pub submitted: Option<Ref>,
@@ -24,6 +29,9 @@ impl Activity {
     pub(super) fn note(&mut self, event: &Event) {
         match &event.what {
             Happening::Request(request) => add(&mut self.requests, request),
+            Happening::Message(message) if self.messages.len() < MAX_ENTRIES => {
+                self.messages.entry(message.url.clone()).or_default()[usize::from(message.was_sent)] += 1
+            }
             Happening::Dialog(dialog) => add(&mut self.dialogs, dialog),
             Happening::Problem(problem) if !self.problems.contains(problem) => {
                 add(&mut self.problems, problem)

@@ -3,10 +3,14 @@
 use std::collections::VecDeque;
 use std::time::SystemTime;
 
-use browsing::PageId;
+use browsing::{PageId, SocketMessage};
+use net::websocket::Message;
 use reader::network::{Capture, Exchange};
 
 const MAX_CAPTURES: usize = 200;
+/// So that a feed does not push out every response.
+const MAX_MESSAGES: usize = MAX_CAPTURES / 2;
+const MESSAGE_METHOD: &str = "WS";
 const MAX_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
@@ -33,6 +37,21 @@ impl Captures {
         self.kept.push_back(capture);
         while self.kept.len() > MAX_CAPTURES || self.bytes > MAX_BYTES {
             self.bytes -= self.kept.pop_front().map_or(self.bytes, |oldest| oldest.body.len());
+        }
+    }
+
+    /// Keeps a message that was received, if it is data.
+    pub(super) fn keep_message(&mut self, page: PageId, message: &SocketMessage) {
+        let SocketMessage { url, was_sent: false, message: Message::Text(text) } = message else { return };
+        let (method, body) = (MESSAGE_METHOD.into(), text.clone().into());
+        self.keep(
+            page,
+            &browsing::Capture { url: url.clone(), method, status: 101, content_type: "".into(), body },
+        );
+        let is_message = |capture: &Capture| capture.method == MESSAGE_METHOD;
+        if self.kept.iter().filter(|capture| is_message(capture)).count() > MAX_MESSAGES {
+            let oldest = self.kept.iter().position(is_message).and_then(|index| self.kept.remove(index));
+            self.bytes -= oldest.map_or(0, |oldest| oldest.body.len());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use browsing::{Event, Happening, PageId, Stage};
+use browsing::{Event, Happening, PageId, SocketMessage, Stage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
@@ -39,6 +39,10 @@ impl Log {
             Happening::Request(request) => {
                 let outcome = request.status.map_or("no answer".into(), |status| status.to_string());
                 (Kind::Request, format!("{} {} -> {outcome}", request.method, address(&request.url)))
+            }
+            Happening::Message(SocketMessage { url, was_sent, message }) => {
+                let (verb, bytes) = (if *was_sent { "sent" } else { "received" }, message.as_bytes().len());
+                (Kind::Request, format!("WS {} {verb} {bytes} bytes", address(url)))
             }
             Happening::Dialog(dialog) => {
                 (Kind::Dialog, format!("{}: {} -> {}", dialog.kind, dialog.message, dialog.answer))

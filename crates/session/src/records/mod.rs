@@ -35,6 +35,7 @@ impl Records {
     fn note(&self, event: &Event) {
         match &event.what {
             Happening::Data(response) => self.captures.borrow_mut().keep(event.page, response),
+            Happening::Message(message) => self.captures.borrow_mut().keep_message(event.page, message),
             Happening::Password { field, value } => self.passwords.borrow_mut().note(field, value),
             Happening::File(file) => drop(self.file.replace(Some((event.page, file.clone())))),
             _ => {}

@@ -211,7 +211,7 @@ fn hint(facts: &Facts, reason: Reason) -> &'static str {
         }
         Reason::PartialResult => "The page is incomplete; evidence names the limit or the failed request.",
         Reason::NeedsRealBrowser => {
-            "The content needs pixels, WebGL or WebAssembly. Use a real browser, handing over the login with \
+            "The content needs pixels or WebGL. Use a real browser, handing over the login with \
              state_export."
         }
     }

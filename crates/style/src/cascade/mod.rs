@@ -271,8 +271,9 @@ impl Cascade {
         if let Some(text) = dom.attr(element, "style") {
             let blocks = &mut self.shared.inline_blocks;
             let known = blocks.get(text).cloned();
-            let block = known
-                .unwrap_or_else(|| blocks.entry(text.into()).or_insert(Rc::new(Block::parse(&text.into()))).clone());
+            let block = known.unwrap_or_else(|| {
+                blocks.entry(text.into()).or_insert(Rc::new(Block::parse(&text.into()))).clone()
+            });
             matched.push(Matched { block, precedence: Precedence::INLINE });
         }
         let animated = self.animated.get(&element).cloned();

@@ -84,7 +84,9 @@ impl Sources {
 
     fn applies(&self, dom: &Dom, owner: NodeId) -> bool {
         (!has_rel(dom, owner, "alternate") || self.enabled.contains(&owner))
-            && dom.attr(owner, "media").is_none_or(|media| media_matches(media, self.environment(scripting(dom, owner))))
+            && dom
+                .attr(owner, "media")
+                .is_none_or(|media| media_matches(media, self.environment(scripting(dom, owner))))
     }
 
     pub fn enable(&mut self, link: NodeId) {
@@ -105,7 +107,11 @@ impl Sources {
 
     /// `Order` if the name is taken.
     pub fn register(&mut self, dom: &Dom, document: NodeId, name: &str, rule: &str) -> Result<(), EditError> {
-        let sheet = self.registered.entry(document).or_insert_with(|| Rc::new(Sheet::parse("", dom.base_url(document)))).clone();
+        let sheet = self
+            .registered
+            .entry(document)
+            .or_insert_with(|| Rc::new(Sheet::parse("", dom.base_url(document))))
+            .clone();
         if sheet.rules.borrow().iter().any(|rule| rule.name() == name) {
             return Err(EditError::Order);
         }
@@ -154,16 +160,23 @@ impl Sources {
     }
 
     pub fn active_sheets(&mut self, dom: &Dom, root: NodeId) -> Vec<Rc<Sheet>> {
-        let mut owners: Vec<NodeId> = possible_owners(dom, root).filter(|&owner| self.applies(dom, owner)).collect();
+        let mut owners: Vec<NodeId> =
+            possible_owners(dom, root).filter(|&owner| self.applies(dom, owner)).collect();
         // Of the sets of sheets that have titles, the one that came first is in force.
         let names_set = |&owner: &NodeId| {
-            title(dom, owner).is_some() && (dom.local_name(owner) == "style" || link_url(dom, owner).is_some())
+            title(dom, owner).is_some()
+                && (dom.local_name(owner) == "style" || link_url(dom, owner).is_some())
         };
         let preferred = owners.iter().copied().filter(names_set).min().and_then(|first| title(dom, first));
-        owners.retain(|owner| title(dom, *owner).is_none_or(|own| Some(own) == preferred) || self.enabled.contains(owner));
-        let mut sheets: Vec<Rc<Sheet>> = owners.into_iter().filter_map(|owner| self.sheet_of(dom, owner)).collect();
+        owners.retain(|owner| {
+            title(dom, *owner).is_none_or(|own| Some(own) == preferred) || self.enabled.contains(owner)
+        });
+        let mut sheets: Vec<Rc<Sheet>> =
+            owners.into_iter().filter_map(|owner| self.sheet_of(dom, owner)).collect();
         let adopted = self.adopted.get(&root).into_iter().flatten();
-        sheets.extend(adopted.filter(|sheet| sheet.constructed_in.is_none_or(|home| home == dom.owner(root))).cloned());
+        sheets.extend(
+            adopted.filter(|sheet| sheet.constructed_in.is_none_or(|home| home == dom.owner(root))).cloned(),
+        );
         sheets.extend(self.registered.get(&root).cloned());
         // A sheet that is linked many times counts in its last place.
         let mut seen = FxHashSet::default();
@@ -218,7 +231,8 @@ impl Sources {
     }
 
     pub fn imported_urls(&self, sheet: &Sheet, scripting: bool) -> Vec<Url> {
-        let applying = sheet.imports().into_iter().filter(|import| import.applies(self.environment(scripting)));
+        let applying =
+            sheet.imports().into_iter().filter(|import| import.applies(self.environment(scripting)));
         applying.map(|import| import.url).collect()
     }
 }

@@ -6,9 +6,9 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use super::property::Property;
+use super::scan;
 use super::shorthand::{self, Expansion};
 use super::text::Text;
-use super::scan;
 use crate::appearance;
 
 #[derive(Clone)]
@@ -68,7 +68,11 @@ pub(crate) struct Block {
 impl Block {
     pub fn parse(source: &Text) -> Block {
         let declaration = |(name, value, important): (&str, Cow<str>, bool)| {
-            let name = if name.starts_with("--") { Name::Custom(source.share(name)) } else { Name::Known(Property::named(name)?) };
+            let name = if name.starts_with("--") {
+                Name::Custom(source.share(name))
+            } else {
+                Name::Known(Property::named(name)?)
+            };
             let value = match value {
                 Cow::Borrowed(value) => source.share(value),
                 Cow::Owned(value) => source.beside(&value),
@@ -85,8 +89,10 @@ impl Block {
     /// A hash of the declarations that children inherit, if there are any.
     pub fn heritage(&self) -> Option<u64> {
         *self.heritage.get_or_init(|| {
-            let sets_inherited = |property: &Property| property.longhands().iter().any(|set| set.property.inherited);
-            let inherited = self.declarations.iter().filter(|each| each.property().is_none_or(sets_inherited));
+            let sets_inherited =
+                |property: &Property| property.longhands().iter().any(|set| set.property.inherited);
+            let inherited =
+                self.declarations.iter().filter(|each| each.property().is_none_or(sets_inherited));
             let inherited: Vec<_> = inherited.map(|each| (each.name(), &*each.value)).collect();
             (!inherited.is_empty()).then(|| rustc_hash::FxBuildHasher.hash_one(inherited))
         })

@@ -63,8 +63,11 @@ impl Declarations {
     pub fn replace(&mut self, text: &str) {
         let mut entries = Vec::new();
         for (name, value, important) in block::statements(text) {
-            let unescaped = cssparser::Parser::new(name).parse_entirely(|input| Ok::<_, cssparser::ParseError<()>>(input.expect_ident_cloned()?));
-            entries.extend(unescaped.ok().and_then(|name| self.read(&name, &value, important)).into_iter().flatten());
+            let unescaped = cssparser::Parser::new(name)
+                .parse_entirely(|input| Ok::<_, cssparser::ParseError<()>>(input.expect_ident_cloned()?));
+            entries.extend(
+                unescaped.ok().and_then(|name| self.read(&name, &value, important)).into_iter().flatten(),
+            );
         }
         // The last declaration of each name counts, unless an earlier one is important.
         let mut winners = rustc_hash::FxHashMap::<Rc<str>, usize>::default();
@@ -82,12 +85,19 @@ impl Declarations {
 
     /// The entries that a declaration makes, if it is valid.
     fn read(&self, name: &str, value: &str, important: bool) -> Option<Vec<Entry>> {
-        let opaque = |name: &str, value| Some(vec![Entry { name: name.into(), longhand: None, value, important, origin: None }]);
+        let opaque = |name: &str, value| {
+            Some(vec![Entry { name: name.into(), longhand: None, value, important, origin: None }])
+        };
         match self.accepts {
             _ if name.starts_with("--") => return opaque(name, value.to_owned()).filter(|_| name.len() > 2),
-            Accepts::Keyframe if important || (name.starts_with("animation") && name != "animation-timing-function") => return None,
+            Accepts::Keyframe
+                if important || (name.starts_with("animation") && name != "animation-timing-function") =>
+            {
+                return None;
+            }
             Accepts::Descriptors => {
-                let parts = components::split(value).filter(|_| !matches!(name, "unicode-range" | "initial-value"));
+                let parts =
+                    components::split(value).filter(|_| !matches!(name, "unicode-range" | "initial-value"));
                 let written = parts.map(|parts| components::join(parts.iter().map(|part| &*part.text)));
                 return opaque(name, written.unwrap_or_else(|| value.to_owned()));
             }
@@ -98,7 +108,11 @@ impl Declarations {
         let entry = |(index, longhand): (usize, &super::property::Longhand)| Entry {
             name: longhand.property.name.into(),
             longhand: Some(longhand.property),
-            value: if property.is_longhand() { expansion.text.clone() } else { expansion.parts.get(index).cloned().unwrap_or_default() },
+            value: if property.is_longhand() {
+                expansion.text.clone()
+            } else {
+                expansion.parts.get(index).cloned().unwrap_or_default()
+            },
             important,
             origin: (!property.is_longhand()).then(|| (property, expansion.clone())),
         };
@@ -122,7 +136,8 @@ impl Declarations {
     /// The value of a shorthand whose longhands are at these places, if they can be written as one.
     fn joined(&self, shorthand: &'static Property, places: &[usize]) -> Option<String> {
         let entries = || places.iter().map(|&place| &self.entries[place]);
-        let first = entries().next().filter(|first| entries().all(|entry| entry.important == first.important))?;
+        let first =
+            entries().next().filter(|first| entries().all(|entry| entry.important == first.important))?;
         if let Some((_, whole)) = first.origin.as_ref().filter(|(origin, _)| *origin == shorthand)
             && entries().all(|entry| entry.origin.as_ref().is_some_and(|(_, own)| Rc::ptr_eq(own, whole)))
         {
@@ -151,7 +166,9 @@ impl Declarations {
             return self.remove(name);
         }
         // Written back, such a value would run into the declarations after it.
-        if scan::find(&format!("{value};"), |byte| matches!(byte, b';' | b'!' | b'}' | b')' | b']')) != value.len() {
+        if scan::find(&format!("{value};"), |byte| matches!(byte, b';' | b'!' | b'}' | b')' | b']'))
+            != value.len()
+        {
             return false;
         }
         let mut changed = false;
@@ -159,7 +176,8 @@ impl Declarations {
             match self.entries.iter().position(|old| old.name == new.name) {
                 Some(place) if !self.entries[place..].iter().any(|later| later.competes_with(&new)) => {
                     let old = &self.entries[place];
-                    changed |= (&old.value, old.important) != (&new.value, new.important) || new.value.is_empty();
+                    changed |=
+                        (&old.value, old.important) != (&new.value, new.important) || new.value.is_empty();
                     self.entries[place] = new;
                 }
                 place => {
@@ -173,20 +191,32 @@ impl Declarations {
     }
 
     fn remove(&mut self, name: &str) -> bool {
-        let (longhands, before) = (self.property(name).map(Property::longhands).unwrap_or_default(), self.entries.len());
-        self.entries.retain(|entry| *entry.name != *name && longhands.iter().all(|removed| entry.longhand != Some(removed.property)));
+        let (longhands, before) =
+            (self.property(name).map(Property::longhands).unwrap_or_default(), self.entries.len());
+        self.entries.retain(|entry| {
+            *entry.name != *name && longhands.iter().all(|removed| entry.longhand != Some(removed.property))
+        });
         self.entries.len() < before
     }
 
     /// The widest shorthand that can stand for the entry and for others that are not yet written.
-    fn collapse(&self, entry: &Entry, is_written: &[bool]) -> Option<(&'static Property, String, Vec<usize>)> {
+    fn collapse(
+        &self,
+        entry: &Entry,
+        is_written: &[bool],
+    ) -> Option<(&'static Property, String, Vec<usize>)> {
         let shorthands = entry.longhand?.shorthands().iter();
-        shorthands.filter(|shorthand| shorthand.longhands().len() <= self.entries.len()).find_map(|&shorthand| {
-            let places = self.places(shorthand.name).filter(|places| places.iter().all(|&place| !is_written[place]))?;
-            let mut between = *places.iter().min()?..*places.iter().max()?;
-            let is_interleaved = between.any(|place| !places.contains(&place) && self.entries[place].competes_with(entry));
-            Some((shorthand, self.joined(shorthand, &places).filter(|_| !is_interleaved)?, places))
-        })
+        shorthands.filter(|shorthand| shorthand.longhands().len() <= self.entries.len()).find_map(
+            |&shorthand| {
+                let places = self
+                    .places(shorthand.name)
+                    .filter(|places| places.iter().all(|&place| !is_written[place]))?;
+                let mut between = *places.iter().min()?..*places.iter().max()?;
+                let is_interleaved =
+                    between.any(|place| !places.contains(&place) && self.entries[place].competes_with(entry));
+                Some((shorthand, self.joined(shorthand, &places).filter(|_| !is_interleaved)?, places))
+            },
+        )
     }
 }
 
@@ -212,7 +242,9 @@ impl fmt::Display for Declarations {
                     statements.retain(|written| *written != statement);
                     statements.insert(0, statement);
                 }
-                _ => statements.push(format!("{}: {}{priority};", escape_identifier(&entry.name), entry.value)),
+                _ => {
+                    statements.push(format!("{}: {}{priority};", escape_identifier(&entry.name), entry.value))
+                }
             }
             is_written[place] = true;
         }

@@ -16,7 +16,8 @@ use crate::values::{self, is_global_keyword};
 pub const MAX_RULES: usize = 200_000;
 
 const GROUPING: &str = "media supports container layer scope starting-style";
-const DESCRIBING: &str = "font-face counter-style font-feature-values font-palette-values view-transition position-try";
+const DESCRIBING: &str =
+    "font-face counter-style font-feature-values font-palette-values view-transition position-try";
 
 /// Why a list of rules was not changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +44,8 @@ fn stage(rule: &Rule) -> Option<u8> {
 impl Sheet {
     /// The valid rules of the sheet, or of one of its rules.
     pub fn list<'a>(&'a self, parent: Option<&'a Rc<Rule>>) -> &'a RuleList {
-        let (rules, is_pruned) = parent.map_or((&self.rules, &self.is_pruned), |parent| (parent.children(), &parent.is_pruned));
+        let (rules, is_pruned) =
+            parent.map_or((&self.rules, &self.is_pruned), |parent| (parent.children(), &parent.is_pruned));
         if !is_pruned.replace(true) {
             let mut reached = if parent.is_some() { 2 } else { 0 };
             rules.borrow_mut().retain(|rule| {
@@ -56,9 +58,16 @@ impl Sheet {
     }
 
     /// Inserts at an index, or else at the end. <https://drafts.csswg.org/cssom/#insert-a-css-rule>
-    pub fn insert(&self, parent: Option<&Rc<Rule>>, text: &str, index: Option<usize>) -> Result<usize, EditError> {
+    pub fn insert(
+        &self,
+        parent: Option<&Rc<Rule>>,
+        text: &str,
+        index: Option<usize>,
+    ) -> Result<usize, EditError> {
         let mut rules = self.list(parent).borrow_mut();
-        let index = Some(index.unwrap_or(rules.len())).filter(|&index| index <= rules.len()).ok_or(EditError::Index)?;
+        let index = Some(index.unwrap_or(rules.len()))
+            .filter(|&index| index <= rules.len())
+            .ok_or(EditError::Index)?;
         let is_one_item = scan::items(text, false).count() == 1;
         let rule = Rule::parse_all(&self.source.beside(text), parent).pop();
         let rule = rule.filter(|rule| is_one_item && rule.is_valid()).ok_or(EditError::Syntax)?;
@@ -86,7 +95,9 @@ impl Sheet {
 
     pub fn delete(&self, parent: Option<&Rc<Rule>>, index: usize) -> Result<Rc<Rule>, EditError> {
         let mut rules = self.list(parent).borrow_mut();
-        if stage(rules.get(index).ok_or(EditError::Index)?) == Some(1) && rules.iter().any(|rule| stage(rule) == Some(2)) {
+        if stage(rules.get(index).ok_or(EditError::Index)?) == Some(1)
+            && rules.iter().any(|rule| stage(rule) == Some(2))
+        {
             return Err(EditError::NamespacesInUse);
         }
         let deleted = rules.remove(index);
@@ -111,13 +122,17 @@ impl Sheet {
             (name, prelude) if prelude.is_empty() && name != "media" => format!("@{name}"),
             (name, prelude) => format!("@{name} {prelude}"),
         };
-        let holds_only_rules = rule.subject().is_none() && (is_among(GROUPING, rule.at_name()) || rule.holds_keyframes());
+        let holds_only_rules =
+            rule.subject().is_none() && (is_among(GROUPING, rule.at_name()) || rule.holds_keyframes());
         let block = if holds_only_rules { String::new() } else { rule.declarations().to_string() };
-        let children: Vec<String> = self.list(Some(rule)).borrow().iter().map(|child| self.text_of(child)).collect();
+        let children: Vec<String> =
+            self.list(Some(rule)).borrow().iter().map(|child| self.text_of(child)).collect();
         let lines = Some(&block).filter(|block| !block.is_empty()).into_iter().chain(&children);
         match () {
             () if !rule.has_body() => format!("{head};"),
-            () if rule.holds_keyframes() => format!("{head} {{ \n{}}}", lines.map(|line| format!("  {line}\n")).collect::<String>()),
+            () if rule.holds_keyframes() => {
+                format!("{head} {{ \n{}}}", lines.map(|line| format!("  {line}\n")).collect::<String>())
+            }
             () if holds_only_rules || !children.is_empty() => {
                 format!("{head} {{\n{}}}", lines.map(|line| format!("  {line}\n")).collect::<String>())
             }
@@ -132,9 +147,13 @@ impl Rule {
         let is_known = match self.at_name() {
             "" | "layer" | "page" => true,
             "import" | "namespace" => !self.has_body(),
-            "property" => self.prelude().starts_with("--") && Registration::read(&self.declarations()).is_some(),
+            "property" => {
+                self.prelude().starts_with("--") && Registration::read(&self.declarations()).is_some()
+            }
             name => {
-                let is_part = self.parent().is_some_and(|parent| is_among("page font-feature-values", parent.at_name()));
+                let is_part = self
+                    .parent()
+                    .is_some_and(|parent| is_among("page font-feature-values", parent.at_name()));
                 is_part || self.holds_keyframes() || is_among(GROUPING, name) || is_among(DESCRIBING, name)
             }
         };
@@ -148,7 +167,9 @@ impl Rule {
             "" if self.is_keyframe() => keyframe_selectors(&prelude),
             // As it was written, with its `&`, which the cascade's selector has replaced.
             "" if self.parent().is_some_and(|parent| parent.subject().is_some()) => {
-                let explicit = |member: &str| if member.contains('&') { member.to_owned() } else { format!("& {member}") };
+                let explicit = |member: &str| {
+                    if member.contains('&') { member.to_owned() } else { format!("& {member}") }
+                };
                 self.selector().map(|_| scan::list(&prelude).map(explicit).collect::<Vec<_>>().join(", "))
             }
             "" => self.selector().map(|selector| selector.to_string()),
@@ -160,9 +181,16 @@ impl Rule {
             }
             "import" => {
                 let import = self.import()?;
-                let layer = import.layer.map(|name| if name.is_empty() { "layer".to_owned() } else { format!("layer({name})") });
-                let parts = [Some(format!("url({})", quoted(&import.href))), layer, import.supports.map(|test| format!("supports({test})"))];
-                let media = Some(media::written_queries(&import.media).join(", ")).filter(|media| !media.is_empty());
+                let layer = import
+                    .layer
+                    .map(|name| if name.is_empty() { "layer".to_owned() } else { format!("layer({name})") });
+                let parts = [
+                    Some(format!("url({})", quoted(&import.href))),
+                    layer,
+                    import.supports.map(|test| format!("supports({test})")),
+                ];
+                let media =
+                    Some(media::written_queries(&import.media).join(", ")).filter(|media| !media.is_empty());
                 Some(parts.into_iter().flatten().chain(media).collect::<Vec<_>>().join(" "))
             }
             _ => Some(prelude),
@@ -206,28 +234,43 @@ pub fn keyframe_selectors(list: &str) -> Option<String> {
         "from" => Some("0%".to_owned()),
         "to" => Some("100%".to_owned()),
         key => {
-            let offset = values::fraction(key).filter(|offset| key.ends_with('%') && (0.0..=1.0).contains(offset))?;
+            let offset =
+                values::fraction(key).filter(|offset| key.ends_with('%') && (0.0..=1.0).contains(offset))?;
             Some(format!("{}%", values::rounded(offset * 100.0)))
         }
     };
-    scan::list(list).map(percentage).collect::<Option<Vec<_>>>().filter(|keys| !keys.is_empty()).map(|keys| keys.join(", "))
+    scan::list(list)
+        .map(percentage)
+        .collect::<Option<Vec<_>>>()
+        .filter(|keys| !keys.is_empty())
+        .map(|keys| keys.join(", "))
 }
 
 /// <https://drafts.csswg.org/css-page/#syntax-page-selector>
 fn page_selector(selector: &str) -> Option<String> {
     let mut parts = selector.split(':');
     let is_name = |name: &&str| {
-        !name.contains(char::is_whitespace) && components::split(name).is_some_and(|parts| parts.iter().all(|part| part.kind == Kind::Ident))
+        !name.contains(char::is_whitespace)
+            && components::split(name).is_some_and(|parts| parts.iter().all(|part| part.kind == Kind::Ident))
     };
     let name = parts.next().filter(is_name)?.to_owned();
-    parts.try_fold(name, |written, class| is_among("first left right blank", class).then(|| written + ":" + &class.to_ascii_lowercase()))
+    parts.try_fold(name, |written, class| {
+        is_among("first left right blank", class).then(|| written + ":" + &class.to_ascii_lowercase())
+    })
 }
 
 /// The text of the `@property` rule that `CSS.registerProperty()` amounts to.
-pub(crate) fn property_rule(name: &str, syntax: &str, inherits: bool, initial: Option<&str>) -> Option<String> {
+pub(crate) fn property_rule(
+    name: &str,
+    syntax: &str,
+    inherits: bool,
+    initial: Option<&str>,
+) -> Option<String> {
     let mut descriptors = Declarations::accepting(super::declarations::Accepts::Descriptors, "");
     descriptors.set("syntax", &quoted(syntax), false);
     descriptors.set("inherits", &inherits.to_string(), false);
-    let takes_initial = initial.is_none_or(|initial| descriptors.set("initial-value", initial, false) || initial.trim().is_empty());
-    (name.starts_with("--") && takes_initial).then(|| format!("@property {} {{ {descriptors} }}", escape_identifier(name)))
+    let takes_initial = initial
+        .is_none_or(|initial| descriptors.set("initial-value", initial, false) || initial.trim().is_empty());
+    (name.starts_with("--") && takes_initial)
+        .then(|| format!("@property {} {{ {descriptors} }}", escape_identifier(name)))
 }

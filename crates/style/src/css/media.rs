@@ -22,7 +22,13 @@ pub struct Media {
 
 impl Default for Media {
     fn default() -> Media {
-        Media { width: VIEWPORT_WIDTH, height: VIEWPORT_HEIGHT, dark: false, reduced_motion: false, print: false }
+        Media {
+            width: VIEWPORT_WIDTH,
+            height: VIEWPORT_HEIGHT,
+            dark: false,
+            reduced_motion: false,
+            print: false,
+        }
     }
 }
 
@@ -70,7 +76,8 @@ fn query(input: &mut Parser, environment: Environment) -> Result<Truth, ParseErr
         return Ok(truth);
     }
     let negated = !keyword(input, "only") && keyword(input, "not");
-    let is_ours = ["all", if environment.media.print { "print" } else { "screen" }].contains(&&**input.expect_ident()?);
+    let is_ours =
+        ["all", if environment.media.print { "print" } else { "screen" }].contains(&&**input.expect_ident()?);
     let rest = if keyword(input, "and") { condition::evaluate(input, &test)? } else { Some(true) };
     Ok(if is_ours { rest.map(|truth| truth != negated) } else { Some(negated) })
 }
@@ -85,7 +92,11 @@ fn feature(text: &str, Environment { media, scripting }: Environment) -> Truth {
         ("scripting", if scripting { "enabled" } else { "none" }, !scripting),
         ("orientation", if media.width > media.height { "landscape" } else { "portrait" }, false),
         ("prefers-color-scheme", if media.dark { "dark" } else { "light" }, false),
-        ("prefers-reduced-motion", if media.reduced_motion { "reduce" } else { "no-preference" }, !media.reduced_motion),
+        (
+            "prefers-reduced-motion",
+            if media.reduced_motion { "reduce" } else { "no-preference" },
+            !media.reduced_motion,
+        ),
     ];
     if let Some((_, ours, is_none)) = DISCRETE.iter().chain(&settable).find(|feature| feature.0 == name) {
         return Some(wanted.map_or(!is_none, |wanted| wanted == *ours));
@@ -103,8 +114,9 @@ fn feature(text: &str, Environment { media, scripting }: Environment) -> Truth {
 fn range(text: &str, media: Media) -> Truth {
     let is_operator = |c| matches!(c, '<' | '>' | '=');
     let operands = text.split(is_operator).filter(|operand| !operand.is_empty());
-    let values: Vec<f32> =
-        operands.map(|text| measure(text.trim(), media).or_else(|| quantity(text.trim()))).collect::<Option<_>>()?;
+    let values: Vec<f32> = operands
+        .map(|text| measure(text.trim(), media).or_else(|| quantity(text.trim())))
+        .collect::<Option<_>>()?;
     let operators: Vec<&str> =
         text.split(|c| !is_operator(c)).filter(|operator| !operator.is_empty()).collect();
     let holds = |(pair, operator): (&[f32], &&str)| match pair[0].total_cmp(&pair[1]) {
@@ -143,10 +155,15 @@ fn quantity(text: &str) -> Option<f32> {
 pub fn written_queries(queries: &str) -> Vec<String> {
     let written = |text: &str| {
         let text = text.to_ascii_lowercase();
-        let is_valid = Parser::new(&text).parse_entirely(|input| query(input, Environment::default())).is_ok();
+        let is_valid =
+            Parser::new(&text).parse_entirely(|input| query(input, Environment::default())).is_ok();
         let spaced = text.replace(':', ": ").split_ascii_whitespace().collect::<Vec<_>>().join(" ");
         let tidy = spaced.replace(" :", ":").replace("( ", "(").replace(" )", ")");
-        if is_valid { tidy.strip_prefix("all and ").unwrap_or(&tidy).to_owned() } else { "not all".to_owned() }
+        if is_valid {
+            tidy.strip_prefix("all and ").unwrap_or(&tidy).to_owned()
+        } else {
+            "not all".to_owned()
+        }
     };
     scan::list(queries.trim_ascii()).map(written).collect()
 }

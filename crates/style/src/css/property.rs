@@ -96,7 +96,12 @@ impl Property {
                 return names.split(' ').filter_map(longhand).collect();
             }
             let is_reset = |name: &&str| !matches!(*name, "direction" | "unicode-bidi" | "interactivity");
-            ALL.iter().filter(|each| each.is_longhand()).map(|each| each.name).filter(is_reset).filter_map(longhand).collect()
+            ALL.iter()
+                .filter(|each| each.is_longhand())
+                .map(|each| each.name)
+                .filter(is_reset)
+                .filter_map(longhand)
+                .collect()
         })
     }
 
@@ -104,7 +109,8 @@ impl Property {
     pub(crate) fn shorthands(&self) -> &[&'static Property] {
         self.shorthands.get_or_init(|| {
             let sets_it = |shorthand: &&Property| {
-                shorthand.kind == Kind::Shorthand && shorthand.longhands().iter().any(|set| set.property == self)
+                shorthand.kind == Kind::Shorthand
+                    && shorthand.longhands().iter().any(|set| set.property == self)
             };
             let mut found: Vec<&Property> = ALL.iter().filter(sets_it).collect();
             found.sort_by_key(|shorthand| std::cmp::Reverse(shorthand.longhands().len()));

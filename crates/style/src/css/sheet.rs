@@ -97,7 +97,8 @@ pub struct Import {
 
 impl Import {
     pub(crate) fn applies(&self, environment: Environment) -> bool {
-        media_matches(&self.media, environment) && self.supports.as_ref().is_none_or(|test| supports(&format!("({test})")))
+        media_matches(&self.media, environment)
+            && self.supports.as_ref().is_none_or(|test| supports(&format!("({test})")))
     }
 }
 
@@ -218,7 +219,8 @@ impl Rule {
     pub fn declarations(&self) -> Rc<Declarations> {
         let accepts = match self.at_name() {
             "" if self.is_keyframe() => Accepts::Keyframe,
-            "" | "page" | "position-try" | "media" | "supports" | "container" | "layer" | "scope" | "starting-style" => Accepts::Properties,
+            "" | "page" | "position-try" | "media" | "supports" | "container" | "layer" | "scope"
+            | "starting-style" => Accepts::Properties,
             _ => Accepts::Descriptors,
         };
         let parse = || Rc::new(Declarations::accepting(accepts, self.body.as_deref().unwrap_or_default()));
@@ -226,7 +228,8 @@ impl Rule {
     }
 
     pub fn set_declarations(&self, declarations: Declarations) {
-        self.block.replace(Some(Rc::new(Block::parse(&self.shared_prelude().beside(&declarations.to_string())))));
+        self.block
+            .replace(Some(Rc::new(Block::parse(&self.shared_prelude().beside(&declarations.to_string())))));
         self.declarations.replace(Some(Rc::new(declarations)));
     }
 

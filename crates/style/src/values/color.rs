@@ -22,7 +22,8 @@ pub(crate) fn specified(word: &str) -> Option<String> {
     let lower = word.to_ascii_lowercase();
     match scan::function(&lower) {
         Some((name, arguments)) => serialize(word).or_else(|| {
-            let is_legacy = is_among("rgb rgba hsl hsla", name) && !["(", "from ", "none", "turn", "rad"].iter().any(|part| arguments.contains(part));
+            let is_legacy = is_among("rgb rgba hsl hsla", name)
+                && !["(", "from ", "none", "turn", "rad"].iter().any(|part| arguments.contains(part));
             (is_among(FUNCTIONS, name) && !is_legacy && !arguments.is_empty()).then(|| lower.clone())
         }),
         None if word.starts_with('#') => serialize(word),

@@ -41,8 +41,7 @@ type Parsed<T> = Result<T, ParseError<()>>;
 
 const MATH: &str = "calc -webkit-calc min max clamp round mod rem abs hypot";
 /// Math functions whose type is not that of their arguments.
-const OTHER_MATH: &str =
-    "sign sin cos tan asin acos atan atan2 pow sqrt log exp anchor anchor-size calc-size sibling-index sibling-count";
+const OTHER_MATH: &str = "sign sin cos tan asin acos atan atan2 pow sqrt log exp anchor anchor-size calc-size sibling-index sibling-count";
 
 pub(crate) fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
@@ -79,20 +78,28 @@ fn one(token: Token, input: &mut Parser) -> Parsed<Component> {
     let text_of = |inner: &[Component]| join(inner.iter().map(|part| &*part.text));
     let (kind, text) = match &token {
         Token::Ident(_) => (Kind::Ident, token.to_css_string()),
-        Token::Number { int_value: Some(whole), value, .. } => (Kind::Numeric(Quantity::Integer, *value), whole.to_string()),
+        Token::Number { int_value: Some(whole), value, .. } => {
+            (Kind::Numeric(Quantity::Integer, *value), whole.to_string())
+        }
         Token::Number { value, .. } => numeric(Quantity::Number, *value, ""),
         Token::Percentage { unit_value, .. } => numeric(Quantity::Percentage, unit_value * 100.0, "%"),
-        Token::Dimension { value, unit, .. } => {
-            numeric(quantity_of(unit).ok_or_else(ParseError::unexpected_token)?, *value, &unit.to_ascii_lowercase())
-        }
+        Token::Dimension { value, unit, .. } => numeric(
+            quantity_of(unit).ok_or_else(ParseError::unexpected_token)?,
+            *value,
+            &unit.to_ascii_lowercase(),
+        ),
         Token::QuotedString(text) => (Kind::String, quoted(text)),
         Token::UnquotedUrl(url) => (Kind::Url, format!("url({})", quoted(url))),
-        Token::Function(name) if name.eq_ignore_ascii_case("url") => (Kind::Url, format!("url({})", text_of(&nested()?))),
+        Token::Function(name) if name.eq_ignore_ascii_case("url") => {
+            (Kind::Url, format!("url({})", text_of(&nested()?)))
+        }
         Token::Function(name) => {
             let inner = nested()?;
             let kind = match () {
                 // What a script makes of a number that it does not have.
-                () if inner.iter().any(|part| part.kind == Kind::Ident && is_accident(&part.text)) => Kind::Other,
+                () if inner.iter().any(|part| part.kind == Kind::Ident && is_accident(&part.text)) => {
+                    Kind::Other
+                }
                 () if is_among(MATH, name) => math(&inner),
                 () if is_among(OTHER_MATH, name) => Kind::Math(None),
                 () => Kind::Function,
@@ -102,7 +109,9 @@ fn one(token: Token, input: &mut Parser) -> Parsed<Component> {
         Token::ParenthesisBlock => nested().map(|inner| (math(&inner), format!("({})", text_of(&inner))))?,
         Token::SquareBracketBlock => (Kind::LineNames, format!("[{}]", text_of(&nested()?))),
         Token::Hash(digits) | Token::IDHash(digits) => (Kind::Other, format!("#{digits}")),
-        Token::Comma | Token::Colon | Token::Delim('/' | '*' | '+' | '-') => (Kind::Other, token.to_css_string()),
+        Token::Comma | Token::Colon | Token::Delim('/' | '*' | '+' | '-') => {
+            (Kind::Other, token.to_css_string())
+        }
         _ => return Err(ParseError::unexpected_token()),
     };
     Ok(Component { kind, text })
@@ -118,12 +127,18 @@ fn math(arguments: &[Component]) -> Kind {
         Kind::Math(quantity) => Some(quantity),
         _ => None,
     };
-    let is_stray = |part: &Component| part.kind == Kind::Ident && !is_among("e pi infinity -infinity nan up down nearest to-zero none", &part.text);
+    let is_stray = |part: &Component| {
+        part.kind == Kind::Ident
+            && !is_among("e pi infinity -infinity nan up down nearest to-zero none", &part.text)
+    };
     if arguments.is_empty() || arguments.iter().any(is_stray) {
         return Kind::Other;
     }
-    let is_plain = |quantity: &Option<Quantity>| matches!(quantity, Some(Quantity::Integer | Quantity::Number));
-    let divides_units = arguments.windows(2).any(|pair| pair[0].text == "/" && quantity(&pair[1]).is_some_and(|by| !is_plain(&by)));
+    let is_plain =
+        |quantity: &Option<Quantity>| matches!(quantity, Some(Quantity::Integer | Quantity::Number));
+    let divides_units = arguments
+        .windows(2)
+        .any(|pair| pair[0].text == "/" && quantity(&pair[1]).is_some_and(|by| !is_plain(&by)));
     let units = arguments.iter().filter_map(quantity).filter(|quantity| !is_plain(quantity));
     let strongest = units.min_by_key(|quantity| *quantity == Some(Quantity::Percentage));
     Kind::Math(strongest.unwrap_or(Some(Quantity::Number)).filter(|_| !divides_units))
@@ -141,6 +156,7 @@ fn quantity_of(unit: &str) -> Option<Quantity> {
 
 /// To six digits, as browsers write numbers, except that the offsets in a long list keep all of theirs.
 fn number(value: f32) -> String {
-    let rounded = Some(value).filter(|value| value.abs() < 1e5).and_then(|value| format!("{value:.5e}").parse().ok());
+    let rounded =
+        Some(value).filter(|value| value.abs() < 1e5).and_then(|value| format!("{value:.5e}").parse().ok());
     (rounded.unwrap_or(value.clamp(f32::MIN, f32::MAX)) + 0.0).to_string()
 }

@@ -22,13 +22,20 @@ pub(crate) enum Term {
     /// A keyword, a comma or a slash.
     Literal(Box<str>),
     Function(Box<str>),
-    Type { name: Box<str>, is_signed: bool },
+    Type {
+        name: Box<str>,
+        is_signed: bool,
+    },
     Property(&'static Property),
     Sequence(Vec<Term>),
     OneOf(Vec<Term>),
     /// At least one of them, in any order.
     AnyOf(Vec<Term>),
-    Repeated { term: Box<Term>, counts: [usize; 2], with_commas: bool },
+    Repeated {
+        term: Box<Term>,
+        counts: [usize; 2],
+        with_commas: bool,
+    },
 }
 
 /// A part of a value, and the property whose value it is if the grammar says so.
@@ -43,7 +50,8 @@ type Matches = Vec<(usize, Vec<Piece>)>;
 
 static GRAMMARS: LazyLock<FxHashMap<&str, (&str, OnceLock<Term>)>> = LazyLock::new(|| {
     let lines = include_str!("grammars.txt").lines().filter(|line| !line.starts_with('#'));
-    let entries = |(names, text): (&'static str, _)| names.split(' ').map(move |name| (name, (text, OnceLock::new())));
+    let entries =
+        |(names, text): (&'static str, _)| names.split(' ').map(move |name| (name, (text, OnceLock::new())));
     lines.filter_map(|line| line.split_once(" = ")).flat_map(entries).collect()
 });
 
@@ -80,13 +88,22 @@ impl Term {
     }
 
     fn single<'a>(word: &'a str, words: &mut Peekable<impl Iterator<Item = &'a str>>) -> Term {
-        let (group, word) = if word == "[" { (Some(Term::alternatives(words)), words.next().unwrap_or("]")) } else { (None, word) };
-        let (name, multiplier) = word.split_at(word.find('{').unwrap_or(word.trim_end_matches(['?', '*', '+', '#']).len()));
-        let term = group.unwrap_or_else(|| match (Property::named(name.trim_matches(['<', '>', '\''])), name.strip_suffix("()")) {
-            (Some(property), _) if name.starts_with("<'") => Term::Property(property),
-            _ if name.starts_with('<') => Term::Type { name: name.replace('+', "").into(), is_signed: !name.contains('+') },
-            (_, Some(function)) => Term::Function(function.into()),
-            _ => Term::Literal(name.into()),
+        let (group, word) = if word == "[" {
+            (Some(Term::alternatives(words)), words.next().unwrap_or("]"))
+        } else {
+            (None, word)
+        };
+        let (name, multiplier) =
+            word.split_at(word.find('{').unwrap_or(word.trim_end_matches(['?', '*', '+', '#']).len()));
+        let term = group.unwrap_or_else(|| {
+            match (Property::named(name.trim_matches(['<', '>', '\''])), name.strip_suffix("()")) {
+                (Some(property), _) if name.starts_with("<'") => Term::Property(property),
+                _ if name.starts_with('<') => {
+                    Term::Type { name: name.replace('+', "").into(), is_signed: !name.contains('+') }
+                }
+                (_, Some(function)) => Term::Function(function.into()),
+                _ => Term::Literal(name.into()),
+            }
         });
         let counts = match multiplier.as_bytes() {
             [] => return term,
@@ -104,28 +121,42 @@ impl Term {
         if components.len() > MAX_COMPONENTS {
             return Some(vec![Piece { text: value.to_owned(), property: None }]);
         }
-        self.matches(&components, 0).into_iter().find(|(end, _)| *end == components.len()).map(|(_, pieces)| pieces)
+        self.matches(&components, 0)
+            .into_iter()
+            .find(|(end, _)| *end == components.len())
+            .map(|(_, pieces)| pieces)
     }
 
     fn matches(&self, input: &[Component], at: usize) -> Matches {
-        let single = |text: Option<String>| Vec::from_iter(text.map(|text| (at + 1, vec![Piece { text, property: None }])));
+        let single = |text: Option<String>| {
+            Vec::from_iter(text.map(|text| (at + 1, vec![Piece { text, property: None }])))
+        };
         let next = input.get(at);
         match self {
-            Term::Literal(word) => single(next.filter(|next| next.text.eq_ignore_ascii_case(word)).map(|_| word.to_string())),
-            Term::Function(name) => single(next.filter(|next| next.kind == Kind::Function).and_then(|next| {
-                let (_, arguments) = scan::function(&next.text).filter(|(own, _)| own.eq_ignore_ascii_case(name))?;
-                Some(format!("{name}({arguments})"))
-            })),
+            Term::Literal(word) => {
+                single(next.filter(|next| next.text.eq_ignore_ascii_case(word)).map(|_| word.to_string()))
+            }
+            Term::Function(name) => {
+                single(next.filter(|next| next.kind == Kind::Function).and_then(|next| {
+                    let (_, arguments) =
+                        scan::function(&next.text).filter(|(own, _)| own.eq_ignore_ascii_case(name))?;
+                    Some(format!("{name}({arguments})"))
+                }))
+            }
             Term::Type { name, is_signed } => match listed(name) {
                 Some(term) => term.matches(input, at),
-                None => single(next.and_then(|next| built_in(name.trim_matches(['<', '>']), *is_signed, next))),
+                None => {
+                    single(next.and_then(|next| built_in(name.trim_matches(['<', '>']), *is_signed, next)))
+                }
             },
             Term::Property(property) => {
                 let found = listed(property.name).map(|term| term.matches(input, at)).unwrap_or_default();
                 let whole = |pieces: &[Piece]| Piece { text: text_of(pieces), property: Some(*property) };
                 found.into_iter().map(|(end, pieces)| (end, vec![whole(&pieces)])).collect()
             }
-            Term::Sequence(terms) => terms.iter().fold(vec![(at, Vec::new())], |so_far, term| term.after(input, &so_far)),
+            Term::Sequence(terms) => {
+                terms.iter().fold(vec![(at, Vec::new())], |so_far, term| term.after(input, &so_far))
+            }
             Term::OneOf(terms) => distinct(terms.iter().flat_map(|term| term.matches(input, at))),
             Term::AnyOf(terms) => {
                 let (mut found, mut chosen) = (Vec::new(), vec![None; terms.len()]);
@@ -153,7 +184,9 @@ impl Term {
 
     fn after(&self, input: &[Component], so_far: &Matches) -> Matches {
         distinct(so_far.iter().flat_map(|(at, before)| {
-            self.matches(input, *at).into_iter().map(move |(end, pieces)| (end, [&before[..], &pieces].concat()))
+            self.matches(input, *at)
+                .into_iter()
+                .map(move |(end, pieces)| (end, [&before[..], &pieces].concat()))
         }))
     }
 }

@@ -34,7 +34,8 @@ impl Registration {
         if registration.syntax.is_some() {
             // It must compute to the same on every element.
             let initial = registration.initial.take().filter(|initial| !needs_substitution(initial))?;
-            let [plain, other] = [16.0, 1.0].map(|em| registration.compute(&initial, Units { em, rem: em, ..Units::INITIAL }));
+            let [plain, other] =
+                [16.0, 1.0].map(|em| registration.compute(&initial, Units { em, rem: em, ..Units::INITIAL }));
             registration.initial = Some(plain.filter(|plain| other.as_ref() == Some(plain))?);
         }
         Some(registration)
@@ -57,9 +58,14 @@ impl Registration {
 fn parse_syntax(syntax: &str) -> Option<Term> {
     let is_valid = |alternative: &str| {
         let name = alternative.strip_suffix(['+', '#']).unwrap_or(alternative);
-        let is_keyword = components::split(name).is_some_and(|parts| matches!(&parts[..], [only] if only.kind == Kind::Ident));
+        let is_keyword = components::split(name)
+            .is_some_and(|parts| matches!(&parts[..], [only] if only.kind == Kind::Ident));
         is_among(TYPES, name) || (is_keyword && !is_global_keyword(name) && !name.contains('\\'))
     };
     let alternatives: Vec<&str> = syntax.split('|').map(str::trim).collect();
-    alternatives.iter().copied().all(is_valid).then(|| Term::OneOf(alternatives.into_iter().map(Term::parse).collect()))
+    alternatives
+        .iter()
+        .copied()
+        .all(is_valid)
+        .then(|| Term::OneOf(alternatives.into_iter().map(Term::parse).collect()))
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use unbrowser_style::Concealment::{NoBox, Shown};
-use unbrowser_style::{Sheet};
+use unbrowser_style::Sheet;
 
 use crate::{Page, url};
 

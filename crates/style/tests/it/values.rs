@@ -33,7 +33,8 @@ fn computed_values_are_absolute() {
 
 #[test]
 fn a_block_splits_and_joins_shorthands() {
-    let mut block = Declarations::parse("MARGIN: 0 auto; color: #fff !important; bogus: 1; width: 10; --X: {a;b}");
+    let mut block =
+        Declarations::parse("MARGIN: 0 auto; color: #fff !important; bogus: 1; width: 10; --X: {a;b}");
     assert_eq!(block.to_string(), "margin: 0px auto; color: rgb(255, 255, 255) !important; --X: {a;b};");
     assert_eq!(block.get("margin-left").as_deref(), Some("auto"));
     assert!(block.set("margin-top", "1px", false));
@@ -70,7 +71,11 @@ fn values_are_judged_and_written_back_as_chromium_does() {
         ("display", "-ms-flexbox", None),
     ];
     for (name, value, expected) in cases {
-        assert_eq!(Declarations::parse(&format!("{name}:{value}")).get(name).as_deref(), expected, "{name}: {value}");
+        assert_eq!(
+            Declarations::parse(&format!("{name}:{value}")).get(name).as_deref(),
+            expected,
+            "{name}: {value}"
+        );
     }
 }
 
@@ -79,7 +84,11 @@ fn every_longhand_takes_its_initial_value() {
     let page = Page::new("<p id=a hidden>");
     for property in unbrowser_style::Property::all().iter().filter(|property| property.is_longhand()) {
         let value = page.value("a", property.name);
-        assert!(value.is_empty() || Declarations::default().set(property.name, &value, false), "{}: {value}", property.name);
+        assert!(
+            value.is_empty() || Declarations::default().set(property.name, &value, false),
+            "{}: {value}",
+            property.name
+        );
     }
 }
 

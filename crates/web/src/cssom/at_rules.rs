@@ -26,16 +26,20 @@ fn set_name(c: &Call) -> Result {
 
 const MEDIA: Member = forwarding("media", |c| c.same_object(|| media::of_rule(c, c.this()?)), "mediaText");
 
-pub(super) static CONDITION: Interface =
-    Interface::new("CSSConditionRule").extends(&CSS_GROUPING_RULE).members(&[getter("conditionText", prelude)]);
+pub(super) static CONDITION: Interface = Interface::new("CSSConditionRule")
+    .extends(&CSS_GROUPING_RULE)
+    .members(&[getter("conditionText", prelude)]);
 
-pub(super) static MEDIA_RULE: Interface = Interface::new("CSSMediaRule").extends(&CONDITION).members(&[MEDIA]);
+pub(super) static MEDIA_RULE: Interface =
+    Interface::new("CSSMediaRule").extends(&CONDITION).members(&[MEDIA]);
 
 pub(super) static SUPPORTS: Interface = Interface::new("CSSSupportsRule").extends(&CONDITION);
 
 pub(super) static CONTAINER: Interface = Interface::new("CSSContainerRule").extends(&CONDITION).members(&[
     getter("containerName", |c| c.ret(container_name(c)?)),
-    getter("containerQuery", |c| c.ret(rule(c)?.prelude().get(container_name(c)?.len()..).unwrap_or_default().trim())),
+    getter("containerQuery", |c| {
+        c.ret(rule(c)?.prelude().get(container_name(c)?.len()..).unwrap_or_default().trim())
+    }),
 ]);
 
 fn container_name(c: &Call) -> Result<String> {
@@ -45,13 +49,15 @@ fn container_name(c: &Call) -> Result<String> {
 pub(super) static LAYER_BLOCK: Interface =
     Interface::new("CSSLayerBlockRule").extends(&CSS_GROUPING_RULE).members(&[getter("name", prelude)]);
 
-pub(super) static LAYER_STATEMENT: Interface = Interface::new("CSSLayerStatementRule")
-    .extends(&CSS_RULE)
-    .members(&[getter("nameList", |c| c.ret(rule(c)?.prelude().split(',').map(str::trim).collect::<Vec<_>>()))]);
+pub(super) static LAYER_STATEMENT: Interface =
+    Interface::new("CSSLayerStatementRule").extends(&CSS_RULE).members(&[getter("nameList", |c| {
+        c.ret(rule(c)?.prelude().split(',').map(str::trim).collect::<Vec<_>>())
+    })]);
 
 pub(super) static SCOPE: Interface = Interface::new("CSSScopeRule").extends(&CSS_GROUPING_RULE);
 
-pub(super) static STARTING_STYLE: Interface = Interface::new("CSSStartingStyleRule").extends(&CSS_GROUPING_RULE);
+pub(super) static STARTING_STYLE: Interface =
+    Interface::new("CSSStartingStyleRule").extends(&CSS_GROUPING_RULE);
 
 pub(super) static IMPORT: Interface = Interface::new("CSSImportRule").extends(&CSS_RULE).members(&[
     getter("href", |c| c.ret(import(c)?.map(|import| import.href))),
@@ -80,7 +86,8 @@ pub(super) static NAMESPACE: Interface = Interface::new("CSSNamespaceRule").exte
     getter("namespaceURI", |c| c.ret(rule(c)?.namespace().unwrap_or_default().1)),
 ]);
 
-pub(super) static FONT_FACE: Interface = Interface::new("CSSFontFaceRule").extends(&CSS_RULE).members(&[STYLE]);
+pub(super) static FONT_FACE: Interface =
+    Interface::new("CSSFontFaceRule").extends(&CSS_RULE).members(&[STYLE]);
 
 pub(super) static PAGE: Interface = Interface::new("CSSPageRule")
     .extends(&CSS_GROUPING_RULE)
@@ -121,7 +128,8 @@ fn find_keyframe(c: &Call) -> Result<Option<usize>> {
 
 pub(super) static KEYFRAME: Interface = Interface::new("CSSKeyframeRule").extends(&CSS_RULE).members(&[
     attribute("keyText", prelude, |c| {
-        keyframe_selectors(&c.text(0)?).ok_or_else(|| dom_error("SyntaxError", "The key is not a list of percentages."))?;
+        keyframe_selectors(&c.text(0)?)
+            .ok_or_else(|| dom_error("SyntaxError", "The key is not a list of percentages."))?;
         set_prelude(c)
     }),
     STYLE,
@@ -134,37 +142,42 @@ pub(super) static PROPERTY: Interface = Interface::new("CSSPropertyRule").extend
     getter("initialValue", |c| c.ret(rule(c)?.declarations().get("initial-value"))),
 ]);
 
-pub(super) static COUNTER_STYLE: Interface = Interface::new("CSSCounterStyleRule").extends(&CSS_RULE).members(&[
-    attribute("name", name, set_name),
-    getter("system", descriptor).key("system"),
-    getter("symbols", descriptor).key("symbols"),
-    getter("additiveSymbols", descriptor).key("additive-symbols"),
-    getter("negative", descriptor).key("negative"),
-    getter("prefix", descriptor).key("prefix"),
-    getter("suffix", descriptor).key("suffix"),
-    getter("range", descriptor).key("range"),
-    getter("pad", descriptor).key("pad"),
-    getter("speakAs", descriptor).key("speak-as"),
-    getter("fallback", descriptor).key("fallback"),
-]);
+pub(super) static COUNTER_STYLE: Interface =
+    Interface::new("CSSCounterStyleRule").extends(&CSS_RULE).members(&[
+        attribute("name", name, set_name),
+        getter("system", descriptor).key("system"),
+        getter("symbols", descriptor).key("symbols"),
+        getter("additiveSymbols", descriptor).key("additive-symbols"),
+        getter("negative", descriptor).key("negative"),
+        getter("prefix", descriptor).key("prefix"),
+        getter("suffix", descriptor).key("suffix"),
+        getter("range", descriptor).key("range"),
+        getter("pad", descriptor).key("pad"),
+        getter("speakAs", descriptor).key("speak-as"),
+        getter("fallback", descriptor).key("fallback"),
+    ]);
 
-pub(super) static FONT_FEATURE_VALUES: Interface = Interface::new("CSSFontFeatureValuesRule").extends(&CSS_RULE).members(&[
-    attribute("fontFamily", prelude, set_prelude),
-    getter("annotation", feature_values).key("annotation"),
-    getter("ornaments", feature_values).key("ornaments"),
-    getter("stylistic", feature_values).key("stylistic"),
-    getter("swash", feature_values).key("swash"),
-    getter("characterVariant", feature_values).key("character-variant"),
-    getter("styleset", feature_values).key("styleset"),
-]);
+pub(super) static FONT_FEATURE_VALUES: Interface =
+    Interface::new("CSSFontFeatureValuesRule").extends(&CSS_RULE).members(&[
+        attribute("fontFamily", prelude, set_prelude),
+        getter("annotation", feature_values).key("annotation"),
+        getter("ornaments", feature_values).key("ornaments"),
+        getter("stylistic", feature_values).key("stylistic"),
+        getter("swash", feature_values).key("swash"),
+        getter("characterVariant", feature_values).key("character-variant"),
+        getter("styleset", feature_values).key("styleset"),
+    ]);
 
-pub(super) static FEATURE_VALUES: Library = library!("cssom/feature_values.js").natives(&[method("blocksOf", 2, |c| {
-    let (data, kind) = (c.data_arg::<RuleData>(0, &FONT_FEATURE_VALUES)?, c.text(1)?);
-    let blocks = data.sheet.list(Some(&data.rule)).borrow();
-    let wanted = blocks.iter().filter(|block| block.at_name() == kind);
-    c.ret(wanted.map(|block| block.declarations().to_string()).collect::<Vec<_>>())
-})]);
+pub(super) static FEATURE_VALUES: Library =
+    library!("cssom/feature_values.js").natives(&[method("blocksOf", 2, |c| {
+        let (data, kind) = (c.data_arg::<RuleData>(0, &FONT_FEATURE_VALUES)?, c.text(1)?);
+        let blocks = data.sheet.list(Some(&data.rule)).borrow();
+        let wanted = blocks.iter().filter(|block| block.at_name() == kind);
+        c.ret(wanted.map(|block| block.declarations().to_string()).collect::<Vec<_>>())
+    })]);
 
 fn feature_values(c: &Call) -> Result {
-    c.same_object(|| c.call_library(&FEATURE_VALUES, "featureValues", &[c.this.clone(), c.string(c.member().key)]))
+    c.same_object(|| {
+        c.call_library(&FEATURE_VALUES, "featureValues", &[c.this.clone(), c.string(c.member().key)])
+    })
 }

@@ -18,7 +18,9 @@ enum Source {
     /// In the `style` attribute. Holds its text when it was last parsed, and what that gave.
     Inline(RefCell<(String, Rc<Declarations>)>),
     Rule(Rc<RuleData>),
-    Computed { pseudo: Option<String> },
+    Computed {
+        pseudo: Option<String>,
+    },
     /// The computed style of a pseudo-element that does not exist.
     Empty,
 }
@@ -63,7 +65,11 @@ pub(super) static CSS_STYLE_DECLARATION: Interface =
         ),
         getter("length", |c| c.ret(names(c)?.len())),
         slot_getter("parentRule"),
-        attribute("cssFloat", |c| c.ret(value(c, "float")?), |c| set_named(c, "float", c.value(0)).map(|()| Value::UNDEFINED)),
+        attribute(
+            "cssFloat",
+            |c| c.ret(value(c, "float")?),
+            |c| set_named(c, "float", c.value(0)).map(|()| Value::UNDEFINED),
+        ),
         method("item", 1, |c| c.ret(item(c, c.arg::<u32>(0)? as usize)?.unwrap_or_default())),
         method("getPropertyValue", 1, |c| c.ret(value(c, &c.text(0)?)?)),
         method("getPropertyPriority", 1, |c| {
@@ -207,7 +213,9 @@ fn names(c: &Call) -> Result<Rc<[String]>> {
     }
     Ok(match block(c)? {
         Some(block) => block.names().map(str::to_owned).collect(),
-        None if !matches!(*c.this::<Source>()?, Source::Empty) && has_computed_style(&c.dom(), c.node()) => LONGHANDS.with(Rc::clone),
+        None if !matches!(*c.this::<Source>()?, Source::Empty) && has_computed_style(&c.dom(), c.node()) => {
+            LONGHANDS.with(Rc::clone)
+        }
         None => Rc::default(),
     })
 }

@@ -14,7 +14,9 @@ pub(super) static FONTS: Library = library!("cssom/fonts.js")
     .natives(&[
         method("declaredFaces", 0, declared_faces),
         method("fetchFont", 2, fetch_font),
-        method("isFont", 1, |c| c.ret(is_font(&c.arg::<Vec<u32>>(0)?.into_iter().map(|byte| byte as u8).collect::<Vec<_>>()))),
+        method("isFont", 1, |c| {
+            c.ret(is_font(&c.arg::<Vec<u32>>(0)?.into_iter().map(|byte| byte as u8).collect::<Vec<_>>()))
+        }),
         method("familiesOf", 1, |c| {
             let (text, mut font) = (c.text(0)?, Declarations::default());
             if !font.set("font", &text, false) {
@@ -38,19 +40,27 @@ fn declared_faces(c: &Call) -> Result {
     let rules = c.styles().font_faces(&c.dom(), c.document);
     let face = |rule: &std::rc::Rc<style::Rule>| {
         let get = |name| rule.declarations().get(name);
-        Some(vec![Some(get("font-family")?), Some(get("src")?), rule.base().map(String::from), get("font-weight"), get("font-style")])
+        Some(vec![
+            Some(get("font-family")?),
+            Some(get("src")?),
+            rule.base().map(String::from),
+            get("font-weight"),
+            get("font-style"),
+        ])
     };
     c.ret(rules.iter().filter_map(face).collect::<Vec<_>>())
 }
 
 /// Resolves to whether the URL gave a font.
 fn fetch_font(c: &Call) -> Result {
-    let base = c.arg::<Option<String>>(1)?.and_then(|base| Url::parse(&base).ok()).unwrap_or_else(|| c.base_url());
+    let base =
+        c.arg::<Option<String>>(1)?.and_then(|base| Url::parse(&base).ok()).unwrap_or_else(|| c.base_url());
     let Ok(url) = base.join(&c.text(0)?) else { return c.ret(false) };
     let request = c.request(url, Destination::Font);
     let (promise, resolver) = c.promise();
     c.fetch(request, move |_, fetched| {
-        resolver.resolve(fetched.is_ok_and(|response| response.is_success() && is_font(&response.body)).into());
+        resolver
+            .resolve(fetched.is_ok_and(|response| response.is_success() && is_font(&response.body)).into());
         Ok(())
     });
     Ok(promise)

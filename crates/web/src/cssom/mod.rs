@@ -63,7 +63,13 @@ pub static MODULE: Module = Module::new()
             ],
         ),
         ("ShadowRoot", &[include(sheet::OF_ROOT), include(motion::OF_ROOT)]),
-        ("Element", &[include(motion::OF_ELEMENT), method("computedStyleMap", 0, |c| c.same_object(|| delegate(c, &TYPED)))]),
+        (
+            "Element",
+            &[
+                include(motion::OF_ELEMENT),
+                method("computedStyleMap", 0, |c| c.same_object(|| delegate(c, &TYPED))),
+            ],
+        ),
         ("HTMLElement", declaration::INLINE),
         ("SVGElement", declaration::INLINE),
         ("MathMLElement", declaration::INLINE),
@@ -71,12 +77,25 @@ pub static MODULE: Module = Module::new()
         ("HTMLStyleElement", sheet::OF_STYLE_ELEMENT),
         ("SVGStyleElement", sheet::OF_STYLE_ELEMENT),
     ])
-    .libraries(&[&fonts::FONTS, &motion::ANIMATIONS, &motion::VIEW_TRANSITIONS, &sheet::ADOPTED, &TYPED, &at_rules::FEATURE_VALUES])
+    .libraries(&[
+        &fonts::FONTS,
+        &motion::ANIMATIONS,
+        &motion::VIEW_TRANSITIONS,
+        &sheet::ADOPTED,
+        &TYPED,
+        &at_rules::FEATURE_VALUES,
+    ])
     .effects(sheet::follow_links)
     .render(motion::start_motions);
 
 static TYPED: Library = library!("cssom/typed.js")
-    .globals(&["CSSStyleValue", "CSSKeywordValue", "CSSNumericValue", "CSSUnitValue", "StylePropertyMapReadOnly"])
+    .globals(&[
+        "CSSStyleValue",
+        "CSSKeywordValue",
+        "CSSNumericValue",
+        "CSSUnitValue",
+        "StylePropertyMapReadOnly",
+    ])
     .natives(&[method("valueBeforeLayout", 2, |c| {
         let (element, property) = (c.arg(0)?, c.text(1)?);
         c.ret(c.styles().value_before_layout(&c.dom(), element, &property))
@@ -105,8 +124,13 @@ fn register_property(c: &Call) -> Result {
     let syntax: String = definition.get("syntax")?.unwrap_or_else(|| "*".to_owned());
     match c.styles().register_property(&c.dom(), c.document, (&name, &syntax), inherits, initial.as_deref()) {
         Ok(()) => c.ret(()),
-        Err(EditError::Order) => Err(dom_error("InvalidModificationError", format!("'{name}' has already been registered."))),
-        Err(_) => Err(dom_error("SyntaxError", format!("The name, syntax or initial value of '{name}' is invalid."))),
+        Err(EditError::Order) => {
+            Err(dom_error("InvalidModificationError", format!("'{name}' has already been registered.")))
+        }
+        Err(_) => Err(dom_error(
+            "SyntaxError",
+            format!("The name, syntax or initial value of '{name}' is invalid."),
+        )),
     }
 }
 

@@ -59,8 +59,12 @@ fn refusal(error: EditError, text: &str) -> Error {
     match error {
         EditError::Syntax => dom_error("SyntaxError", format!("Failed to parse the rule '{text}'.")),
         EditError::Index => dom_error("IndexSizeError", "The index is outside the list of rules."),
-        EditError::Order => dom_error("HierarchyRequestError", format!("The rule '{text}' cannot stand there.")),
-        EditError::NamespacesInUse => dom_error("InvalidStateError", "Namespaces cannot change once the sheet has other rules."),
+        EditError::Order => {
+            dom_error("HierarchyRequestError", format!("The rule '{text}' cannot stand there."))
+        }
+        EditError::NamespacesInUse => {
+            dom_error("InvalidStateError", "Namespaces cannot change once the sheet has other rules.")
+        }
         EditError::TooMany => range_error(format!("A style sheet holds at most {MAX_RULES} rules.")),
     }
 }
@@ -78,7 +82,8 @@ pub(super) fn delete(c: &Call, index: usize) -> Result {
     let deleted = sheet.delete(parent.as_ref(), index).map_err(|error| refusal(error, ""))?;
     c.styles().sheet_edited(&sheet);
     if let Some(list) = c.this.slot("cssRules")
-        && let Some(kept) = list.data::<ListData>().and_then(|data| data.wrappers.borrow_mut().remove(&Rc::as_ptr(&deleted)))
+        && let Some(kept) =
+            list.data::<ListData>().and_then(|data| data.wrappers.borrow_mut().remove(&Rc::as_ptr(&deleted)))
     {
         let wrapper = list.release(kept);
         ["parentRule", "parentStyleSheet"].into_iter().for_each(|link| wrapper.set_slot(link, Value::NULL));
@@ -110,10 +115,7 @@ fn item(c: &Call, index: usize) -> Result<Option<Value>> {
     if let Some(&kept) = list.wrappers.borrow().get(&address) {
         return Ok(Some(c.this.kept(kept)));
     }
-    let wrapper = c.create(
-        kind_of(&rule).0,
-        RuleData { rule, sheet: list.container.sheet.clone() },
-    )?;
+    let wrapper = c.create(kind_of(&rule).0, RuleData { rule, sheet: list.container.sheet.clone() })?;
     if let Some(owner) = c.this.slot("owner") {
         let is_nested = list.container.parent.is_some();
         wrapper.set_slot("parentRule", if is_nested { owner.clone() } else { Value::NULL });
@@ -192,6 +194,8 @@ pub(super) static CSS_RULE: Interface = Interface::new("CSSRule").members(&[
 pub(super) static CSS_GROUPING_RULE: Interface =
     Interface::new("CSSGroupingRule").extends(&CSS_RULE).members(CONTAINER);
 
-pub(super) static CSS_STYLE_RULE: Interface = Interface::new("CSSStyleRule")
-    .extends(&CSS_RULE)
-    .members(&[attribute("selectorText", prelude, set_prelude), STYLE, include(CONTAINER)]);
+pub(super) static CSS_STYLE_RULE: Interface = Interface::new("CSSStyleRule").extends(&CSS_RULE).members(&[
+    attribute("selectorText", prelude, set_prelude),
+    STYLE,
+    include(CONTAINER),
+]);

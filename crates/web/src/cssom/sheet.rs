@@ -62,7 +62,9 @@ fn wrap_owned(cx: &Realm, owner: NodeId) -> Result {
 /// The element, for as long as this is its sheet.
 fn owner(c: &Call) -> Result<Option<NodeId>> {
     let data = c.this::<SheetData>()?;
-    let has_it = |&owner: &NodeId| c.styles().sheet_of(&c.dom(), owner).is_some_and(|own| Rc::ptr_eq(&own, &data.sheet));
+    let has_it = |&owner: &NodeId| {
+        c.styles().sheet_of(&c.dom(), owner).is_some_and(|own| Rc::ptr_eq(&own, &data.sheet))
+    };
     Ok(c.this.slot("ownerNode").and_then(|owner| owner.node()).filter(has_it))
 }
 
@@ -102,7 +104,9 @@ pub(super) static STYLE_SHEET: Interface = Interface::new("StyleSheet").members(
         _ => Ok(Value::NULL),
     }),
     getter("ownerNode", |c| c.ret(owner(c)?)),
-    getter("parentStyleSheet", |c| c.ret(c.this.slot("ownerRule").and_then(|rule| rule.slot("parentStyleSheet")))),
+    getter("parentStyleSheet", |c| {
+        c.ret(c.this.slot("ownerRule").and_then(|rule| rule.slot("parentStyleSheet")))
+    }),
     getter("title", |c| {
         let (owner, dom) = (owner(c)?, c.dom());
         let owner = owner.filter(|&owner| dom.containing_shadow_root(owner).is_none());
@@ -128,7 +132,10 @@ pub(super) static CSS_STYLE_SHEET: Interface = Interface::new("CSSStyleSheet")
     .constructor(0, |c| {
         let options = c.dictionary(0)?;
         let base = c.base_url().join(&options.get::<String>("baseURL")?.unwrap_or_default());
-        let sheet = Sheet::construct(c.document, base.map_err(|_| dom_error("NotAllowedError", "The base URL is invalid."))?);
+        let sheet = Sheet::construct(
+            c.document,
+            base.map_err(|_| dom_error("NotAllowedError", "The base URL is invalid."))?,
+        );
         sheet.disabled.set(options.flag("disabled")?);
         sheet.media.replace(options.get("media")?.unwrap_or_default());
         c.construct(SheetData { sheet: Rc::new(sheet), origin: Origin::Constructed })
@@ -184,8 +191,11 @@ pub(super) static ADOPTED: Library = library!("cssom/adopted.js").natives(&[meth
 
 fn adopted(c: &Call) -> Result {
     // A shadow root loses its sheets when it moves to another window's document.
-    let sheets: Vec<Value> = c.this.slot(ADOPTED_SHEETS).map(|sheets| c.convert(&sheets)).transpose()?.unwrap_or_default();
-    if c.dom().has_window(c.node()) && sheets.first().is_some_and(|sheet| adoptable(c, c.node(), sheet).is_err()) {
+    let sheets: Vec<Value> =
+        c.this.slot(ADOPTED_SHEETS).map(|sheets| c.convert(&sheets)).transpose()?.unwrap_or_default();
+    if c.dom().has_window(c.node())
+        && sheets.first().is_some_and(|sheet| adoptable(c, c.node(), sheet).is_err())
+    {
         c.set(&c.this, c.member().name, c.array(Vec::new()))?;
     }
     c.same_object(|| {
@@ -198,8 +208,11 @@ fn adopted(c: &Call) -> Result {
 }
 
 fn adoptable(cx: &Realm, root: NodeId, sheet: &Value) -> Result<Rc<Sheet>> {
-    let is_at_home = |sheet: &Rc<Sheet>| sheet.constructed_in == Some(cx.dom().owner(root)) || !cx.dom().has_window(root);
-    Some(constructed(sheet)?).filter(is_at_home).ok_or_else(|| dom_error("NotAllowedError", "The style sheet was made for another document."))
+    let is_at_home =
+        |sheet: &Rc<Sheet>| sheet.constructed_in == Some(cx.dom().owner(root)) || !cx.dom().has_window(root);
+    Some(constructed(sheet)?)
+        .filter(is_at_home)
+        .ok_or_else(|| dom_error("NotAllowedError", "The style sheet was made for another document."))
 }
 
 fn adopt(cx: &Realm, root: NodeId, sheets: &[Value]) -> Result<()> {

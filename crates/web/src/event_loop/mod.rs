@@ -1,13 +1,15 @@
 //! One event loop for a page, its frames and its workers.
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#event-loops>
 //!
-//! `timers` and `requests` are its sources of tasks, and `turn` runs the next. On top of that, `pacing` decides which
+//! `timers`, `requests` and `sockets` are its sources of tasks, and `turn` runs the next. On top of that, `pacing` decides which
 //! of them are worth waiting for, and `settle` turns the loop, skipping time, until none is.
 
 mod local_urls;
+mod long_poll;
 mod pacing;
 mod requests;
 mod settle;
+mod sockets;
 mod timers;
 mod traffic;
 mod turn;
@@ -59,10 +61,8 @@ pub struct EventLoop {
     /// How far page time is ahead of real time.
     skipped: Cell<Duration>,
     batch: turn::Batch,
-    /// What was left of the scripts' share of the call when they last stopped running. `None` after a limit has.
+    /// What was left of the scripts' CPU time when they last stopped running. `None` after a limit has stopped them.
     script_time: Cell<Option<Duration>>,
-    /// When that share runs out, while they run. Waiting moves it on.
-    script_deadline: Cell<Instant>,
 }
 
 /// Marks script as running until it is dropped.
@@ -76,7 +76,6 @@ impl Drop for Running<'_> {
 
 impl EventLoop {
     pub(crate) fn new() -> Self {
-        let now = Instant::now();
         Self {
             tasks: RefCell::default(),
             timers: RefCell::default(),
@@ -86,11 +85,10 @@ impl EventLoop {
             entered: RefCell::default(),
             needs_render: Cell::new(false),
             microtasks_run: Cell::new(0),
-            started: now,
+            started: Instant::now(),
             skipped: Cell::default(),
             batch: turn::Batch::default(),
             script_time: Cell::new(Some(Duration::ZERO)),
-            script_deadline: Cell::new(now),
         }
     }
 
@@ -135,16 +133,15 @@ impl Page {
     /// Runs scripts within what they are allowed, and tells of a limit that stopped them.
     pub(crate) fn within<T>(&self, work: impl FnOnce() -> T) -> T {
         let Some(script_time) = self.event_loop.script_time.get() else { return work() };
-        let script_deadline = Instant::now() + script_time;
-        self.event_loop.script_deadline.set(script_deadline);
-        self.runtime.resume(script_deadline.min(self.deadline()));
+        self.runtime.resume(self.deadline());
+        self.runtime.replace_budget(Some(script_time));
         let result = work();
-        let left = self.event_loop.script_deadline.get().saturating_duration_since(Instant::now());
-        self.event_loop.script_time.set(self.runtime.stopped().is_none().then_some(left));
+        let left = self.runtime.replace_budget(None);
+        self.event_loop.script_time.set(left.filter(|_| self.runtime.stopped().is_none()));
         if let Some(stop) = self.runtime.stopped() {
             // What an interrupted script queued would only spend the next call's budget too.
             while self.runtime.run_microtask().is_some() {}
-            self.top().emit(Happening::ScriptInterrupted { out_of_time: stop == Stop::Deadline });
+            self.top().emit(Happening::ScriptInterrupted { out_of_time: stop.is_for_time() });
             self.top().limit_hit(self.limit_of(stop));
         }
         result
@@ -153,20 +150,18 @@ impl Page {
     pub(crate) fn limit_of(&self, stop: Stop) -> Limit {
         match stop {
             Stop::HeapFull => Limit::Heap(self.host.limits.heap_bytes),
-            Stop::Deadline if self.event_loop.script_deadline.get() < self.deadline() => Limit::ScriptTime,
+            Stop::BudgetSpent => Limit::ScriptTime,
             Stop::Deadline => Limit::CallTime,
             Stop::Halted => Limit::Nodes(self.host.limits.nodes),
             Stop::Cancelled => Limit::Cancelled,
         }
     }
 
-    /// Blocks, without spending the scripts' time.
-    fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
-        let start = Instant::now();
-        let result = wait();
-        let script_deadline = self.event_loop.script_deadline.get() + start.elapsed();
-        self.event_loop.script_deadline.set(script_deadline);
-        self.runtime.set_deadline(script_deadline.min(self.deadline()));
+    /// Does the caller's work in the midst of the scripts', without spending their time.
+    fn off_budget<T>(&self, work: impl FnOnce() -> T) -> T {
+        let left = self.runtime.replace_budget(None);
+        let result = work();
+        self.runtime.replace_budget(left);
         result
     }
 

@@ -20,6 +20,8 @@ const SLOW_INTERVAL: Duration = ms(1000);
 const POLL_PAUSE: Duration = ms(20);
 /// One request after a pause is a delayed load or a debounced search. This many are polling.
 const POLLS: u8 = 2;
+/// A server that computes a page before it sends any of it gets this long.
+const LATE_CONTENT: Duration = ms(8000);
 
 /// How long a run of the event loop waits. A run uses it up, so that one call can share it among its pages.
 #[derive(Clone, Copy)]
@@ -78,6 +80,12 @@ impl Patience {
         Self { adds_up: true, ..Self::for_everything(limit) }
     }
 
+    /// For a page that has settled with no content, which its server may yet send.
+    pub fn for_late_content(&self) -> Self {
+        Self { end: self.end.min(Instant::now() + LATE_CONTENT), ..Self::for_everything(LATE_CONTENT) }
+            .in_real_time()
+    }
+
     /// The same on the real clock.
     pub fn in_real_time(self) -> Self {
         Self { horizon: Duration::ZERO, in_real_time: true, ..self }
@@ -103,6 +111,10 @@ pub struct Lineage {
     /// Whether there has been a pause since the chain's last request.
     paused: bool,
     polls: u8,
+    /// Whether a socket's event is among its causes.
+    pub is_from_socket: bool,
+    /// A hash of the URL whose answer was its latest cause.
+    pub answered_by: u64,
 }
 
 impl Lineage {
@@ -128,6 +140,11 @@ impl Lineage {
     /// The lineage of a request made now, and of the rest of the task that makes it.
     pub fn after_request(self) -> Self {
         Self { polls: self.polls.saturating_add(self.paused.into()), paused: false, ..self }
+    }
+
+    /// The lineage of a socket's event.
+    pub fn after_message(self) -> Self {
+        Self { is_from_socket: true, ..self }
     }
 
     /// The same chain with its waiting forgiven, unless it is a poll.

@@ -1,6 +1,7 @@
 //! The page's requests: counted against its limit, and answered as tasks.
 
 use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -8,12 +9,13 @@ use browsing::Limit;
 use browsing::inbox::Inbox;
 use js::Result;
 use net::{Destination, ErrorKind, Progress, Request, Response};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use url::Url;
 
 use super::pacing::{Lineage, Patience};
+use super::sockets::Connection;
 use super::traffic::Exchange;
-use super::{Steps, Task};
+use super::{Steps, Task, long_poll};
 use crate::page::Page;
 use crate::realm::Realm;
 
@@ -32,6 +34,7 @@ type OnProgress = Rc<RefCell<dyn FnMut(&Realm, Progress) -> Result<()>>>;
 pub(super) enum Arrival {
     Whole(Box<Fetched>),
     Part(Progress),
+    Socket(net::websocket::Event),
 }
 
 enum Listener {
@@ -49,10 +52,12 @@ struct Pending {
     in_background: bool,
     /// Its answer has begun, and is not meant to end.
     is_stream: bool,
+    is_long_poll: bool,
 }
 
 pub(super) struct Requests {
     pending: RefCell<FxHashMap<RequestId, Pending>>,
+    pub sockets: RefCell<FxHashMap<RequestId, Connection>>,
     last_id: Cell<usize>,
     sent: Cell<usize>,
     pub completed: Cell<usize>,
@@ -65,12 +70,20 @@ impl Requests {
     pub fn new() -> Self {
         Self {
             pending: RefCell::default(),
+            sockets: RefCell::default(),
             last_id: Cell::new(0),
             sent: Cell::new(0),
             completed: Cell::new(0),
             inbox: Inbox::default(),
             next: RefCell::default(),
         }
+    }
+
+    /// An id, and the way by which other threads deliver to it.
+    pub fn next_id(&self) -> (RequestId, impl Fn(Arrival) + Send + use<>) {
+        self.last_id.update(|id| id + 1);
+        let (id, address) = (RequestId(self.last_id.get()), self.inbox.address());
+        (id, move |arrival| address.send((Instant::now(), id, arrival)))
     }
 
     /// When the first arrival that has not been received came.
@@ -84,6 +97,11 @@ impl Requests {
 
     pub fn may_still_answer(&self) -> bool {
         self.pending.borrow().values().any(|pending| !pending.is_stream)
+            || self.sockets.borrow().values().any(Connection::is_connecting)
+    }
+
+    pub fn has_sockets(&self) -> bool {
+        !self.sockets.borrow().is_empty()
     }
 
     pub fn has_just_started_one(&self) -> bool {
@@ -94,25 +112,35 @@ impl Requests {
         let aborted: Vec<_> =
             self.pending.borrow_mut().extract_if(|_, pending| unwanted(&pending.realm)).collect();
         aborted.iter().for_each(|(_, pending)| pending.abort.abort());
+        let _closed: Vec<_> =
+            self.sockets.borrow_mut().extract_if(|_, socket| unwanted(&socket.realm)).collect();
     }
 
     /// How many are neither streams nor polls.
     pub fn awaited(&self) -> usize {
-        self.pending.borrow().values().filter(|pending| !pending.in_background).count()
+        self.pending
+            .borrow()
+            .values()
+            .filter(|pending| !pending.in_background && !pending.is_long_poll)
+            .count()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.pending.borrow().is_empty()
+        self.pending.borrow().is_empty() && !self.has_sockets()
     }
 
     /// Until when the requests in flight hold the page open, if they do.
     pub fn held_until(&self, patience: &Patience) -> Option<Instant> {
         let until = |pending: &Pending| match pending.exchange.destination {
             _ if pending.in_background => None,
+            _ if pending.is_long_poll => Some(pending.started + long_poll::PATIENCE),
             Destination::Script => Some(patience.end.max(pending.started + patience.per_request)),
             _ => Some(pending.started + patience.per_request),
         };
-        self.pending.borrow().values().filter_map(until).max().filter(|&until| until > Instant::now())
+        let by_requests = self.pending.borrow().values().filter_map(until).max();
+        let by_sockets =
+            self.sockets.borrow().values().filter_map(|socket| socket.held_until(patience)).max();
+        by_requests.max(by_sockets).filter(|&until| until > Instant::now())
     }
 }
 
@@ -121,10 +149,20 @@ impl Page {
         self.event_loop.requests.awaited()
     }
 
+    /// Whether a server can send the page something at any time.
+    pub(crate) fn is_listening(&self) -> bool {
+        let requests = &self.event_loop.requests;
+        requests.has_sockets()
+            || requests.pending.borrow().values().any(|pending| pending.is_stream || pending.is_long_poll)
+    }
+
     /// The task that hands the next arrival to its listener. `None` if the request was aborted.
     pub(super) fn receive(&self) -> Option<Task> {
         let requests = &self.event_loop.requests;
-        let (_, id, arrival) = requests.next.take()?;
+        let (at, id, arrival) = requests.next.take()?;
+        if let Arrival::Socket(event) = arrival {
+            return self.receive_on_socket(id, event, at);
+        }
         let mut pending = requests.pending.borrow_mut().remove(&id)?;
         let (realm, lineage) = (pending.realm.clone(), pending.lineage);
         let steps: Steps = match arrival {
@@ -149,6 +187,7 @@ impl Page {
                 }
                 Box::new(move |cx| listener.borrow_mut()(cx, progress))
             }
+            Arrival::Socket(_) => return None,
         };
         Some(Task { realm, lineage, steps })
     }
@@ -182,9 +221,7 @@ impl Realm {
     pub fn fetch_now(&self, mut request: Request) -> Fetched {
         request.deadline = request.deadline.min(self.page.deadline());
         let mut exchange = Exchange::of(&request);
-        let fetched = self
-            .answer_locally(&request)
-            .unwrap_or_else(|| self.page.waiting(|| self.page.host.client.fetch(request)));
+        let fetched = self.answer_locally(&request).unwrap_or_else(|| self.page.host.client.fetch(request));
         exchange.record_whole(self, &fetched);
         fetched
     }
@@ -205,11 +242,19 @@ impl Realm {
     fn start(&self, request: Request, listener: Listener) -> RequestId {
         let (event_loop, client) = (&self.page.event_loop, &self.page.host.client);
         let requests = &event_loop.requests;
-        requests.last_id.update(|id| id + 1);
         event_loop.lineage.update(Lineage::after_request);
-        let (id, sender, exchange) =
-            (RequestId(requests.last_id.get()), requests.inbox.address(), Exchange::of(&request));
-        let send = move |arrival| sender.send((Instant::now(), id, arrival));
+        let ((id, send), exchange) = (requests.next_id(), Exchange::of(&request));
+        let (mut lineage, url_hash) = (event_loop.lineage.get(), FxBuildHasher.hash_one(&request.url));
+        let is_long_poll = long_poll::is_likely(
+            &request,
+            std::mem::replace(&mut lineage.answered_by, url_hash) == url_hash,
+            requests
+                .pending
+                .borrow()
+                .values()
+                .filter(|other| other.is_long_poll)
+                .map(|poll| &poll.exchange.url),
+        );
         let abort = match (self.answer_locally(&request), &listener) {
             (None, Listener::Whole(_)) => {
                 client.start(request, move |fetched| send(Arrival::Whole(Box::new(fetched))))
@@ -226,7 +271,6 @@ impl Realm {
                 net::Abort::default()
             }
         };
-        let lineage = event_loop.lineage.get();
         let in_background = lineage.is_polling() || !self.is_active();
         let pending = Pending {
             realm: self.handle(),
@@ -237,6 +281,7 @@ impl Realm {
             started: Instant::now(),
             in_background,
             is_stream: false,
+            is_long_poll,
         };
         requests.pending.borrow_mut().insert(id, pending);
         id
@@ -247,12 +292,17 @@ impl Realm {
         if matches!(request.url.scheme(), "data" | "blob") {
             return Some(super::local_urls::fetch(self, request));
         }
+        self.count_request().err().map(Err)
+    }
+
+    pub(super) fn count_request(&self) -> Result<(), net::Error> {
         let (sent, limit) = (&self.page.event_loop.requests.sent, self.page.host.limits.requests);
         sent.update(|count| count + 1);
-        (sent.get() > limit).then(|| {
-            self.limit_hit(Limit::Requests(limit));
-            Err(net::Error::new(ErrorKind::TooLarge, Limit::Requests(limit).to_string()))
-        })
+        if sent.get() <= limit {
+            return Ok(());
+        }
+        self.limit_hit(Limit::Requests(limit));
+        Err(net::Error::new(ErrorKind::TooLarge, Limit::Requests(limit).to_string()))
     }
 }
 

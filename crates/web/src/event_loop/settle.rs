@@ -83,7 +83,7 @@ impl Run<'_> {
             if wake == NextWake::Now {
                 continue;
             }
-            if done() {
+            if page.off_budget(&mut *done) {
                 return SettleReason::Idle;
             }
             if let Some(reason) = self.pause(wake) {
@@ -105,7 +105,8 @@ impl Run<'_> {
             || (patience.in_real_time && skippable.is_some());
 
         // Any timer may be the timeout of a request in flight, so the clock does not jump while there is one.
-        let may_skip = !requests.may_still_answer();
+        // Nor does it outrun a socket's server for a caller who waits for whatever that sends.
+        let may_skip = !(requests.may_still_answer() || (patience.for_everything && requests.has_sockets()));
         let held_until = requests.held_until(&patience).into_iter().chain(requests.next_arrival()).max();
         let is_near = |wait| wait <= self.real_wait || requests.has_just_started_one();
         let waits_for_timer =
@@ -151,7 +152,7 @@ impl Run<'_> {
             && Instant::now() < until
             && page.runtime.poll().is_none()
         {
-            page.waiting(|| browsing::inbox::wait(until.min(Instant::now() + GLANCE)));
+            browsing::inbox::wait(until.min(Instant::now() + GLANCE));
         }
     }
 }

@@ -10,7 +10,7 @@ const MAX_CAPTURE_BYTES: usize = 16 << 20;
 
 pub(super) struct Exchange {
     method: String,
-    url: Url,
+    pub url: Url,
     pub destination: Destination,
     /// A streamed response so far, if it is to be captured.
     partial: Option<(Box<Response>, Vec<u8>)>,

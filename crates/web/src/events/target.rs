@@ -70,7 +70,8 @@ impl Registered {
         let (Some(node), Ok(mut dom)) = (self.holder.node(), self.dom.try_borrow_mut()) else { return };
         let listeners = self.object.listeners.0.borrow();
         let hears = |kinds: &[&str]| {
-            listeners.len() <= MOST_OWN_LISTENERS && listeners.iter().any(|listener| kinds.contains(&&*listener.kind))
+            listeners.len() <= MOST_OWN_LISTENERS
+                && listeners.iter().any(|listener| kinds.contains(&&*listener.kind))
         };
         dom.set_flag(node, Flags::HAS_CLICK_LISTENER, hears(&["click"]));
         dom.set_flag(node, Flags::HAS_LOAD_LISTENER, hears(&["load", "error"]));

@@ -108,7 +108,8 @@ pub(super) static CARET_POSITION: Interface = Interface::new("CaretPosition").me
     getter("offsetNode", |c| c.ret(c.node())),
     getter("offset", |c| c.ret(*c.this::<usize>()?)),
     method("getClientRect", 0, |c| {
-        let (whole, length) = (with_layout(c, |layout| layout.client_rect(c.node())), c.dom().length(c.node()));
+        let (whole, length) =
+            (with_layout(c, |layout| layout.client_rect(c.node())), c.dom().length(c.node()));
         let (whole, share) = (whole.unwrap_or_default(), *c.this::<usize>()? as f32 / length.max(1) as f32);
         rect::mutable(c, Rect { x: whole.x + whole.width * share, width: 0.0, ..whole })
     }),
@@ -121,7 +122,9 @@ fn caret_at(c: &Call) -> Result<Option<(NodeId, usize)>> {
     let texts = dom.children(element).filter(|&child| dom.text(child).is_some());
     let boxes = texts.filter_map(|text| Some((text, with_layout(c, |layout| layout.client_rect(text))?)));
     let gap = |at: f32, start: f32, size: f32| (start - at).max(at - start - size).max(0.0);
-    let distance = |(_, rect): &(NodeId, Rect)| [gap(y, rect.y, rect.height), gap(x, rect.x, rect.width)].map(|gap| gap as u32);
+    let distance = |(_, rect): &(NodeId, Rect)| {
+        [gap(y, rect.y, rect.height), gap(x, rect.x, rect.width)].map(|gap| gap as u32)
+    };
     Ok(Some(boxes.min_by_key(distance).map_or((element, 0), |(text, rect)| {
         (text, (((x - rect.x) / rect.width).clamp(0.0, 1.0) * dom.length(text) as f32).round() as usize)
     })))

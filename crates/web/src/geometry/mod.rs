@@ -14,7 +14,13 @@ pub use self::scroll::{scroll_into_view, scroll_to};
 use crate::bindings::*;
 
 pub static MODULE: Module = Module::new()
-    .interfaces(&[&rect::DOM_RECT_READ_ONLY, &rect::DOM_RECT, &rect::DOM_RECT_LIST, &scroll::VISUAL_VIEWPORT, &measure::CARET_POSITION])
+    .interfaces(&[
+        &rect::DOM_RECT_READ_ONLY,
+        &rect::DOM_RECT,
+        &rect::DOM_RECT_LIST,
+        &scroll::VISUAL_VIEWPORT,
+        &measure::CARET_POSITION,
+    ])
     .partials(&[
         ("Element", &[include(measure::OF_ELEMENT), include(scroll::OF_ELEMENT)]),
         ("HTMLElement", measure::OF_HTML_ELEMENT),

@@ -110,9 +110,17 @@ fn natural_size(c: &Call) -> Outcome {
 }
 
 fn size(c: &Call, attribute: &str, axis: usize) -> Result {
-    let written = c.dom().attr(c.node(), attribute).and_then(parse_non_negative).and_then(|size| i32::try_from(size).ok());
+    let written = c
+        .dom()
+        .attr(c.node(), attribute)
+        .and_then(parse_non_negative)
+        .and_then(|size| i32::try_from(size).ok());
     let laid_out = || with_layout(c, |layout| layout.content_box(c.node())).map(|rect| rect.size());
-    c.ret(written.unwrap_or_else(|| laid_out().or_else(|| natural_size(c)).unwrap_or_default()[axis].round() as i32))
+    c.ret(
+        written.unwrap_or_else(|| {
+            laid_out().or_else(|| natural_size(c)).unwrap_or_default()[axis].round() as i32
+        }),
+    )
 }
 
 /// Starts over when the source has changed, or else once for each image.

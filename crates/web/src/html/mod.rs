@@ -31,8 +31,8 @@ pub use self::document_names::DOCUMENT_NAMES;
 pub use self::element::HTML_ELEMENT;
 pub(crate) use self::element::is_draggable;
 pub(crate) use self::forms::files::file_list;
-pub use self::tags::interface_for;
 pub use self::image::load_all_images;
+pub use self::tags::interface_for;
 use crate::bindings::*;
 use crate::dom::Nodes;
 
@@ -47,7 +47,8 @@ pub static MODULE: Module = Module::new()
     ])
     .libraries(&[&canvas::CONTEXT_2D, &canvas::IMAGE_DATA, &media::TEXT_TRACKS])
     .node_interface(node_interface)
-    .render(image::ask_for_awaited).effects(react_to_effects);
+    .render(image::ask_for_awaited)
+    .effects(react_to_effects);
 
 /// An interface that derives from `HTMLElement`.
 const fn element_interface(name: &'static str, members: &'static [Member]) -> Interface {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use js::{PromiseState, Stop};
+use js::PromiseState;
 
 use crate::bindings::*;
 
@@ -45,7 +45,7 @@ impl Evaluation {
                 Ok(value) => return Ok(value),
                 Err(error) => (format!("RangeError: the value cannot be returned as JSON: {error}"), false),
             },
-            (Err(_), Some(stop)) => (cx.page.limit_of(stop).to_string(), stop == Stop::Deadline),
+            (Err(_), Some(stop)) => (cx.page.limit_of(stop).to_string(), stop.is_for_time()),
             (Err(error), None) => (cx.describe_error(&cx.error_value(error)), false),
         };
         Err(ScriptError { message, timed_out })

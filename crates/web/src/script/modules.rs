@@ -121,6 +121,7 @@ pub fn load(cx: &Realm, name: &str, kind: Option<&str>) -> Result<ModuleSource> 
     match (kind, source.mime.as_str()) {
         (None, mime) if sources::is_javascript(mime) => {
             crate::window::prepare_for(cx, &source.text)?;
+            crate::absent::remember_source(cx, name, source.text.clone());
             Ok(cx.page.host.code_cache.module(name, source.text.clone()))
         }
         (Some("json"), mime) if mime.ends_with("/json") || mime.ends_with("+json") => {

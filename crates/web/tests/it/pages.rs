@@ -31,6 +31,7 @@ fn answer(request: &Request) -> Reply {
                     .to_string(),
             )
         }
+        "/socket" => Reply::echo_socket(request),
         "/redirect" => Reply::redirect(302, &parameter(request, "to").unwrap()),
         "/slow" => Reply::text("slow")
             .after(Duration::from_millis(parameter(request, "ms").unwrap().parse().unwrap())),

@@ -1,5 +1,7 @@
 //! When a page counts as settled, and what its report says.
 
+use std::time::Duration;
+
 use browsing::Action;
 use serde_json::json;
 use testkit::{Reply, Server};
@@ -38,15 +40,65 @@ fn skipping_time_does_not_multiply_polls() {
 
 #[test]
 fn the_report_names_causes() {
-    let page = "<script src=/gone.js></script><script>new UnheardOfObserver()</script>
+    let page = "<script src=/gone.js></script><script>new RTCPeerConnection()</script>
         <script>Promise.reject(new RangeError('late')); document.createElement('canvas').getContext('webgl')</script>";
     with_page(page, |tab, _| {
         let report = tab.report();
         assert_eq!((report.inline_count, report.external_count, report.executed), (2, 1, 2));
-        assert_eq!(report.missing_apis, ["UnheardOfObserver"]);
+        assert_eq!(report.missing_apis, ["RTCPeerConnection"]);
         assert_eq!(report.needs_pixels.as_deref(), Some("WebGL"));
         assert!(report.fetch_errors[0].ends_with("/gone.js: HTTP 404"));
         assert!(report.errors[2].starts_with("Unhandled rejection: RangeError: late"), "{:?}", report.errors);
+    });
+}
+
+#[test]
+fn an_absent_member_is_named_but_not_the_pages_own() {
+    for (code, missing) in [
+        ("navigator.getGamepads(String(1))", &["Navigator.getGamepads"][..]),
+        ("navigator.serviceWorker.register('/sw.js')", &["Navigator.serviceWorker"]),
+        ("new window.SharedWorker('/w.js')", &["SharedWorker"]),
+        ("({}).share()", &[]),
+        ("({}).drawTides()", &[]),
+    ] {
+        with_page(&format!("<script>var ready = 1;\n{code}</script>"), |tab, _| {
+            assert_eq!(tab.report().missing_apis, missing, "{code}");
+        });
+    }
+}
+
+#[test]
+fn a_long_poll_is_not_awaited_but_a_slow_answer_is() {
+    let server = Server::start(|request| match request.path() {
+        "/" => Reply::html(
+            "<script>fetch('/news?since=4'); fetch('/slow').then(() => window.done = true)</script>",
+        ),
+        "/slow" => Reply::json("1").after(Duration::from_secs(1)),
+        _ => Reply::json("1").after(Duration::from_secs(60)),
+    });
+    on_page_thread(|| {
+        let tab = Tab::open(&server.url("/"));
+        assert_eq!(tab.eval("done"), json!(true));
+        assert_eq!((tab.scripts.pending_requests(), tab.scripts.is_listening()), (0, true));
+    });
+}
+
+#[test]
+fn a_load_and_an_action_wait_for_a_sockets_answers() {
+    let page =
+        "<button onclick='socket.send(2)'></button><script>var heard = [], socket = new WebSocket('/echo');
+        socket.onopen = () => socket.send(1); socket.onmessage = (event) => heard.push(event.data)</script>";
+    let server = Server::start(move |request| match request.path() {
+        "/" => Reply::html(page),
+        _ => Reply::echo_socket(request),
+    });
+    on_page_thread(|| {
+        let tab = Tab::open(&server.url("/"));
+        assert_eq!(tab.eval("heard"), json!(["1"]));
+        let button =
+            tab.dom.borrow().select(tab.dom.borrow().document(), &dom::Selector::parse("button").unwrap())[0];
+        tab.perform(Action::Click(button)).unwrap();
+        assert_eq!(tab.eval("heard"), json!(["1", "2"]));
     });
 }
 
