@@ -157,7 +157,12 @@ pub fn track_rejection(cx: &Realm, promise: Value, reason: Value, handled: bool)
     } else if rejections.len() < MAX_REJECTIONS {
         rejections.push((promise.clone(), reason));
         drop(rejections);
-        cx.queue_task(move |cx| notify_about_rejection(cx, promise));
+        cx.queue_task(move |cx| {
+            notify_about_rejection(
+                &cx.maker_of(&promise, |realm| &realm.intrinsics.promise_prototype),
+                promise,
+            )
+        });
     }
 }
 

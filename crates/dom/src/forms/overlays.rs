@@ -83,6 +83,20 @@ impl Dom {
         self.forms.modal_dialogs.iter().copied().rfind(|&dialog| self.owner(dialog) == document)
     }
 
+    /// Opens each `details` that hides the target of the document's fragment, and returns that target.
+    pub fn reveal_fragment_target(&mut self, document: NodeId) -> Option<NodeId> {
+        let target = self.fragment_target(document)?;
+        let hider = |node| {
+            self.parent(node).filter(|&parent| {
+                self.tag(parent) == "details" && self.tag(node) != "summary" && !self.has_attr(parent, "open")
+            })
+        };
+        for details in self.flat_path(target).filter_map(hider).collect::<Vec<_>>() {
+            self.set_attr(details, "open", "");
+        }
+        Some(target)
+    }
+
     /// What keeps a user from `node` in its document: an element with `inert`, or a modal dialog beside it.
     pub fn inert_cause(&self, node: NodeId) -> Option<NodeId> {
         let modal = self.top_modal(self.owner(node));

@@ -2,8 +2,6 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/semantics-other.html#pseudo-classes>
 
-use percent_encoding::percent_decode_str;
-
 use crate::{Dom, NodeId, Validity};
 
 pub(super) type Test = fn(&Dom, NodeId) -> bool;
@@ -51,7 +49,7 @@ pub(super) static STATES: &[(&str, Test)] = &[
     ("modal", |dom, node| dom.is_modal(node)),
     ("popover-open", |dom, node| dom.is_popover_open(node)),
     // For the user agent's sheet, which hides `noscript` only where scripts run.
-    ("-internal-scripting", |dom, node| dom.info(node).scripting),
+    ("-internal-scripting", |dom, node| dom.info(node).scripting && !dom.tag(node).is_empty()),
     ("active", NEVER),
     ("active-view-transition", NEVER),
     ("autofill", NEVER),
@@ -95,13 +93,7 @@ fn is_in_range(dom: &Dom, node: NodeId) -> Option<bool> {
 }
 
 fn is_target(dom: &Dom, node: NodeId) -> bool {
-    let Some(fragment) = dom.info(node).url.fragment() else { return false };
-    let document = dom.owner(node);
-    let find = |name: &str| {
-        dom.element_by_id(document, name)
-            .or_else(|| dom.element_by_name(document, name).filter(|&anchor| dom.tag(anchor) == "a"))
-    };
-    find(fragment).or_else(|| find(&percent_decode_str(fragment).decode_utf8_lossy())) == Some(node)
+    dom.fragment_target(dom.owner(node)) == Some(node)
 }
 
 fn is_at_or_above(dom: &Dom, node: NodeId, inner: Option<NodeId>) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use crate::{Dom, NodeId};
@@ -50,6 +51,24 @@ impl Dom {
     /// The first element below `root` with this `name` attribute.
     pub fn element_by_name(&self, root: NodeId, name: &str) -> Option<NodeId> {
         self.first_with(root, NAME, name)
+    }
+
+    /// Whether `value` is the `id` or `name` of several elements of a document.
+    pub fn is_shared_name(&self, document: NodeId, value: &str) -> bool {
+        let mut indexes = self.ids.borrow_mut();
+        let index = indexes.entry(document).or_insert_with(|| self.build_index(document));
+        index.0.iter().filter_map(|holders| holders.get(value)).map(|holders| holders.count).sum::<usize>()
+            > 1
+    }
+
+    /// The element that the fragment of a document's URL names.
+    pub fn fragment_target(&self, document: NodeId) -> Option<NodeId> {
+        let fragment = self.info(document).url.fragment()?;
+        let find = |name: &str| {
+            self.element_by_id(document, name)
+                .or_else(|| self.element_by_name(document, name).filter(|&anchor| self.tag(anchor) == "a"))
+        };
+        find(fragment).or_else(|| find(&percent_decode_str(fragment).decode_utf8_lossy()))
     }
 
     fn first_with(&self, root: NodeId, key: usize, value: &str) -> Option<NodeId> {

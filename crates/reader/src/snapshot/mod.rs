@@ -1,8 +1,8 @@
 //! `snapshot`: the accessibility tree, a line per node, with the refs that actions take.
 
 mod build;
-mod highlights;
 mod condense;
+mod highlights;
 mod name;
 mod nearby;
 mod role;

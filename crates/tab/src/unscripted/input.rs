@@ -69,6 +69,7 @@ fn follow(group: &Group, navigation: Navigation) {
         Some(Route::Load(frame, visit)) => frames::navigate(group, frame, visit),
         Some(Route::Fragment { frame, url, replace }) => {
             group.tree.move_within(&mut group.dom.borrow_mut(), &frame, url, None, replace);
+            frame.document().and_then(|document| group.dom.borrow_mut().reveal_fragment_target(document));
         }
         Some(Route::Window(window)) => group.tree.request(Request::Open(window)),
         Some(Route::Script(..)) | None => {}

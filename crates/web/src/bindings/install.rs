@@ -23,6 +23,7 @@ pub(crate) struct Intrinsics {
     pub symbol: Value,
     pub iterator_prototype: Value,
     pub function_prototype: Value,
+    pub promise_prototype: Value,
     /// `Array.prototype`'s `entries`, `keys`, `values` and `forEach`.
     array_methods: Vec<(&'static str, Value)>,
 }
@@ -38,6 +39,7 @@ impl Intrinsics {
             symbol: js.get(&js.global(), "Symbol")?,
             iterator_prototype: prototype_of("Iterator")?,
             function_prototype: prototype_of("Function")?,
+            promise_prototype: prototype_of("Promise")?,
             array_methods: array_methods.collect::<Result<_>>()?,
         })
     }
@@ -181,6 +183,7 @@ impl Realm {
     pub(crate) fn install_global(&self, interface: &'static Interface) -> Result<()> {
         self.set_prototype(&self.global, &self.prototype(interface)?)?;
         self.delete(&self.global, &self.symbol("toStringTag")?)?;
+        self.delete(&self.global, "queueMicrotask")?;
         for &id in &registry().layout(interface).unforgeable {
             self.define_function(&self.global, id)?;
         }

@@ -8,6 +8,8 @@ import { builtin, domException, isObject, load, tagOf } from "../idl/idl.js";
 
 const ERRORS = { Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
 const UNCLONEABLE = /^(Promise|Symbol|Weak(Map|Set|Ref)|.*Generator|.* Iterator|SharedArrayBuffer)$/;
+/** What is transferred as the ends of channels. */
+const CHANNELLED = ["MessagePort", "ReadableStream", "WritableStream", "TransformStream"];
 const PLAIN = { writable: true, enumerable: true, configurable: true };
 
 const cannotClone = (what) => domException("DataCloneError", `${what} could not be cloned.`);
@@ -15,12 +17,16 @@ const cannotClone = (what) => domException("DataCloneError", `${what} could not 
 class Serializer {
   /** Objects by the order in which they were met. */
   #seen = new Map();
-  #ports;
-  #packBytes;
+  #transferred;
+  #isForStorage;
 
-  constructor(ports, packBytes) {
-    this.#ports = ports;
-    this.#packBytes = packBytes;
+  constructor(transferred, isForStorage) {
+    this.#transferred = transferred;
+    this.#isForStorage = isForStorage;
+  }
+
+  #packBytes(bytes) {
+    return this.#isForStorage ? bytes.toBase64() : bytes.slice();
   }
 
   write(value) {
@@ -89,9 +95,17 @@ class Serializer {
       case "DOMPoint":
       case "DOMPointReadOnly":
         return ["geometry", kind, ...[object.x, object.y, object.z, object.w].map(String)];
-      case "MessagePort":
-        if (!this.#ports.includes(object)) throw cannotClone("A MessagePort that is not transferred");
-        return [kind, this.#ports.indexOf(object)];
+      case "ImageData":
+        return [kind, this.write(object.data), object.width, object.height, object.colorSpace];
+      case "CryptoKey":
+        return [kind, this.write(load("crypto/key.js").contentsOf(object))];
+      case "WebAssembly.Module":
+        if (this.#isForStorage) throw cannotClone("A module that is to be stored");
+        return [kind, load("wasm/api.js").handleOf(object)];
+    }
+    if (CHANNELLED.includes(kind)) {
+      if (!this.#transferred.includes(object)) throw cannotClone(`A ${kind} that is not transferred`);
+      return ["transferred", this.#transferred.indexOf(object)];
     }
     // A platform object is tagged with the name of its interface.
     if (kind !== "Object" && (UNCLONEABLE.test(kind) || builtin(kind) || interfaceNames.has(kind))) {
@@ -108,10 +122,10 @@ class Serializer {
 
 class Deserializer {
   #objects = [];
-  #ports;
+  #transferred;
 
-  constructor(ports) {
-    this.#ports = ports;
+  constructor(transferred) {
+    this.#transferred = transferred;
   }
 
   read(record) {
@@ -169,8 +183,16 @@ class Deserializer {
           type: second,
           lastModified: record[4],
         });
-      case "MessagePort":
-        return this.#ports[first];
+      case "ImageData":
+        return new (load("html/image_data.js").ImageData)(this.read(first), second, record[3], {
+          colorSpace: record[4],
+        });
+      case "CryptoKey":
+        return load("crypto/key.js").createKey(this.read(first));
+      case "WebAssembly.Module":
+        return load("wasm/api.js").moduleFor(first);
+      case "transferred":
+        return this.#transferred[first];
     }
   }
 
@@ -208,22 +230,33 @@ const unpackBytes = (packed) =>
 export function serialize(value, transfer = []) {
   if (!isObject(transfer)) throw new TypeError("The transfer list cannot be converted to a sequence.");
   const items = [...transfer];
-  const ports = items.filter((item) => tagOf(item) === "MessagePort");
+  if (!items.every(isObject)) throw new TypeError("The transfer list may hold only objects.");
+  const channelled = items.filter((item) => CHANNELLED.includes(tagOf(item)));
   const buffers = items.filter((item) => tagOf(item) === "ArrayBuffer" && !item.detached);
-  if (new Set([...ports, ...buffers]).size !== items.length) {
-    throw domException("DataCloneError", "Only distinct ArrayBuffers and MessagePorts can be transferred.");
+  if (new Set([...channelled, ...buffers]).size !== items.length) {
+    throw domException("DataCloneError", "Only distinct buffers, ports and streams can be transferred.");
   }
-  const record = new Serializer(ports, (bytes) => bytes.slice()).write(value);
+  const record = new Serializer(channelled, false).write(value);
   for (const buffer of buffers) buffer.transfer(0);
-  return [record, ports.map((port) => load("messaging/endpoint.js").detach(port))];
+  return [record, channelled.map((item) => [tagOf(item), ...send(item)])];
 }
+
+const send = (item) =>
+  tagOf(item) === "MessagePort"
+    ? [load("messaging/endpoint.js").detach(item)]
+    : load("streams/transfer.js").senders[tagOf(item)](item);
+
+const receive = ([kind, ...endpoints]) =>
+  kind === "MessagePort"
+    ? load("messaging/channel.js").createPort(...endpoints)
+    : load("streams/transfer.js").receivers[kind](...endpoints);
 
 /** The `data` and `ports` of a message. */
-export function deserialize([record, endpoints]) {
-  const ports = Array.from(endpoints, (endpoint) => load("messaging/channel.js").createPort(endpoint));
-  return { data: new Deserializer(ports).read(record), ports };
+export function deserialize([record, channels]) {
+  const transferred = Array.from(channels, receive);
+  const ports = Object.freeze(transferred.filter((item) => tagOf(item) === "MessagePort"));
+  return { data: new Deserializer(transferred).read(record), ports };
 }
 
-export const toStored = (value) =>
-  JSON.stringify(new Serializer([], (bytes) => bytes.toBase64()).write(value));
+export const toStored = (value) => JSON.stringify(new Serializer([], true).write(value));
 export const fromStored = (text) => new Deserializer([]).read(JSON.parse(text));

@@ -2,15 +2,29 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Weak;
 
 use net::{Bytes, ErrorKind, HeaderMap, HeaderValue, Method, Request, Response, Tainting};
 use url::{Position, Url};
 
 use crate::realm::Realm;
 
-/// Page state: the type and bytes of each URL that `URL.createObjectURL` made.
+/// Page state: each URL that `URL.createObjectURL` made.
 #[derive(Default)]
-pub struct ObjectUrls(pub RefCell<HashMap<String, (String, Bytes)>>);
+pub struct ObjectUrls(pub RefCell<HashMap<String, ObjectUrl>>);
+
+pub struct ObjectUrl {
+    pub content_type: String,
+    pub bytes: Bytes,
+    /// The URL ends with it.
+    pub creator: Weak<Realm>,
+}
+
+impl ObjectUrl {
+    fn read(&self) -> Option<(String, Bytes)> {
+        self.creator.upgrade()?.is_active().then(|| (self.content_type.clone(), self.bytes.clone()))
+    }
+}
 
 pub(crate) fn fetch(cx: &Realm, request: &Request) -> Result<Response, net::Error> {
     let url = &request.url;
@@ -19,7 +33,13 @@ pub(crate) fn fetch(cx: &Realm, request: &Request) -> Result<Response, net::Erro
         _ if request.method != Method::GET || (url.origin().is_tuple() && url.origin() != cx.origin()) => {
             None
         }
-        _ => cx.page.state::<ObjectUrls>().0.borrow().get(&url[..Position::AfterQuery]).cloned(),
+        _ => cx
+            .page
+            .state::<ObjectUrls>()
+            .0
+            .borrow()
+            .get(&url[..Position::AfterQuery])
+            .and_then(ObjectUrl::read),
     };
     let unusable =
         || net::Error::new(ErrorKind::InvalidUrl, format!("a {}: URL cannot be read", url.scheme()));

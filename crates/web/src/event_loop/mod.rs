@@ -22,8 +22,8 @@ use std::time::{Duration, Instant};
 use browsing::{Happening, Limit};
 use js::{Result, Stop, Value};
 
-pub use self::local_urls::ObjectUrls;
 pub(crate) use self::local_urls::fetch as fetch_local;
+pub use self::local_urls::{ObjectUrl, ObjectUrls};
 use self::pacing::Lineage;
 pub use self::pacing::Patience;
 pub use self::requests::RequestId;
@@ -212,7 +212,21 @@ impl Realm {
 
     /// Calls one of the page's callbacks. `None` if it threw, which is reported.
     pub fn invoke(&self, callback: &Value, this: &Value, args: &[Value]) -> Option<Value> {
-        self.run_guarded(&mut || self.call(callback, this, args))
+        self.maker_of(callback, |realm| &realm.intrinsics.function_prototype)
+            .run_guarded(&mut || self.call(callback, this, args))
+    }
+
+    /// The realm that an object is from, as far as its `prototype` shows, since the engine does not say.
+    pub(crate) fn maker_of(&self, object: &Value, prototype: fn(&Realm) -> &Value) -> Rc<Realm> {
+        let is_own = self.page.all_realms.borrow().len() == 1;
+        let actual = (!is_own).then(|| self.prototype_of(object).ok()).flatten();
+        let maker = actual.filter(|actual| actual != prototype(self)).and_then(|actual| {
+            self.page
+                .realms()
+                .into_iter()
+                .find(|realm| *prototype(realm) == actual && realm.origin() == self.origin())
+        });
+        maker.unwrap_or_else(|| self.handle())
     }
 
     /// Runs script, reports what it throws, and cleans up after it.

@@ -24,6 +24,8 @@ pub(super) struct Batch {
     started: Cell<Option<Instant>>,
     /// The timers that were due by this page time belong to it.
     timers_until: Cell<Duration>,
+    /// How many tasks were queued before it began. They go ahead of its timers, which may have been set after them.
+    tasks_ahead: Cell<usize>,
     pub timers_fired: Cell<usize>,
 }
 
@@ -54,10 +56,14 @@ impl Page {
 
     fn next_task(&self) -> Option<Task> {
         let (event_loop, batch) = (&self.event_loop, &self.event_loop.batch);
-        if batch.started.get().is_none_or(|started| started.elapsed() > LONGEST_BATCH) {
+        let has_timers =
+            || event_loop.next_timer_of_any_pace().is_some_and(|due| due <= batch.timers_until.get());
+        let is_over = |started: Instant| started.elapsed() > LONGEST_BATCH && !has_timers();
+        if batch.started.get().is_none_or(is_over) {
             self.start_batch();
         }
-        if let Some(timer) = event_loop.take_timer(batch.timers_until.get()) {
+        let is_task_ahead = batch.tasks_ahead.replace(batch.tasks_ahead.get().saturating_sub(1)) > 0;
+        if !is_task_ahead && let Some(timer) = event_loop.take_timer(batch.timers_until.get()) {
             batch.timers_fired.update(|count| count + 1);
             return Some(timer);
         }
@@ -70,6 +76,7 @@ impl Page {
     fn start_batch(&self) {
         let event_loop = &self.event_loop;
         event_loop.batch.started.set(Some(Instant::now()));
+        event_loop.batch.tasks_ahead.set(event_loop.tasks.borrow().len());
         let arrived: Vec<_> = std::iter::from_fn(|| self.next_arrival()).collect();
         if arrived.is_empty() {
             event_loop

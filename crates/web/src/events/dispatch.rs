@@ -251,7 +251,8 @@ impl Dispatch<'_> {
         let window_event = cx.state::<CurrentEvent>();
         let outer = (!in_shadow_tree).then(|| window_event.0.replace(self.event.clone()));
         self.data.in_passive_listener.set(listener.passive);
-        let outcome = cx.run_guarded(&mut || match listener.role {
+        let maker = cx.maker_of(&callback, |realm| &realm.intrinsics.function_prototype);
+        let outcome = maker.run_guarded(&mut || match listener.role {
             Role::Handler => handlers::run(cx, current, self.event, self.data),
             Role::Listener if cx.is_function(&callback) => cx.call(&callback, current, args),
             Role::Listener => cx.call_method(&callback, "handleEvent", args),

@@ -1,9 +1,10 @@
 //! <https://w3c.github.io/FileAPI/#url>
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use crate::bindings::*;
-use crate::event_loop::ObjectUrls;
+use crate::event_loop::{ObjectUrl, ObjectUrls};
 
 pub(super) static URL: &[Member] = &[
     method("createObjectURL", 1, create).on_interface(),
@@ -28,13 +29,15 @@ fn create(c: &Call) -> Result {
     }
     held.0.set(total);
     let url = format!("blob:{}/{}", c.origin().ascii_serialization(), crate::crypto::random_uuid()?);
-    c.page.state::<ObjectUrls>().0.borrow_mut().insert(url.clone(), (blob.mime, blob.bytes.into()));
+    let entry =
+        ObjectUrl { content_type: blob.mime, bytes: blob.bytes.into(), creator: Rc::downgrade(&c.handle()) };
+    c.page.state::<ObjectUrls>().0.borrow_mut().insert(url.clone(), entry);
     c.ret(url)
 }
 
 fn revoke(c: &Call) -> Result {
     let url = c.text(0)?;
-    if let Some((_, bytes)) = c.page.state::<ObjectUrls>().0.borrow_mut().remove(&url) {
+    if let Some(ObjectUrl { bytes, .. }) = c.page.state::<ObjectUrls>().0.borrow_mut().remove(&url) {
         c.page.state::<Held>().0.update(|held| held - OVERHEAD_BYTES - bytes.len());
     }
     c.ret(())

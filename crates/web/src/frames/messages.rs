@@ -25,7 +25,7 @@ pub fn post(c: &Call, source: &Realm, target: &Rc<Frame>) -> Result {
                 .origin(),
         ),
     };
-    let message = Message::write(source, &c.value(0), &transfer)?;
+    let message = Message::write(c, &c.value(0), &transfer)?;
     let (origin, sender) = (source.origin().ascii_serialization(), source.frame().clone());
     if let Some(window) = c.page.window_in(target) {
         window.queue_task(move |cx| {

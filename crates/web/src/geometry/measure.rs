@@ -133,7 +133,11 @@ fn caret_at(c: &Call) -> Result<Option<(NodeId, usize)>> {
 fn elements_at(c: &Call) -> Result<Vec<NodeId>> {
     let (point, dom) = ([c.finite(0)? as f32, c.finite(1)? as f32], c.dom());
     let hits = with_layout(c, |layout| layout.elements_at(dom.owner(c.node()), point));
-    let mut hits: Vec<NodeId> = hits.into_iter().map(|hit| dom.retarget(hit, Some(c.node()))).collect();
+    let mut hits: Vec<NodeId> = hits
+        .into_iter()
+        .filter(|&hit| dom.inert_cause(hit).is_none_or(|cause| !dom.has_attr(cause, "inert")))
+        .map(|hit| dom.retarget(hit, Some(c.node())))
+        .collect();
     hits.dedup();
     Ok(hits)
 }

@@ -15,6 +15,17 @@ pub fn scroll_into_view(cx: &Realm, element: NodeId) {
     reveal(cx, element, [ScrollAlign::IfNeeded; 2]);
 }
 
+/// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#scroll-to-the-fragment-identifier>
+pub fn scroll_to_fragment(cx: &Realm) {
+    let target = cx.dom_mut().reveal_fragment_target(cx.document);
+    cx.flush_effects();
+    match (target, cx.url().fragment()) {
+        (Some(target), _) => reveal(cx, target, [ScrollAlign::Nearest, ScrollAlign::Start]),
+        (None, Some("" | "top")) => scroll_to(cx, cx.document, [0.0; 2]),
+        (None, _) => {}
+    }
+}
+
 fn reveal(cx: &Realm, element: NodeId, align: [ScrollAlign; 2]) {
     with_layout(cx, |layout| layout.scroll_into_view(element, align))
         .into_iter()

@@ -108,7 +108,7 @@ fn matching(c: &Call, filter: fn(&Dom, NodeId) -> bool) -> Result {
 }
 
 /// What a name gives: nothing, the one node that has it, or a live list of several.
-fn one_or_list(cx: &Realm, nodes: Nodes, list: &'static Interface) -> Result<Option<Value>> {
+pub(crate) fn one_or_list(cx: &Realm, nodes: Nodes, list: &'static Interface) -> Result<Option<Value>> {
     let first_two = [0, 1].map(|index| nodes.get(&cx.dom(), index));
     match first_two {
         [None, _] => Ok(None),

@@ -67,6 +67,9 @@ pub(super) fn apply(cx: &Realm, editor: NodeId, edit: Edit) -> Result<()> {
     let changed =
         if is_field { text_field::apply(cx, editor, edit) } else { rich_text::apply(cx, editor, edit) };
     cx.flush_effects();
+    if changed && is_field {
+        crate::dom::announce_selection_change(cx, editor);
+    }
     if changed { edit.event(cx, "input", editor)?.fire(cx, editor).map(drop) } else { Ok(()) }
 }
 

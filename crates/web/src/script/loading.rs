@@ -206,6 +206,7 @@ pub(super) fn advance(cx: &Realm) {
             cx.queue_task(move |cx| {
                 Event::new("DOMContentLoaded").bubbles().fire(cx, cx.document)?;
                 reach(cx, Stage::DomContentLoaded);
+                crate::geometry::scroll_to_fragment(cx);
                 drop(delay);
                 Ok(())
             });

@@ -68,7 +68,7 @@ fn href(dom: &Dom, link: NodeId) -> Option<Url> {
 
 fn start(cx: &Realm, node: NodeId, element: Value, wanted: Wanted) {
     let url = href(&cx.dom(), node);
-    match (wanted, url) {
+    match (wanted, url.clone()) {
         (Wanted::Sheets, _) if cx.page.host.stylesheets => {
             let loading = cx.state::<Loading>();
             let blocks = loading.is_parsing() && loading.current_script.borrow().is_none();
@@ -77,6 +77,7 @@ fn start(cx: &Realm, node: NodeId, element: Value, wanted: Wanted) {
                 cx,
                 Rc::new(Fetching {
                     node,
+                    url,
                     element,
                     blocks,
                     pending: Cell::new(0),
@@ -95,6 +96,7 @@ fn start(cx: &Realm, node: NodeId, element: Value, wanted: Wanted) {
 /// One element's sheet and its imports, on their way.
 struct Fetching {
     node: NodeId,
+    url: Option<Url>,
     element: Value,
     /// Whether later scripts wait for it.
     blocks: bool,
@@ -127,7 +129,9 @@ fn fetch_missing(cx: &Realm, fetching: Rc<Fetching>) {
 }
 
 fn finish(cx: &Realm, fetching: &Fetching) -> Result<()> {
-    Event::new(if fetching.failed.get() { "error" } else { "load" }).fire(cx, &fetching.element)?;
+    if cx.dom().is_connected(fetching.node) && href(&cx.dom(), fetching.node) == fetching.url {
+        Event::new(if fetching.failed.get() { "error" } else { "load" }).fire(cx, &fetching.element)?;
+    }
     if fetching.blocks {
         cx.state::<Loading>().blocking_sheets.update(|count| count - 1);
         loading::advance(cx);

@@ -17,7 +17,11 @@ const MAX_NESTING: usize = 21;
 struct Nesting(Cell<usize>);
 
 pub static DOCUMENT: &[Member] = &[
-    method("open", 0, |c| open(c).map(|()| c.this.clone())),
+    method("open", 0, |c| match c.value(2).is_undefined() {
+        true => open(c).map(|()| c.this.clone()),
+        false if window(c)?.is_some() => crate::window::open(c),
+        false => Err(dom_error("InvalidAccessError", "The document has no window.")),
+    }),
     method("close", 0, close),
     method("write", 0, |c| write(c, "")),
     method("writeln", 0, |c| write(c, "\n")),

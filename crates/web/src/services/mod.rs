@@ -4,15 +4,25 @@ use crate::bindings::*;
 
 pub static MODULE: Module = Module::new()
     .partials(&[
-        ("Navigator", &[service("clipboard", &CLIPBOARD), include(SHARED)]),
+        (
+            "Navigator",
+            &[
+                service("clipboard", &CLIPBOARD),
+                service("plugins", &PLUGINS),
+                service("mimeTypes", &PLUGINS),
+                include(SHARED),
+            ],
+        ),
         ("WorkerNavigator", SHARED),
     ])
-    .libraries(&[&CLIPBOARD, &LOCKS, &PERMISSIONS]);
+    .libraries(&[&CLIPBOARD, &LOCKS, &PERMISSIONS, &PLUGINS]);
 
 static SHARED: &[Member] = &[service("locks", &LOCKS), service("permissions", &PERMISSIONS)];
 
 static CLIPBOARD: Library =
     library!("services/clipboard.js").globals(&["Clipboard"]).exposed(Exposure::Window);
+static PLUGINS: Library =
+    library!("services/plugins.js").globals(&["MimeTypeArray", "PluginArray"]).exposed(Exposure::Window);
 static LOCKS: Library = library!("services/locks.js").globals(&["Lock", "LockManager"]);
 static PERMISSIONS: Library =
     library!("services/permissions.js").globals(&["Permissions", "PermissionStatus"]);

@@ -9,7 +9,7 @@ use crate::bindings::*;
 
 pub static MODULE: Module = Module::new().libraries(&[
     &PROMISES, &QUEUE, &SOURCE, &BYTES, &READABLE, &ITERATION, &TEE, &SINK, &WRITABLE, &PIPE, &TRANSFORM,
-    &CODECS,
+    &CODECS, &TRANSFER,
 ]);
 
 static PROMISES: Library = library!("streams/promises.js");
@@ -31,6 +31,7 @@ static WRITABLE: Library =
 static PIPE: Library = library!("streams/pipe.js");
 static TRANSFORM: Library =
     library!("streams/transform.js").globals(&["TransformStream", "TransformStreamDefaultController"]);
+static TRANSFER: Library = library!("streams/transfer.js");
 static CODECS: Library = library!("streams/codecs.js")
     .globals(&["CompressionStream", "DecompressionStream", "TextDecoderStream", "TextEncoderStream"])
     .natives(compression::NATIVES);

@@ -81,6 +81,7 @@ pub(super) fn go_to_fragment(cx: &Realm, url: Url, replace: bool) {
         cx.page.tree.move_within(&mut cx.dom_mut(), cx.frame(), url, None, replace);
         announce(cx, old);
     }
+    crate::geometry::scroll_to_fragment(cx);
 }
 
 fn announce(cx: &Realm, old: Url) {

@@ -25,14 +25,14 @@ const fn part(name: &'static str) -> Member {
 }
 
 pub fn of(window: &Realm) -> Result {
-    window.holder.slot("location").map_or_else(
-        || {
-            window
-                .create(&LOCATION, ())
-                .inspect(|location| window.holder.set_slot("location", location.clone()))
-        },
-        Ok,
-    )
+    if let Some(location) = window.holder.slot("location") {
+        return Ok(location);
+    }
+    let (location, fixed) = (window.create(&LOCATION, ())?, Flags::new(false, false, false));
+    window.define(&location, "valueOf", window.get(&location, "valueOf")?, fixed)?;
+    window.define(&location, &window.symbol("toPrimitive")?, Value::UNDEFINED, fixed)?;
+    window.holder.set_slot("location", location.clone());
+    Ok(location)
 }
 
 fn href(c: &Call) -> Result {
@@ -41,12 +41,25 @@ fn href(c: &Call) -> Result {
 
 fn set_part(c: &Call) -> Result {
     let (mut url, value) = (c.url(), c.text(0)?);
-    if c.member().name == "hash" {
-        url.set_fragment(Some(value.strip_prefix('#').unwrap_or(&value)));
-    } else {
-        crate::url::set_component(&mut url, c.member().name, &value);
+    match c.member().name {
+        "hash" => {
+            url.set_fragment(Some(value.strip_prefix('#').unwrap_or(&value)));
+            if url.fragment() == Some(c.url().fragment().unwrap_or_default()) {
+                return c.ret(());
+            }
+        }
+        "protocol" if !starts_with_scheme(&value) => {
+            return Err(dom_error("SyntaxError", format!("'{value}' is an invalid protocol.")));
+        }
+        name => crate::url::set_component(&mut url, name, &value),
     }
     assign(c, url.as_str(), false)
+}
+
+fn starts_with_scheme(text: &str) -> bool {
+    let scheme = text.split(':').next().unwrap_or_default().replace(['\t', '\n', '\r'], "");
+    scheme.starts_with(|first: char| first.is_ascii_alphabetic())
+        && scheme.chars().all(|next| next.is_ascii_alphanumeric() || matches!(next, '+' | '-' | '.'))
 }
 
 /// Navigates the window to a URL that a script wrote.

@@ -20,6 +20,7 @@ use browsing::Frame;
 
 pub(crate) use self::engine_gaps::{fill as fill_engine_gaps, prepare_for};
 pub(crate) use self::history::take_steps;
+pub(crate) use self::navigation::open;
 pub(crate) use self::unloading::{may_unload, unload};
 
 use crate::bindings::*;
@@ -29,6 +30,7 @@ use crate::realm::Settings;
 pub static MODULE: Module = Module::new()
     .interfaces(&[
         &WINDOW,
+        &BAR_PROP,
         &named::WINDOW_PROPERTIES,
         &console::CONSOLE,
         &history::HISTORY,
@@ -58,7 +60,7 @@ pub static WINDOW: Interface = Interface::new("Window").extends(&EVENT_TARGET).g
     getter("document", |c| c.ret(c.document)).unforgeable(),
     attribute(
         "name",
-        |c| c.ret(&*c.frame().name.borrow()),
+        |c| if c.page.tree.contains(c.frame()) { c.ret(&*c.frame().name.borrow()) } else { c.ret("") },
         |c| c.text(0).map(|name| drop(c.frame().name.replace(name)))?.into_js(c),
     ),
     attribute(
@@ -75,10 +77,23 @@ pub static WINDOW: Interface = Interface::new("Window").extends(&EVENT_TARGET).g
     method("focus", 0, |c| c.ret(())),
     method("blur", 0, |c| c.ret(())),
     method("stop", 0, |c| frames::stop_navigation(c).into_js(c)),
+    replaceable("locationbar", bar),
+    replaceable("menubar", bar),
+    replaceable("personalbar", bar),
+    replaceable("scrollbars", bar),
+    replaceable("statusbar", bar),
+    replaceable("toolbar", bar),
     include(dialogs::MEMBERS),
     include(screen::WINDOW),
     include(timers::WINDOW),
 ]);
+
+static BAR_PROP: Interface =
+    Interface::new("BarProp").members(&[getter("visible", |c| c.ret(c.page.tree.contains(c.frame())))]);
+
+fn bar(c: &Call) -> Result {
+    c.same_object(|| c.create(&BAR_PROP, ()))
+}
 
 fn itself(c: &Call) -> Result {
     Ok(c.global.clone())

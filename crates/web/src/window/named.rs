@@ -3,6 +3,7 @@
 
 use super::WINDOW;
 use crate::bindings::*;
+use crate::dom::{HTML_COLLECTION, Nodes};
 use crate::frames;
 
 /// Its one instance sits in the window's prototype chain. Unlike a proxy, it leaves `ReferenceError`s intact.
@@ -22,13 +23,21 @@ fn named(c: &Call, name: &str) -> Result<Option<Value>> {
     if let Some(frame) = frames::child_by_key(&window, window.frame(), name).filter(|_| window.is_active()) {
         return frames::window_of(&window, &frame).map(Some);
     }
-    let element = {
-        let dom = c.dom();
-        let by_name = || {
-            dom.element_by_name(window.document, name)
-                .filter(|&node| matches!(dom.tag(node), "embed" | "form" | "img" | "object"))
-        };
-        dom.element_by_id(window.document, name).or_else(by_name)
-    };
+    let (dom, document) = (c.dom(), window.document);
+    if dom.is_shared_name(document, name) {
+        drop(dom);
+        let name = name.to_owned();
+        let nodes = Nodes::matching(document, move |dom, node| is_named(dom, node, &name));
+        return crate::html::one_or_list(&window, nodes, &HTML_COLLECTION);
+    }
+    let element = dom.element_by_id(document, name).or_else(|| dom.element_by_name(document, name));
+    let element = element.filter(|&element| is_named(&dom, element, name));
+    drop(dom);
     element.map(|element| c.wrap(element)).transpose()
+}
+
+fn is_named(dom: &Dom, element: NodeId, name: &str) -> bool {
+    dom.attr(element, "id") == Some(name)
+        || (matches!(dom.tag(element), "embed" | "form" | "img" | "object")
+            && dom.attr(element, "name") == Some(name))
 }

@@ -30,8 +30,6 @@ pub static NAVIGATOR: Interface = Interface::new("Navigator").members(&[
     getter("pdfViewerEnabled", |c| c.ret(false)),
     getter("doNotTrack", |_| Ok(Value::NULL)),
     getter("maxTouchPoints", |c| c.ret(0)),
-    getter("plugins", empty_list),
-    getter("mimeTypes", empty_list),
     method("javaEnabled", 0, |c| c.ret(false)),
 ]);
 
@@ -51,10 +49,6 @@ const fn platform() -> &'static str {
 
 fn user_agent(cx: &Realm) -> &str {
     &cx.page.host.client.config().user_agent
-}
-
-fn empty_list(c: &Call) -> Result {
-    c.same_object(|| Ok(c.array(Vec::new())))
 }
 
 pub fn of(c: &Call) -> Result {

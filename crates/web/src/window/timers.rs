@@ -22,6 +22,11 @@ pub static SHARED: &[Member] = &[
     method("setInterval", 1, |c| set(c, true)),
     method("clearTimeout", 0, clear),
     method("clearInterval", 0, clear),
+    // The engine's own would not report what the callback throws.
+    method("queueMicrotask", 1, |c| {
+        let callback = c.callback(0)?;
+        c.ret(c.queue_microtask(move |cx| Ok(drop(cx.invoke(&callback, &Value::UNDEFINED, &[])))))
+    }),
 ];
 
 pub static WINDOW: &[Member] = &[

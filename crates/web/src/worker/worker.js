@@ -20,7 +20,8 @@ export class Worker extends builtin("EventTarget") {
     const [ownErrors, errors] = createEndpoints();
     receive(ownErrors, (message) => {
       const init = unpack(message);
-      fire(this, "error", init, init && "ErrorEvent");
+      const isUnhandled = fire(this, "error", init, init && "ErrorEvent");
+      if (init && isUnhandled) fire(globalThis, "error", init, "ErrorEvent");
     });
     this.#endpoint = own;
     this.#errors = ownErrors;

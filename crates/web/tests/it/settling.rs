@@ -97,7 +97,7 @@ fn a_load_and_an_action_wait_for_a_sockets_answers() {
         assert_eq!(tab.eval("heard"), json!(["1"]));
         let button =
             tab.dom.borrow().select(tab.dom.borrow().document(), &dom::Selector::parse("button").unwrap())[0];
-        tab.perform(Action::Click(button)).unwrap();
+        tab.perform(Action::Click(button, Default::default())).unwrap();
         assert_eq!(tab.eval("heard"), json!(["1", "2"]));
     });
 }
@@ -150,7 +150,7 @@ fn an_endless_animation_does_not_starve_a_later_one() {
         assert_eq!(tab.eval("late"), json!(20));
         let button =
             tab.dom.borrow().select(tab.dom.borrow().document(), &dom::Selector::parse("button").unwrap())[0];
-        tab.perform(Action::Click(button)).unwrap();
+        tab.perform(Action::Click(button, Default::default())).unwrap();
         assert_eq!(tab.eval("left"), json!(0));
     });
 }
