@@ -183,7 +183,6 @@ impl Realm {
     pub(crate) fn install_global(&self, interface: &'static Interface) -> Result<()> {
         self.set_prototype(&self.global, &self.prototype(interface)?)?;
         self.delete(&self.global, &self.symbol("toStringTag")?)?;
-        self.delete(&self.global, "queueMicrotask")?;
         for &id in &registry().layout(interface).unforgeable {
             self.define_function(&self.global, id)?;
         }

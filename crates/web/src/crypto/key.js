@@ -1,6 +1,6 @@
 // https://w3c.github.io/webcrypto/#cryptokey-interface
 
-import { INTERNAL, checkInternal, domException, isObject } from "../idl/idl.js";
+import { INTERNAL, checkInternal, defineInterface, domException, isObject } from "../idl/idl.js";
 
 export const refuse = (name, message) => {
   throw domException(name, message);
@@ -48,6 +48,7 @@ export class CryptoKey {
     return (this.#usages ??= [...this.#contents.usages]);
   }
 }
+defineInterface(CryptoKey);
 
 export const createKey = (contents) => new CryptoKey(INTERNAL, contents);
 

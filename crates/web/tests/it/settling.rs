@@ -48,7 +48,7 @@ fn the_report_names_causes() {
         assert_eq!(report.missing_apis, ["RTCPeerConnection"]);
         assert_eq!(report.needs_pixels.as_deref(), Some("WebGL"));
         assert!(report.fetch_errors[0].ends_with("/gone.js: HTTP 404"));
-        assert!(report.errors[2].starts_with("Unhandled rejection: RangeError: late"), "{:?}", report.errors);
+        assert!(report.errors[1].starts_with("Unhandled rejection: RangeError: late"), "{:?}", report.errors);
     });
 }
 
