@@ -228,7 +228,8 @@ class Logins(Case):
             if (given.get("response"), given.get("opaque")) == (response, "o"):
                 accepted.append(request.target)
                 return self.welcome(request)
-            digest = f'Digest realm="a, b", qop="auth,auth-int", nonce="{nonce}", opaque="o", algorithm={algorithm}'
+            digest = f'Digest realm="a, b", qop="auth,auth-int", nonce="{nonce}", opaque="o", '
+            digest += f"algorithm={algorithm}"
             return Page(status=401, headers={"WWW-Authenticate": ["Negotiate", digest]})
 
         return guard

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Hold 200 sessions in `serve` while some run endless scripts and some are killed, stopped or cancelled.
 
-The others must lose no call. Then SIGTERM must let a running call finish, and leave no process. Linux only.
+The others must lose no call, and those must keep their logins.
+Then SIGTERM must let a running call finish, and leave no process. Linux only.
 """
 
 import http.client
@@ -120,8 +121,8 @@ def main() -> None:
 
         assert all("crashed or was killed" in text_of(call) for call in doomed)
         assert all("Error" in text_of(call) for call in spinning)
-        assert "did not answer" in text_of(stuck)
-        for session in [cancelled, *endless]:
+        assert "--timeout-ms" in text_of(stuck)
+        for session in [cancelled, stopped, *killed, *endless]:
             session.visit(origin)
 
         last = healthy[0].send("navigate", url=f"{origin}/slow")

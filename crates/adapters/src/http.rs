@@ -8,6 +8,9 @@ use tokio::net::TcpListener;
 
 use crate::{Outcome, lines};
 
+/// Each running call takes a thread. `--max-sessions` is the limit that counts.
+const MAX_CALLS: usize = 1 << 16;
+
 /// The settings for sessions that others drive: no files, no private addresses, no shared login.
 pub fn for_remote_callers(mut config: Config) -> Outcome<Config> {
     if config.state.is_some() || config.files.is_some() {
@@ -20,7 +23,8 @@ pub fn for_remote_callers(mut config: Config) -> Outcome<Config> {
 }
 
 pub fn block_on(server: impl Future<Output = Outcome>) -> Outcome {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().max_blocking_threads(MAX_CALLS).enable_all().build()?;
     let outcome = runtime.block_on(server);
     runtime.shutdown_background();
     outcome

@@ -1,8 +1,8 @@
 //! Adapters between the outside world and the table of tools in `session`.
 
 mod batch;
-mod child;
 mod cli;
+mod containment;
 mod crawl;
 mod demo;
 mod http;
@@ -25,6 +25,10 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Does what the command line asks.
 pub fn run() -> ExitCode {
+    // Ahead of the command line's grammar, which takes longer to build than a page process to start.
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == session::PAGE_PROCESS_ARGUMENT) {
+        session::run_page_process();
+    }
     match cli::run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

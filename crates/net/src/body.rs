@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use url::Url;
 
-use crate::cache::{Cache, Entry};
+use crate::cache::{Entry, SharedCache};
 use crate::decode::Decoded;
 use crate::transport::failure;
 use crate::{Error, ErrorKind};
@@ -28,7 +28,8 @@ pub(crate) struct Body<'a> {
     pub source: Source,
     pub url: Url,
     pub limit: SizeLimit,
-    pub cache: &'a Cache,
+    pub cache: &'a dyn SharedCache,
+    pub max_cached: usize,
 }
 
 impl Body<'_> {
@@ -65,7 +66,7 @@ impl Body<'_> {
         {
             size += chunk.len() as u64;
             self.check_size(size)?;
-            entry.take_if(|_| size > self.cache.max_body() as u64);
+            entry.take_if(|_| size > self.max_cached as u64);
             if entry.is_some() {
                 kept.extend_from_slice(&chunk);
             }
@@ -76,7 +77,7 @@ impl Body<'_> {
         if let Some(mut entry) = entry {
             kept.shrink_to_fit();
             entry.body = kept.into();
-            self.cache.store(entry);
+            self.cache.put(entry.into());
         }
         Ok(size)
     }

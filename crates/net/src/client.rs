@@ -52,10 +52,7 @@ impl Client {
             transport: Transport::new(&config, user_agent)?,
             jar: Jar::new(config.max_cookies),
             logins: Default::default(),
-            cache: match &config.crawler {
-                Some(crawler) => crawler.cache.clone(),
-                None => Arc::new(Cache::new(config.cache_bytes)),
-            },
+            cache: Cache::new(config.cache_bytes),
             home: Default::default(),
             config,
         };

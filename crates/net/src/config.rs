@@ -62,12 +62,16 @@ type Lookup = dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync;
 
 /// Turns a host name into addresses. The default asks the system.
 #[derive(Clone)]
-pub struct Resolver(pub(crate) Arc<Lookup>);
+pub struct Resolver(Arc<Lookup>);
 
 impl Resolver {
     /// `lookup` may block: it runs on a thread of its own.
     pub fn new(lookup: impl Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync + 'static) -> Resolver {
         Resolver(Arc::new(lookup))
+    }
+
+    pub fn look_up(&self, name: &str) -> io::Result<Vec<IpAddr>> {
+        self.0(name)
     }
 }
 

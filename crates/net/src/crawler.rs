@@ -4,9 +4,10 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::cache::Cache;
+use crate::cache::SharedCache;
 use crate::{AddressSpace, Error, ErrorKind};
 
 /// Sheets and scripts count as fresh for this long, or a site would be asked for each with every page.
@@ -16,11 +17,12 @@ pub(crate) const CRAWLERS_LIFETIME: Duration = Duration::from_secs(600);
 /// [`begin`](Self::begin), and holds back the next, be it a redirect, a refresh or a script's doing.
 #[derive(Clone)]
 pub struct Crawler {
-    pub(crate) cache: Arc<Cache>,
+    /// For sheets and scripts.
+    pub cache: Arc<dyn SharedCache>,
     step: Arc<Mutex<Step>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Step {
     sent: bool,
     /// The least guarded space that has had a say in the step, the one that answered included.
@@ -30,27 +32,31 @@ pub struct Step {
 }
 
 impl Crawler {
-    pub fn new(cache_bytes: usize) -> Crawler {
-        Crawler { cache: Arc::new(Cache::new(cache_bytes)), step: Arc::default() }
+    pub fn new(cache: Arc<dyn SharedCache>) -> Crawler {
+        Crawler { cache, step: Arc::default() }
     }
 
-    /// For another client, with the same cache.
-    pub fn sibling(&self) -> Crawler {
-        Crawler { cache: self.cache.clone(), step: Arc::default() }
+    /// To carry the step to a client in another process, and back.
+    pub fn step(&self) -> Step {
+        self.lock().clone()
+    }
+
+    pub fn set_step(&self, step: Step) {
+        *self.lock() = step;
     }
 
     /// Lets one request through, as if a page in `source` had led to it.
     pub fn begin(&self, source: Option<AddressSpace>) {
-        *self.step() = Step { source, ..Step::default() };
+        *self.lock() = Step { source, ..Step::default() };
     }
 
     pub fn end(&self) -> Step {
-        std::mem::replace(&mut self.step(), Step { sent: true, ..Step::default() })
+        std::mem::replace(&mut self.lock(), Step { sent: true, ..Step::default() })
     }
 
     /// Who led to the request, if it may be sent.
     pub(crate) fn admit(&self, url: &Url) -> Result<Option<AddressSpace>, Error> {
-        let mut step = self.step();
+        let mut step = self.lock();
         if std::mem::replace(&mut step.sent, true) {
             step.onward = Some(url.clone());
             return Err(Error::at(ErrorKind::Blocked, url, "left for the crawler's next step"));
@@ -59,11 +65,11 @@ impl Crawler {
     }
 
     pub(crate) fn answered_from(&self, space: AddressSpace) {
-        let mut step = self.step();
+        let mut step = self.lock();
         step.source = Some(step.source.map_or(space, |source| source.min(space)));
     }
 
-    fn step(&self) -> MutexGuard<'_, Step> {
+    fn lock(&self) -> MutexGuard<'_, Step> {
         self.step.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::auth::{Login, Logins};
 use crate::body::{Body, SizeLimit, Source};
-use crate::cache::{Cache, Entry};
+use crate::cache::{Cache, Entry, SharedCache};
 use crate::cookies::Access;
 use crate::crawler::CRAWLERS_LIFETIME;
 use crate::decode::Decoded;
@@ -40,7 +40,7 @@ pub(crate) struct Context {
     pub transport: Transport,
     pub jar: Jar,
     pub logins: Logins,
-    pub cache: Arc<Cache>,
+    pub cache: Cache,
     pub home: Home,
 }
 
@@ -52,8 +52,8 @@ pub(crate) async fn fetch(
 ) -> Result<(Response, Body<'_>), Error> {
     let mut journey = Journey::new(context, request);
     let answer = journey.travel().await?;
+    let body = journey.body(answer.body, limit);
     let Journey { request, redirects, tainting, referrer, .. } = journey;
-    let body = Body { source: answer.body, url: request.url.clone(), limit, cache: &context.cache };
     let response = Response {
         url: request.url,
         status: answer.status,
@@ -202,7 +202,7 @@ impl<'a> Journey<'a> {
 
     /// Asks the cache or the network, with cookies both ways.
     async fn ask_as(&self, login: Option<&Login>) -> Result<Answer, Error> {
-        let (Context { cache, transport, jar, .. }, request) = (self.context, &self.request);
+        let (Context { transport, jar, .. }, request, cache) = (self.context, &self.request, self.cache());
         let access = self.cookie_access();
         let mut asked = self.introduce(request.headers.clone());
         if let Some(access) = access {
@@ -217,7 +217,8 @@ impl<'a> Journey<'a> {
         }
         let cacheable = request.cache && request.method == Method::GET && Cache::understands(&asked);
         let reach = transport.gate.reach(self.hop_source());
-        let stored = if cacheable { cache.find(&request.url, &asked, reach) } else { None };
+        let stored = cacheable.then(|| cache.get(&request.url)).flatten();
+        let stored = stored.filter(|entry| entry.answers(&asked, reach));
         let mut sent = asked.clone();
         if let Some(entry) = &stored {
             if entry.is_fresh_for(&asked) {
@@ -233,13 +234,13 @@ impl<'a> Journey<'a> {
             jar.store_headers(&request.url, access, &headers);
         }
         if cacheable || !request.method.is_safe() {
-            cache.forget(&request.url);
+            self.context.cache.forget(&request.url);
         }
         if let Some(entry) = stored.filter(|_| status == 304) {
             let headers = entry.updated_headers(headers);
             if let Some(mut renewed) = self.cache_entry(asked, &headers, entry.space) {
                 renewed.body = entry.body.clone();
-                cache.store(renewed);
+                cache.put(renewed.into());
             }
             return Ok(Answer {
                 status: 200,
@@ -258,9 +259,23 @@ impl<'a> Journey<'a> {
         Ok(Answer { status, headers, space, body })
     }
 
-    fn cache_entry(&self, asked: HeaderMap, headers: &HeaderMap, space: AddressSpace) -> Option<Entry> {
+    /// The cache of a crawler's workers, if this is for a sheet or a script.
+    fn crawlers_cache(&self) -> Option<&'a dyn SharedCache> {
         let is_static = matches!(self.request.destination, Destination::Script | Destination::Style);
-        let at_least = (is_static && self.context.config.crawler.is_some()).then_some(CRAWLERS_LIFETIME);
+        self.context.config.crawler.as_ref().filter(|_| is_static).map(|crawler| &*crawler.cache)
+    }
+
+    fn cache(&self) -> &'a dyn SharedCache {
+        self.crawlers_cache().unwrap_or(&self.context.cache)
+    }
+
+    fn body(&self, source: Source, limit: SizeLimit) -> Body<'a> {
+        let (url, max_cached) = (self.request.url.clone(), self.context.cache.max_body());
+        Body { source, url, limit, cache: self.cache(), max_cached }
+    }
+
+    fn cache_entry(&self, asked: HeaderMap, headers: &HeaderMap, space: AddressSpace) -> Option<Entry> {
+        let at_least = self.crawlers_cache().map(|_| CRAWLERS_LIFETIME);
         Entry::new(&self.request.url, asked, headers, space, at_least.unwrap_or_default())
     }
 

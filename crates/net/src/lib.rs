@@ -28,10 +28,11 @@ mod transport;
 pub mod websocket;
 
 pub use bytes::Bytes;
+pub use cache::{Cache, Entry as CacheEntry, SharedCache};
 pub use client::{Abort, Client, Progress};
 pub use clock::Clock;
 pub use config::{Config, Resolver, TlsConfig};
-pub use cookies::{Cookie, Jar, Partition, Refusal, SameSite};
+pub use cookies::{Cookie, Jar, Partition, Refusal, SameSite, SiteCookies};
 pub use cors::is_safelisted_request_header;
 pub use crawler::{Crawler, Step};
 pub use error::{Error, ErrorKind, describe_url};

@@ -16,7 +16,9 @@ const BAD_PORTS: &[u16] = &[
 ];
 
 /// Ordered from the most open to the most guarded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub enum AddressSpace {
     #[default]
     Public,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::BoolishValueParser;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 
 const MIB: u64 = 1 << 20;
 const TIMEOUT_RANGE_MS: (u64, u64) = (1_000, 600_000);
@@ -31,6 +31,9 @@ pub struct Config {
     /// Never fetch linked style sheets; text that only they hide then counts as visible
     #[arg(long, env = "UNBROWSER_NO_STYLESHEETS", value_parser = BoolishValueParser::new(), help_heading = "Session")]
     pub no_stylesheets: bool,
+    /// Leave pages their process's files and system calls, under --mcp, serve, batch, crawl and cdp
+    #[arg(long, env = "UNBROWSER_UNCONFINED", value_parser = BoolishValueParser::new(), help_heading = "Session")]
+    pub unconfined: bool,
 
     /// The User-Agent header [default: Mozilla/5.0 (compatible; unbrowser/VERSION; like Gecko)]
     #[arg(long, env = "UNBROWSER_USER_AGENT", value_name = "TEXT", help_heading = "Network")]
@@ -208,6 +211,13 @@ pub struct Config {
     #[serde(skip)]
     #[doc(hidden)]
     pub crawler: Option<net::Crawler>,
+    /// The executable in whose processes pages run. Without one, they run on a thread.
+    #[arg(skip)]
+    #[doc(hidden)]
+    pub page_program: Option<PathBuf>,
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) resolver: net::Resolver,
 }
 
 /// Which files a caller may name for uploads, downloads and state.
@@ -256,6 +266,7 @@ impl Config {
             max_redirects: self.max_redirects as _,
             max_cookies: self.max_cookies,
             crawler: self.crawler.clone(),
+            resolver: self.resolver.clone(),
             ..defaults
         }
     }
@@ -278,6 +289,18 @@ impl Config {
             tab::Profile::new(client, limits, Duration::from_millis(self.script_eval_budget_ms));
         profile.stylesheets = !self.no_stylesheets;
         Ok(profile)
+    }
+
+    /// Confines this process, which must have one thread, to `--files` and `grants`. `None` under `--unconfined`.
+    #[doc(hidden)]
+    pub fn confine(&self, mut grants: confine::Grants) -> Result<Option<confine::Protection>, Error> {
+        grants.write.extend(self.files.clone().filter(|_| self.file_access != FileAccess::Never));
+        (!self.unconfined).then(|| grants.confine()).transpose().map_err(|cause| {
+            Error::new(
+                ErrorKind::Internal,
+                format!("cannot confine pages: {cause}; --unconfined does without"),
+            )
+        })
     }
 
     /// The time that one call may take.

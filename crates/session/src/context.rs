@@ -148,6 +148,6 @@ impl Context {
     }
 
     pub fn log(&mut self, event: &'static str, data: Value) {
-        self.call.events.push(Event { event, data });
+        self.call.events.push(Event { event: event.into(), data });
     }
 }

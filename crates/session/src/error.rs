@@ -1,11 +1,11 @@
 //! The one error type of a call: a kind for programs and a message for people.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why a call failed. The message names the cause and, where there is one, the way out.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
@@ -14,7 +14,8 @@ pub struct Error {
 }
 
 /// The class of an [`Error`]; `error.data.kind` on the wire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// Not an absolute `http` or `https` URL.
@@ -49,6 +50,8 @@ pub enum ErrorKind {
     Io,
     /// The caller cancelled the call.
     Cancelled,
+    /// The process that ran the page ended. The session goes on, without its tabs.
+    Crashed,
     /// A fault in the runtime itself.
     Internal,
 }
@@ -73,6 +76,7 @@ impl ErrorKind {
             Self::InvalidParams => "invalid_params",
             Self::Io => "io",
             Self::Cancelled => "cancelled",
+            Self::Crashed => "crashed",
             Self::Internal => "internal",
         }
     }
@@ -81,19 +85,13 @@ impl ErrorKind {
     fn code(self) -> i32 {
         match self {
             Self::InvalidParams => -32602,
-            Self::Internal => -32603,
+            Self::Internal | Self::Crashed => -32603,
             Self::ScriptError => -1,
             Self::NoPage => -3,
             Self::InvalidSelector => -4,
             Self::StaleRef => -7,
             _ => -2,
         }
-    }
-}
-
-impl Serialize for ErrorKind {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.as_str())
     }
 }
 

@@ -29,6 +29,7 @@ mod dispatch;
 mod download;
 mod error;
 mod files;
+mod host;
 mod nav;
 mod passwords;
 mod plain;
@@ -45,6 +46,8 @@ mod verdict;
 
 pub use config::{Config, FileAccess};
 pub use error::{Error, ErrorKind};
+#[doc(hidden)]
+pub use host::{PAGE_PROCESS_ARGUMENT, run_page_process};
 pub use reply::{Event, Reply};
 pub use session::{Canceller, Session};
 pub use tools::{Effects, Profile, Tool, tool, tools};

@@ -1,12 +1,14 @@
 //! What a call gives back.
 
-use serde::Serialize;
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{Error, ErrorKind, Result};
 
 /// What a call returned.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reply {
     /// The tool's result, whole.
@@ -17,21 +19,25 @@ pub struct Reply {
     pub events: Vec<Event>,
 }
 
-impl Reply {
-    /// For a fault beside the call, which leaves its result as it is.
-    pub(crate) fn warn(&mut self, message: String) {
-        self.events.push(Event { event: "warning", data: serde_json::json!({ "message": message }) });
-        self.advice =
-            Some(self.advice.take().map_or(message.clone(), |advice| format!("{message}\n{advice}")));
+/// For a fault beside the call, which leaves its result as it is.
+pub(crate) fn warn(outcome: &mut Result<Reply>, message: &str) {
+    match outcome {
+        Ok(reply) => {
+            let data = serde_json::json!({ "message": message });
+            reply.events.push(Event { event: "warning".into(), data });
+            let advice = reply.advice.take();
+            reply.advice = Some(advice.map_or(message.into(), |advice| format!("{message}\n{advice}")));
+        }
+        Err(error) => *error = error.clone().map_message(|cause| format!("{cause}\n{message}")),
     }
 }
 
 /// One line of the event log.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// `navigate`, `challenge` or `warning`.
-    pub event: &'static str,
+    pub event: Cow<'static, str>,
     /// The event's fields.
     pub data: Value,
 }

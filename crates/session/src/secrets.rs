@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use dom::{Dom, NodeId};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use url::Host;
 
 use crate::error::{Error, Result};
@@ -14,10 +14,10 @@ const CLOSING: &str = "}}";
 /// A text that was cut short gives a secret away with this many of its characters.
 const TELLING_PREFIX: usize = 6;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Secrets(Vec<Secret>);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Secret {
     name: String,
     value: String,
@@ -27,7 +27,7 @@ struct Secret {
 }
 
 /// A text to mask, and the ways in which each of its characters may be written in a result.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Form {
     text: String,
     spellings: Vec<Vec<String>>,

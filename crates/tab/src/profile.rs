@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use browsing::{Limits, PageId};
+use serde::{Deserialize, Serialize};
 
 /// Clones share everything but the settings.
 #[derive(Clone)]
@@ -19,6 +20,13 @@ pub struct Profile {
     /// For a page's scripts, in one navigation or action.
     pub script_time: Duration,
     pages_made: Arc<AtomicU64>,
+}
+
+/// How many refs and page ids a profile has given out.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct IdsGiven {
+    refs: u64,
+    pages: u64,
 }
 
 impl Profile {
@@ -37,6 +45,16 @@ impl Profile {
 
     pub fn next_page_id(&self) -> PageId {
         PageId(self.pages_made.fetch_add(1, Ordering::Relaxed) + 1)
+    }
+
+    pub fn ids_given(&self) -> IdsGiven {
+        IdsGiven { refs: self.refs.given(), pages: self.pages_made.load(Ordering::Relaxed) }
+    }
+
+    /// Never gives out the ids that a copy of this profile has.
+    pub fn skip_ids(&self, given: IdsGiven) {
+        self.refs.skip_to(given.refs);
+        self.pages_made.fetch_max(given.pages, Ordering::Relaxed);
     }
 
     pub fn has_made(&self, page: PageId) -> bool {

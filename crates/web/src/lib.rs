@@ -56,7 +56,7 @@ pub use self::event_loop::{NextWake, Patience, SettleReason, Settled};
 pub use self::host::Host;
 pub use self::script::{Evaluation, ScriptError};
 pub use self::scripts::Scripts;
-pub use self::storage::Storage;
+pub use self::storage::{Storage, StoredItem};
 
 /// Every module, in the order in which their hooks run: scripts run once the DOM's other consequences have
 /// been applied, and custom elements react last.

@@ -1,7 +1,7 @@
 //! One worker's session, and what it makes of one request.
 
 use net::{AddressSpace, Crawler};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use session::Session;
 use sha2::{Digest, Sha256};
 use url::Url;
@@ -33,11 +33,9 @@ impl<'a> Fetcher<'a> {
         config.crawler = Some(crawler.clone());
         // Every worker starts from the login, and none saves it: they would overwrite each other.
         let state = config.state.take();
-        let (mut session, mut login_warning) = (Session::new(config)?, None);
-        if let Some(path) = state {
-            let imported = session.call("state_import", json!({"path": std::path::absolute(path)?}))?;
-            login_warning = imported.value["skipped"].as_str().map(|report| format!("--state: {report}"));
-        }
+        let session = Session::new(config)?;
+        let skipped = state.map(|path| session.start_from(&path)).transpose()?.flatten();
+        let login_warning = skipped.map(|report| format!("--state: {report}"));
         Ok(Self { run, session, crawler, login_warning })
     }
 

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use net::{AddressSpace, Destination, Request};
-use session::Config;
+use session::{Config, FileAccess};
 use url::Url;
 
 use super::fetch::Fetcher;
@@ -18,7 +18,7 @@ use super::queue::Queue;
 use super::robots::{Robots, product_token};
 use super::since::Since;
 use super::{EarlierRow, Failure, Format, Job, Options, Row, worker};
-use crate::{Outcome, terminal};
+use crate::{Outcome, containment, terminal};
 
 /// A command's say in what is fetched. By default every job is, and gets a row.
 pub trait Plan: Sync {
@@ -69,7 +69,8 @@ impl Run {
         config: Config,
         earlier: impl FnMut(EarlierRow) -> Outcome,
     ) -> Outcome<Self> {
-        let shape = options.shape(default_format)?;
+        let (shape, mut config) = (options.shape(default_format)?, containment::with_page_processes(config)?);
+        config.file_access = FileAccess::Never;
         let client = net::Client::new(config.net()).map_err(session::Error::network)?;
         let real = |path: &Option<std::path::PathBuf>| path.as_ref()?.canonicalize().ok();
         if real(&options.since).is_some_and(|since| Some(since) == real(&options.output)) {
@@ -104,8 +105,9 @@ impl Run {
         plan: &dyn Plan,
         feed: impl FnOnce(&Run) -> Outcome + Send + 'static,
     ) -> Outcome<String> {
-        let (run, crawler) = (Arc::new(self), net::Crawler::new(net::Config::default().cache_bytes));
-        let fetchers = (0..run.options.concurrency).map(|_| Fetcher::new(&run, crawler.sibling()));
+        let (run, cache) = (Arc::new(self), Arc::new(net::Cache::new(net::Config::default().cache_bytes)));
+        let fetchers =
+            (0..run.options.concurrency).map(|_| Fetcher::new(&run, net::Crawler::new(cache.clone())));
         let fetchers = fetchers.collect::<Outcome<Vec<_>>>()?;
         fetchers.first().and_then(Fetcher::login_warning).inspect(|warning| run.warn(warning));
 

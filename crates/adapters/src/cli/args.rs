@@ -81,9 +81,6 @@ pub enum Command {
     Help { topic: Option<String> },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// One session of `serve`
-    #[command(name = serve::WORKER_COMMAND, hide = true)]
-    Worker(McpOptions),
     /// The process behind a shell session
     #[cfg(unix)]
     #[command(name = crate::shell::DAEMON_COMMAND, hide = true)]

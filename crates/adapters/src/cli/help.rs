@@ -7,12 +7,16 @@ use serde_json::Value;
 use session::Tool;
 
 use super::args;
-use crate::{Outcome, terminal};
+use crate::{Outcome, containment, terminal};
 
 pub fn print(topic: Option<&str>) -> Outcome {
     let Some(topic) = topic else {
         let footer = "`unbrowser help TOOL` explains a tool; `unbrowser --help` lists commands and settings.";
-        return terminal::print_text(&format!("{}\n{footer}", catalogue(session::tools().iter())));
+        return terminal::print_text(&format!(
+            "{}\n{}\n{footer}",
+            catalogue(session::tools().iter()),
+            containment::describe()
+        ));
     };
     let group: Vec<_> = session::tools().iter().filter(|tool| tool.group == topic).collect();
     match session::tool(topic) {

@@ -42,7 +42,6 @@ pub fn run() -> Outcome {
         Command::Demo(options) => demo::run(options, config),
         Command::Help { topic } => help::print(topic.as_deref()),
         Command::Completions { shell } => print_completions(shell),
-        Command::Worker(options) => serve::run_worker(options),
         #[cfg(unix)]
         Command::Session { command: None } => help::print_usage("session"),
         #[cfg(unix)]

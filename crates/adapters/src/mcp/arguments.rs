@@ -40,13 +40,6 @@ impl Call {
     pub fn is_plain_text(&self) -> bool {
         self.tool.plain_text || self.params.get(REPLY).is_some_and(|format| format == "text")
     }
-
-    /// The arguments again, for a process that holds only this session.
-    pub fn into_arguments(mut self) -> JsonObject {
-        self.params.insert(MAX_TOKENS.into(), self.max_tokens.into());
-        self.params.insert(CURSOR.into(), self.cursor.into());
-        self.params
-    }
 }
 
 /// Models fill an optional argument with null or "" when they mean to leave it out.

@@ -1,20 +1,12 @@
-//! Sessions in this process, by name. Calls to one session take turns; different sessions run at once.
+//! The sessions of one client on standard input and output, by name. Different sessions run at once.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
 
-use rmcp::model::CallToolResult;
 use session::{Config, Session};
 
-use super::{Budget, Call, Caller, Reply, Sessions, Workspace};
+use super::{Call, Caller, Reply, Sessions, Shared, Workspace};
 use crate::Outcome;
-
-/// A cancellation that arrives just before its call starts is lost, so it is repeated.
-const CANCEL_AGAIN: Duration = Duration::from_millis(20);
-
-/// tokio's lock is fair, so pipelined calls run in the order they were sent.
-type Shared = Arc<tokio::sync::Mutex<Workspace>>;
 
 pub struct Local {
     default: Shared,
@@ -50,36 +42,12 @@ impl Local {
 
 impl Sessions for Local {
     fn call(&self, call: Call, caller: Caller) -> Reply<'_> {
-        Box::pin(self.run(call, caller))
-    }
-}
-
-impl Local {
-    async fn run(&self, call: Call, caller: Caller) -> Result<CallToolResult, String> {
-        let turn = self.workspace(call.session.as_deref())?.lock_owned();
-        let mut workspace = tokio::select! {
-            biased;
-            () = caller.cancelled.cancelled() => return Err("the call was cancelled".into()),
-            workspace = turn => workspace,
-        };
-        let budget = Budget::new(call.max_tokens, self.max_tokens);
-        let canceller = workspace.session.canceller();
-        // The turn comes back with the result, so that no cancellation can reach the next call.
-        let running = tokio::task::spawn_blocking(move || (workspace.run(call, budget), workspace));
-        let cancelling = async {
-            caller.cancelled.cancelled().await;
-            loop {
-                canceller.cancel();
-                tokio::time::sleep(CANCEL_AGAIN).await;
-            }
-        };
-        tokio::select! {
-            done = running => done.map_err(|panic| format!("a bug in unbrowser: {panic}"))?.0,
-            never = cancelling => never,
-        }
+        Box::pin(async move {
+            self.workspace(call.session.as_deref())?.call(call, &caller, self.max_tokens).await
+        })
     }
 }
 
 fn open(config: Config) -> Result<Shared, session::Error> {
-    Ok(Arc::new(Workspace::new(Session::new(config)?).into()))
+    Ok(Shared::new(Workspace::new(Session::new(config)?)))
 }

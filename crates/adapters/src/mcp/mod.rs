@@ -6,6 +6,7 @@ mod arguments;
 mod budget;
 mod catalog;
 mod local;
+mod shared;
 mod stdio;
 mod workspace;
 
@@ -24,6 +25,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::arguments::Call;
 pub use self::budget::{Budget, DEFAULT_MAX_TOKENS, estimate_tokens};
+pub use self::shared::Shared;
 pub use self::stdio::run_on_stdio;
 pub use self::workspace::Workspace;
 use crate::VERSION;
@@ -42,7 +44,7 @@ const ABOUT_HANDLES: &str = "If a reply gives a session handle, pass it as `sess
     without it starts afresh. If none does, agents that work in parallel each pass their own `session` name.";
 const HANDLE_PARAMETER: &str = "The handle from an earlier reply; leave out to start afresh.";
 
-/// Where calls run: in this process for stdio, in child processes for `serve`.
+/// Which session a call runs in: stdio has one client, and `serve` keeps its many apart.
 pub trait Sessions: Send + Sync + 'static {
     fn call(&self, call: Call, caller: Caller) -> Reply<'_>;
 

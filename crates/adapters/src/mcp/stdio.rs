@@ -13,9 +13,9 @@ use tokio::sync::mpsc;
 
 use super::Server;
 use super::local::Local;
-use crate::Outcome;
 use crate::cli::McpOptions;
 use crate::lines::{self, BadLine, Messages};
+use crate::{Outcome, containment};
 
 pub fn run_on_stdio(
     mut config: Config,
@@ -26,6 +26,7 @@ pub fn run_on_stdio(
     if config.file_access == FileAccess::Anywhere {
         config.file_access = FileAccess::FilesDirOnly;
     }
+    let config = containment::with_page_processes(config)?;
     let server = Server::new(Local::new(config, max_sessions, options.max_tokens)?, options);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     // No handshake is demanded: hosts send probes and notifications ahead of `initialize`.

@@ -10,11 +10,17 @@ use crate::lines;
 pub struct Workspace {
     pub session: Session,
     pager: Pager,
+    logs: bool,
 }
 
 impl Workspace {
     pub fn new(session: Session) -> Self {
-        Self { session, pager: Pager::default() }
+        Self { session, pager: Pager::default(), logs: true }
+    }
+
+    /// Keeps its events, with their URLs, off standard error.
+    pub fn unlogged(self) -> Self {
+        Self { logs: false, ..self }
     }
 
     pub fn run(&mut self, call: Call, budget: Budget) -> Result<CallToolResult, String> {
@@ -25,7 +31,9 @@ impl Workspace {
         let plain_text = call.is_plain_text();
         Ok(match self.session.call(call.tool.name, call.params.into()) {
             Ok(reply) => {
-                lines::log_events(&reply.events);
+                if self.logs {
+                    lines::log_events(&reply.events);
+                }
                 let whole = Whole { value: reply.value, plain_text };
                 CallToolResult::success(blocks(self.pager.begin(whole, reply.advice, budget)))
             }

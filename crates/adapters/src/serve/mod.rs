@@ -4,7 +4,6 @@
 
 mod gate;
 mod pool;
-mod worker;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -19,9 +18,8 @@ use session::Config;
 
 use self::gate::Gate;
 use self::pool::{Connection, Pool};
-pub use self::worker::{WORKER_COMMAND, run_worker};
 use crate::cli::McpOptions;
-use crate::{Outcome, VERSION, http, mcp};
+use crate::{Outcome, VERSION, containment, http, mcp};
 
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 
@@ -58,7 +56,7 @@ pub fn run(options: Options, config: Config, max_request_bytes: usize) -> Outcom
         }
         _ => {}
     }
-    let config = http::for_remote_callers(config)?;
+    let config = containment::with_page_processes(http::for_remote_callers(config)?)?;
     allow_many_descriptors();
     http::block_on(serve(options, config, max_request_bytes))
 }
@@ -112,7 +110,7 @@ fn transport_config(options: &Options) -> StreamableHttpServerConfig {
     config.with_allowed_hosts(own_names.chain(options.public_host.iter().cloned()))
 }
 
-/// A session takes five descriptors, and the usual soft limit is 1,024, or 256 on macOS.
+/// A session takes three descriptors, and the usual soft limit is 1,024, or 256 on macOS.
 fn allow_many_descriptors() {
     #[cfg(unix)]
     {

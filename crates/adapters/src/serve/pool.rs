@@ -8,19 +8,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rmcp::model::{CallToolResult, ContentBlock};
-use session::Config;
+use session::{Config, Session};
 use tokio_util::sync::CancellationToken;
 
-use super::worker::Worker;
-use crate::mcp::{Call, Caller, Reply, Sessions};
+use crate::mcp::{Call, Caller, Reply, Sessions, Shared, Workspace, failure};
 
 /// Time for the last replies to reach their clients before the streams are closed.
 const LAST_REPLIES: Duration = Duration::from_millis(200);
 
-type Shared = Arc<tokio::sync::Mutex<Worker>>;
-
 pub struct Pool {
-    workers: Mutex<HashMap<String, Shared>>,
+    workspaces: Mutex<HashMap<String, Shared>>,
     /// The handles that were given out and have not come back, oldest first. Their sessions give way to new ones.
     unclaimed: Mutex<VecDeque<String>>,
     closed: CancellationToken,
@@ -33,7 +30,7 @@ pub struct Pool {
 impl Pool {
     pub fn new(config: Config, max_tokens: usize, max_sessions: usize, idle: Duration) -> Self {
         Self {
-            workers: Mutex::default(),
+            workspaces: Mutex::default(),
             unclaimed: Mutex::default(),
             closed: CancellationToken::new(),
             config,
@@ -44,30 +41,31 @@ impl Pool {
     }
 
     pub fn len(&self) -> usize {
-        self.workers().len()
+        self.workspaces().len()
     }
 
     pub async fn expire_idle_sessions(self: Arc<Self>) {
         loop {
             tokio::time::sleep((self.idle / 4).min(Duration::from_secs(5))).await;
-            // A worker that is locked is in a call.
-            self.workers()
-                .retain(|_, worker| worker.try_lock().map_or(true, |worker| worker.idle_for() < self.idle));
+            let mut workspaces = self.workspaces();
+            workspaces
+                .extract_if(|_, workspace| workspace.idle_for() >= self.idle)
+                .for_each(|(_, idle)| discard(idle));
         }
     }
 
     /// Refuses new calls, lets those that were accepted finish, and ends every session.
     pub async fn close(&self) {
         self.closed.cancel();
-        let workers = std::mem::take(&mut *self.workers());
-        for worker in workers.into_values() {
-            drop(worker.lock().await);
+        let workspaces = std::mem::take(&mut *self.workspaces());
+        for workspace in workspaces.into_values() {
+            workspace.finish().await;
         }
         tokio::time::sleep(LAST_REPLIES).await;
     }
 
-    fn workers(&self) -> MutexGuard<'_, HashMap<String, Shared>> {
-        self.workers.lock().unwrap_or_else(PoisonError::into_inner)
+    fn workspaces(&self) -> MutexGuard<'_, HashMap<String, Shared>> {
+        self.workspaces.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn unclaimed(&self) -> MutexGuard<'_, VecDeque<String>> {
@@ -78,43 +76,53 @@ impl Pool {
         if self.closed.is_cancelled() {
             return Err("the server is shutting down".into());
         }
-        let mut workers = self.workers();
-        self.unclaimed().retain(|handle| workers.contains_key(handle));
-        if workers.len() >= self.max_sessions
-            && self.unclaimed().pop_front().and_then(|oldest| workers.remove(&oldest)).is_none()
+        let mut workspaces = self.workspaces();
+        self.unclaimed().retain(|handle| workspaces.contains_key(handle));
+        if workspaces.len() >= self.max_sessions
+            && self
+                .unclaimed()
+                .pop_front()
+                .and_then(|oldest| workspaces.remove(&oldest))
+                .map(discard)
+                .is_none()
         {
             return Err(format!(
                 "{} sessions are open, the most allowed (--max-sessions); try later",
-                workers.len()
+                workspaces.len()
             ));
         }
         let cannot_start = |cause: &dyn std::fmt::Display| format!("cannot start a session: {cause}");
         let mut random = [0; 16];
         getrandom::fill(&mut random).map_err(|cause| cannot_start(&cause))?;
         let handle = format!("s{:032x}", u128::from_ne_bytes(random));
-        let worker = Worker::start(&self.config, self.max_tokens).map_err(|cause| cannot_start(&cause))?;
-        workers.insert(handle.clone(), Arc::new(worker.into()));
+        let session = Session::new(self.config.clone()).map_err(|cause| cannot_start(&cause))?;
+        workspaces.insert(handle.clone(), Shared::new(Workspace::new(session).unlogged()));
         Ok(handle)
     }
 
     fn end(&self, handle: &str) {
-        self.workers().remove(handle);
+        self.workspaces().remove(handle).into_iter().for_each(discard);
     }
 
     /// An error means that the session is gone.
     async fn call(&self, handle: &str, call: Call, caller: &Caller) -> Result<CallToolResult, String> {
-        let worker = self.workers().get(handle).cloned().ok_or_else(|| match self.closed.is_cancelled() {
-            true => "the server is shutting down".to_owned(),
-            false => {
-                format!(
-                    "the session is unknown, gave way to a newer one, or was idle for {} ms (--idle-ms)",
-                    self.idle.as_millis()
-                )
-            }
-        })?;
-        let outcome = worker.lock().await.call(call, &caller.cancelled).await;
-        outcome.inspect_err(|_| self.end(handle))
+        let workspace =
+            self.workspaces().get(handle).cloned().ok_or_else(|| match self.closed.is_cancelled() {
+                true => "the server is shutting down".to_owned(),
+                false => {
+                    format!(
+                        "the session is unknown, gave way to a newer one, or was idle for {} ms (--idle-ms)",
+                        self.idle.as_millis()
+                    )
+                }
+            })?;
+        Ok(workspace.call(call, caller, self.max_tokens).await.unwrap_or_else(|message| failure(&message)))
     }
+}
+
+/// Ending a session waits for its process, which the thread that serves every client must not.
+fn discard(workspace: Shared) {
+    drop(std::thread::Builder::new().spawn(move || drop(workspace)));
 }
 
 /// One client's view of the pool. Its named sessions end with it.

@@ -11,11 +11,12 @@ use std::{fs, thread};
 use serde_json::Value;
 use session::{Config, ErrorKind, Profile, Session};
 
+use super::child;
 use super::sockets;
 use crate::lines::Messages;
 use crate::mcp::{Budget, Call, DEFAULT_MAX_TOKENS, Workspace};
 use crate::rpc::{Answer, Response};
-use crate::{Outcome, child, rpc};
+use crate::{Outcome, rpc};
 
 pub const DAEMON_COMMAND: &str = "__daemon";
 /// Before a tool's name, asks for the reply of the profile `agent`.

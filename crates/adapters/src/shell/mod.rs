@@ -1,5 +1,6 @@
 //! Shell sessions: a background process keeps a page, and `exec` calls its tools through a Unix socket.
 
+mod child;
 mod daemon;
 mod shorthand;
 mod sockets;

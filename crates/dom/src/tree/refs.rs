@@ -42,6 +42,17 @@ impl FromStr for Ref {
 #[derive(Clone, Debug, Default)]
 pub struct RefCounter(Arc<AtomicU64>);
 
+impl RefCounter {
+    pub fn given(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Goes on as if at least this many had been given.
+    pub fn skip_to(&self, given: u64) {
+        self.0.fetch_max(given, Ordering::Relaxed);
+    }
+}
+
 pub struct Refs {
     pub counter: RefCounter,
     by_node: FxHashMap<NodeId, Ref>,

@@ -1,12 +1,13 @@
 //! One cookie: what makes it valid, and which URLs it belongs to.
 
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::site::{is_trustworthy, registrable_domain, site_of};
 
 const MAX_PAIR_BYTES: usize = 4096;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cookie {
     pub name: String,
     pub value: String,
@@ -24,7 +25,7 @@ pub struct Cookie {
 }
 
 /// Where a `Partitioned` cookie was set, and is sent: <https://github.com/privacycg/CHIPS>
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Partition {
     /// The site of the top-level page, as in `https://example.com`.
     pub top_site: String,
@@ -39,7 +40,7 @@ impl Partition {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SameSite {
     /// Treated as `Lax`, except that a new cookie also goes with a cross-site POST navigation.
     #[default]

@@ -1,8 +1,8 @@
 //! The store: cookies by site, bounded so that one site's flood cannot push out another's login.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use http::header::{COOKIE, SET_COOKIE};
 use http::{HeaderMap, HeaderValue};
@@ -19,7 +19,11 @@ pub struct Jar {
     capacity: usize,
     pub(crate) clock: Clock,
     store: Mutex<Store>,
+    after_response: OnceLock<fn(&Jar)>,
 }
+
+/// A site, and all of its cookies, oldest first.
+pub type SiteCookies = (String, Vec<Cookie>);
 
 #[derive(Clone, Default)]
 struct Store {
@@ -30,6 +34,8 @@ struct Store {
     changes: u64,
     /// The seconds that pages have skipped so far.
     skipped: i64,
+    /// The sites whose cookies have changed, while that is tracked.
+    changed: Option<HashSet<String>>,
 }
 
 #[derive(Clone)]
@@ -52,7 +58,7 @@ impl Stored {
 
 impl Jar {
     pub fn new(capacity: usize) -> Jar {
-        Jar { capacity, clock: Clock::default(), store: Mutex::default() }
+        Jar { capacity, clock: Clock::default(), store: Mutex::default(), after_response: OnceLock::new() }
     }
 
     /// Stores a `Set-Cookie` value as if the user had fetched `url`.
@@ -91,7 +97,41 @@ impl Jar {
 
     pub fn clear(&self) {
         let mut store = self.lock();
-        *store = Store { changes: store.changes + u64::from(store.count > 0), ..Store::default() };
+        for site in store.sites.keys().cloned().collect::<Vec<_>>() {
+            store.edit(&site, |cookies| !std::mem::take(cookies).is_empty());
+        }
+    }
+
+    pub fn by_site(&self) -> Vec<SiteCookies> {
+        let store = self.lock();
+        store.sites.keys().map(|site| store.copy_of(site.clone())).collect()
+    }
+
+    /// `after_response` is called on the I/O thread, whenever a response has set cookies.
+    pub fn track_changes(&self, after_response: fn(&Jar)) {
+        self.lock().changed = Some(HashSet::new());
+        let _ = self.after_response.set(after_response);
+    }
+
+    /// The sites that have changed since the last time.
+    pub fn take_changed(&self) -> Vec<SiteCookies> {
+        let mut store = self.lock();
+        let sites = store.changed.as_mut().map(std::mem::take).unwrap_or_default();
+        sites.into_iter().map(|site| store.copy_of(site)).collect()
+    }
+
+    /// Makes these sites' cookies those of another jar, which has seen to the limits.
+    pub fn replace_sites(&self, sites: Vec<SiteCookies>) {
+        let mut store = self.lock();
+        for (site, cookies) in sites {
+            let kept: HashSet<_> = cookies.iter().map(Cookie::identity).collect();
+            store.edit(&site, |old| {
+                old.extract_if(.., |old| !kept.contains(&old.cookie.identity())).count() > 0
+            });
+            for cookie in cookies {
+                store.put(cookie);
+            }
+        }
     }
 
     /// Rises whenever the contents change, so a caller knows when to save them.
@@ -125,6 +165,7 @@ impl Jar {
             // A browser ignores a bad cookie; the response is still good.
             let _ = self.write(url, access, &bytes::to_text(value.as_bytes()));
         }
+        self.after_response.get().filter(|_| headers.contains_key(SET_COOKIE)).inspect(|tell| tell(self));
     }
 
     fn read(&self, url: &Url, access: Access) -> String {
@@ -231,13 +272,23 @@ impl Store {
         let (site, mut cookies) =
             self.sites.remove_entry(site).unwrap_or_else(|| (site.to_owned(), Vec::new()));
         let before = cookies.len();
-        self.changes += u64::from(change(&mut cookies));
+        if change(&mut cookies) {
+            self.changes += 1;
+            self.changed.as_mut().map(|changed| changed.insert(site.clone()));
+        }
         let after = cookies.len();
         self.count = self.count + after - before;
         if after > 0 {
             self.sites.insert(site, cookies);
         }
         after
+    }
+
+    fn copy_of(&self, site: String) -> SiteCookies {
+        let (now, cookies) = (now(), self.sites.get(&site).into_iter().flatten());
+        let mut live: Vec<_> = cookies.filter(|stored| !stored.is_expired(now, self.skipped)).collect();
+        live.sort_by_key(|stored| stored.created_tick);
+        (site, live.into_iter().map(|stored| stored.cookie.clone()).collect())
     }
 
     fn drop_expired(&mut self) {

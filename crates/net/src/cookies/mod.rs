@@ -9,7 +9,7 @@ mod parse;
 
 pub(crate) use access::Access;
 pub use cookie::{Cookie, Partition, Refusal, SameSite};
-pub use jar::Jar;
+pub use jar::{Jar, SiteCookies};
 
 /// Seconds since 1970.
 fn now() -> i64 {

@@ -10,7 +10,7 @@ use http::{HeaderMap, Method};
 use url::Url;
 
 use super::{Answer, Journey};
-use crate::body::{Body, SizeLimit, Source};
+use crate::body::{SizeLimit, Source};
 use crate::headers::set_default;
 use crate::{AddressSpace, Error, Progress, Request, Response};
 
@@ -139,10 +139,10 @@ impl Hop<'_, '_> {
 
     /// Reads the whole body of an answer, which can still be passed on.
     pub async fn body(&self, answer: &mut HopAnswer) -> Result<Bytes, Error> {
-        let Journey { context, request, .. } = &*self.journey;
         let source = std::mem::replace(&mut answer.body, Source::Memory(Bytes::new()));
-        let limit = SizeLimit { bytes: context.config.max_body as u64, flag: "--max-body-bytes" };
-        let bytes = Body { source, url: request.url.clone(), limit, cache: &context.cache }.collect().await?;
+        let limit =
+            SizeLimit { bytes: self.journey.context.config.max_body as u64, flag: "--max-body-bytes" };
+        let bytes = self.journey.body(source, limit).collect().await?;
         answer.body = Source::Memory(bytes.clone());
         Ok(bytes)
     }

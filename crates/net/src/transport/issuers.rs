@@ -49,8 +49,9 @@ impl Transport {
         if !matches!(self.proxies.for_url(url), Ok(None)) {
             return AddressSpace::Public;
         }
-        let (lookup, name) = (self.resolver.0.clone(), url.host_str().unwrap_or_default().to_owned());
-        let addresses = tokio::task::spawn_blocking(move || lookup(&name)).await.ok().and_then(Result::ok);
+        let (resolver, name) = (self.resolver.clone(), url.host_str().unwrap_or_default().to_owned());
+        let addresses =
+            tokio::task::spawn_blocking(move || resolver.look_up(&name)).await.ok().and_then(Result::ok);
         addresses.into_iter().flatten().map(AddressSpace::of).min().unwrap_or_default()
     }
 }

@@ -18,12 +18,12 @@ pub(super) struct OutOfReach(pub AddressSpace);
 
 impl Resolve for GuardedResolver {
     fn resolve(&self, name: Name) -> Resolving {
-        let (lookup, reach) = (self.resolver.0.clone(), self.reach);
+        let (resolver, reach) = (self.resolver.clone(), self.reach);
         Box::pin(async move {
             let mut addresses: Vec<IpAddr> = if is_localhost(name.as_str()) {
                 vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
             } else {
-                tokio::task::spawn_blocking(move || lookup(name.as_str())).await??
+                tokio::task::spawn_blocking(move || resolver.look_up(name.as_str())).await??
             };
             let nearest = addresses.iter().copied().map(AddressSpace::of).min().ok_or("it has no address")?;
             if nearest > reach {

@@ -2,6 +2,8 @@
 
 mod batch;
 mod cli;
+#[cfg(target_os = "linux")]
+mod containment;
 mod crawl;
 mod mcp;
 mod reference;

@@ -1,9 +1,11 @@
 //! `localStorage` and `sessionStorage`. <https://html.spec.whatwg.org/multipage/webstorage.html>
 
+mod copies;
 mod store;
 
 use std::rc::Rc;
 
+pub use self::copies::StoredItem;
 pub use self::store::Storage;
 pub(crate) use self::store::{Area, Kind, Units};
 use crate::bindings::*;

@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use browsing::TabId;
 use net::state::{OriginState, StorageItem};
+use serde::{Deserialize, Serialize};
 
+use super::StoredItem;
 use crate::indexeddb;
 
 /// Charged for each item beside its text.
@@ -17,7 +19,7 @@ const QUOTAS_PER_SESSION: usize = 8;
 /// A script's string. It may hold lone surrogates, as the output of string compressors does.
 pub(crate) type Units = Arc<[u16]>;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Kind {
     Local,
     Session,
@@ -33,6 +35,8 @@ struct Contents {
     areas: BTreeMap<(Kind, String), Items>,
     bytes: usize,
     changes: u64,
+    /// While changes are tracked: the keys that were written, and whether each had a value before.
+    changed: Option<BTreeMap<(Kind, String, Units), bool>>,
 }
 
 #[derive(Default)]
@@ -94,6 +98,33 @@ impl Storage {
         self.lock().changes
     }
 
+    /// All that outlasts the tabs, exactly as it is stored.
+    pub fn items(&self) -> Vec<StoredItem> {
+        let contents = self.lock();
+        let areas = contents.areas.iter().filter(|((kind, _), _)| *kind != Kind::Session);
+        let items = areas.flat_map(|(area, items)| items.map.iter().map(move |item| (area.clone(), item)));
+        items.map(|((kind, origin), (key, value))| StoredItem::new(kind, origin, key, Some(value))).collect()
+    }
+
+    pub fn track_changes(&self) {
+        self.lock().changed = Some(BTreeMap::new());
+    }
+
+    /// The items that were written or removed since the last time.
+    pub fn take_changed(&self) -> Vec<StoredItem> {
+        let Contents { areas, changed, .. } = &mut *self.lock();
+        let keys = changed.iter_mut().flat_map(std::mem::take).map(|(place, _)| place);
+        keys.map(|(kind, origin, key)| {
+            let value = areas.get(&(kind, origin.clone())).and_then(|items| items.map.get(&key));
+            StoredItem::new(kind, origin, &key, value)
+        })
+        .collect()
+    }
+
+    pub fn restore(&self, items: Vec<StoredItem>) {
+        items.into_iter().for_each(|item| item.restore(self));
+    }
+
     /// A window starts with a copy of its opener's `sessionStorage`.
     pub(crate) fn copy_session(&self, from: TabId, to: TabId) {
         for (origin, old) in self.session_areas(from) {
@@ -126,6 +157,18 @@ impl Storage {
 
     fn lock(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Contents {
+    fn note_change(&mut self, area: &Area, key: &[u16], had_value: bool, has_value: bool) {
+        self.changes += 1;
+        let Some(changed) = &mut self.changed else { return };
+        let place = (area.kind, area.origin.clone(), Units::from(key));
+        // A key that came and went is forgotten, or a loop could make this list grow past any quota.
+        if !*changed.entry(place.clone()).or_insert(had_value) && !has_value {
+            changed.remove(&place);
+        }
     }
 }
 
@@ -177,7 +220,9 @@ impl Area {
             Some(value) => items.map.insert(key.into(), value.clone()),
             None => items.map.remove(key),
         };
-        contents.changes += u64::from(self.kind != Kind::Session && old != value);
+        if self.kind != Kind::Session && old != value {
+            contents.note_change(self, key, old.is_some(), value.is_some());
+        }
         Ok(old)
     }
 

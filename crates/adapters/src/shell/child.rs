@@ -1,4 +1,4 @@
-//! Starting this executable again with the same settings, for shell sessions and `serve`.
+//! Starting this executable again with the same settings, for a shell session.
 
 use std::env;
 use std::process::Command;
@@ -12,7 +12,7 @@ const CONFIG_VARIABLE: &str = "UNBROWSER_CHILD_CONFIG";
 
 pub fn command(subcommand: &str, config: &Config) -> Outcome<Command> {
     let mut command = Command::new(env::current_exe()?);
-    // `config` already holds what the variables said, and a child has no use for the server's token.
+    // `config` already holds what the variables said.
     for (name, _) in env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("UNBROWSER_")) {
         command.env_remove(name);
     }

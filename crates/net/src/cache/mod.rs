@@ -3,13 +3,16 @@
 //! Freshness is never guessed: a response without a stated lifetime is revalidated each time, so a file
 //! just edited on a development server is never served stale.
 
+mod encoding;
+
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use bytes::Bytes;
 use http::HeaderMap;
 use http::header::{self, HeaderName};
+use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use crate::AddressSpace;
@@ -20,9 +23,18 @@ const MAX_SHARE: usize = 4;
 /// Charged for each entry beside its text, so that tiny responses cannot pile up without bound.
 const ENTRY_OVERHEAD_BYTES: usize = 1024;
 
-pub(crate) struct Cache {
+/// A lifetime is the server's number, and must not overflow the clock.
+const MAX_LIFETIME: Duration = Duration::from_secs(366 * 24 * 3600);
+
+pub struct Cache {
     capacity: usize,
     shelf: Mutex<Shelf>,
+}
+
+/// A cache that clients in several processes can have in common.
+pub trait SharedCache: Send + Sync {
+    fn get(&self, url: &Url) -> Option<Arc<Entry>>;
+    fn put(&self, entry: Arc<Entry>);
 }
 
 #[derive(Default)]
@@ -35,15 +47,18 @@ struct Shelf {
 }
 
 /// A 200 response to a GET.
-pub(crate) struct Entry {
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
     key: String,
     /// The request's, for `Vary`.
+    #[serde(with = "encoding::headers")]
     asked_with: HeaderMap,
-    received: Instant,
-    lifetime: Duration,
-    pub headers: HeaderMap,
-    pub space: AddressSpace,
-    pub body: Bytes,
+    fresh_until: SystemTime,
+    #[serde(with = "encoding::headers")]
+    pub(crate) headers: HeaderMap,
+    pub(crate) space: AddressSpace,
+    #[serde(with = "encoding::body")]
+    pub(crate) body: Bytes,
 }
 
 impl Cache {
@@ -51,47 +66,44 @@ impl Cache {
         Cache { capacity, shelf: Mutex::default() }
     }
 
-    pub fn max_body(&self) -> usize {
+    pub(crate) fn max_body(&self) -> usize {
         self.capacity / MAX_SHARE
     }
 
     /// Whether the request is one that the cache may answer; conditions and ranges are the caller's business.
-    pub fn understands(request: &HeaderMap) -> bool {
+    pub(crate) fn understands(request: &HeaderMap) -> bool {
         !request.keys().any(|name| name == header::RANGE || name.as_str().starts_with("if-"))
             && !has_directive(request, "no-store")
     }
 
-    /// `reach` keeps what came from a private address away from public pages.
-    pub fn find(&self, url: &Url, request: &HeaderMap, reach: AddressSpace) -> Option<Arc<Entry>> {
-        let mut shelf = self.shelf();
-        let entry = shelf.remove(key(url))?;
-        shelf.add(entry.clone());
-        let same = |name: &str| entry.asked_with.get_all(name) == request.get_all(name);
-        let fits = entry.space <= reach && same("authorization") && list(&entry.headers, "vary").all(same);
-        fits.then_some(entry)
-    }
-
-    pub fn store(&self, entry: Entry) {
-        let mut shelf = self.shelf();
-        shelf.remove(&entry.key);
-        shelf.add(Arc::new(entry));
-        while shelf.bytes > self.capacity
-            && let Some((_, oldest)) = shelf.by_use.pop_first()
-        {
-            shelf.remove(&oldest);
-        }
-    }
-
-    pub fn forget(&self, url: &Url) {
+    pub(crate) fn forget(&self, url: &Url) {
         self.shelf().remove(key(url));
     }
 
-    pub fn clear(&self) {
+    pub(crate) fn clear(&self) {
         *self.shelf() = Shelf::default();
     }
 
     fn shelf(&self) -> MutexGuard<'_, Shelf> {
         self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl SharedCache for Cache {
+    fn get(&self, url: &Url) -> Option<Arc<Entry>> {
+        let mut shelf = self.shelf();
+        shelf.remove(key(url)).inspect(|entry| shelf.add(entry.clone()))
+    }
+
+    fn put(&self, entry: Arc<Entry>) {
+        let mut shelf = self.shelf();
+        shelf.remove(&entry.key);
+        shelf.add(entry);
+        while shelf.bytes > self.capacity
+            && let Some((_, oldest)) = shelf.by_use.pop_first()
+        {
+            shelf.remove(&oldest);
+        }
     }
 }
 
@@ -113,7 +125,7 @@ impl Shelf {
 
 impl Entry {
     /// An entry that waits for its body; `None` when the response may not be kept or could never be reused.
-    pub fn new(
+    pub(crate) fn new(
         url: &Url,
         asked_with: HeaderMap,
         response: &HeaderMap,
@@ -131,21 +143,26 @@ impl Entry {
         Some(Entry {
             key,
             asked_with,
-            received: Instant::now(),
-            lifetime,
+            fresh_until: SystemTime::now() + lifetime.min(MAX_LIFETIME),
             headers,
             space,
             body: Bytes::new(),
         })
     }
 
-    pub fn is_fresh_for(&self, request: &HeaderMap) -> bool {
+    /// `reach` keeps what came from a private address away from public pages.
+    pub(crate) fn answers(&self, request: &HeaderMap, reach: AddressSpace) -> bool {
+        let same = |name: &str| self.asked_with.get_all(name) == request.get_all(name);
+        self.space <= reach && same("authorization") && list(&self.headers, "vary").all(same)
+    }
+
+    pub(crate) fn is_fresh_for(&self, request: &HeaderMap) -> bool {
         let asks_anew = has_directive(request, "no-cache") || has_directive(request, "max-age=0");
-        !asks_anew && self.received.elapsed() < self.lifetime
+        !asks_anew && SystemTime::now() < self.fresh_until
     }
 
     /// Makes the request conditional on this entry being out of date.
-    pub fn add_validators(&self, request: &mut HeaderMap) {
+    pub(crate) fn add_validators(&self, request: &mut HeaderMap) {
         for (validator, condition) in
             [(header::ETAG, header::IF_NONE_MATCH), (header::LAST_MODIFIED, header::IF_MODIFIED_SINCE)]
         {
@@ -156,7 +173,7 @@ impl Entry {
     }
 
     /// The stored headers, updated with those of a 304.
-    pub fn updated_headers(&self, mut update: HeaderMap) -> HeaderMap {
+    pub(crate) fn updated_headers(&self, mut update: HeaderMap) -> HeaderMap {
         update.remove(header::CONTENT_LENGTH);
         let mut headers = self.headers.clone();
         headers.remove(header::AGE);

@@ -1,0 +1,31 @@
+//! Keeping pages out of the process that a host or a user talks to, and saying how well this system can.
+
+use std::env;
+
+use confine::Protection;
+use session::Config;
+
+use crate::{Outcome, lines};
+
+/// The settings for sessions whose pages run in child processes.
+pub fn with_page_processes(mut config: Config) -> Outcome<Config> {
+    config.page_program = Some(env::current_exe()?);
+    if !config.unconfined {
+        warn_of_gaps(Protection::available()?);
+    }
+    Ok(config)
+}
+
+/// Other systems never have confinement, so a warning there would say nothing new.
+pub fn warn_of_gaps(protection: Protection) {
+    if cfg!(target_os = "linux") && !protection.is_whole() {
+        let message = format!("Confinement of pages: {protection}. --unconfined does without it.");
+        lines::log_events(&[serde_json::json!({"event": "warning", "data": {"message": message}})]);
+    }
+}
+
+/// A line for `help`.
+pub fn describe() -> String {
+    let protection = Protection::available().map_or_else(|cause| cause.to_string(), |it| it.to_string());
+    format!("Confinement of pages under --mcp, serve, batch, crawl and cdp: {protection}.")
+}
