@@ -25,6 +25,9 @@ fn run(source: &str) -> Option<()> {
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
     std::thread::scope(|scope| {
-        std::thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn_scoped(scope, || run(source)).unwrap();
+        std::thread::Builder::new()
+            .stack_size(THREAD_STACK_BYTES)
+            .spawn_scoped(scope, || run(source))
+            .unwrap();
     });
 });

@@ -1,4 +1,4 @@
-//! What `serve` and `demo` share: a listener, a runtime and an orderly end.
+//! What `serve`, `cdp` and `demo` share: a listener, a runtime and an orderly end.
 
 use std::net::SocketAddr;
 
@@ -63,4 +63,17 @@ pub fn interruption() -> Outcome<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
         }
     })
+}
+
+/// A session takes three descriptors, and the usual soft limit is 1,024, or 256 on macOS.
+pub fn allow_many_descriptors() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, getrlimit, setrlimit};
+        const MACOS_CEILING: u64 = 10_240;
+        let mut limit = getrlimit(Resource::Nofile);
+        limit.current = limit.current.map(|soft| soft.max(limit.maximum.unwrap_or(MACOS_CEILING)));
+        // If this fails, a session that cannot start says why.
+        let _ = setrlimit(Resource::Nofile, limit);
+    }
 }

@@ -5,6 +5,8 @@ mod cli;
 mod containment;
 mod crawl;
 mod demo;
+mod devtools;
+mod door;
 mod http;
 #[cfg(unix)]
 mod init;

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Instant;
 
 use dom::{Dom, NodeId, ParseLimits, UploadFile};
@@ -23,7 +23,9 @@ pub struct UserAgent {
     pub user: User,
     pub events: Rc<Events>,
     tabs: RefCell<Vec<Weak<TabState>>>,
-    tabs_made: Cell<u32>,
+    /// Agents that share a store of `sessionStorage` must share this too.
+    pub tabs_made: Arc<AtomicU32>,
+    frames_made: Cell<u32>,
 }
 
 /// What the user is doing, which decides what a page may do.
@@ -91,7 +93,8 @@ impl UserAgent {
             user: User::default(),
             events: Rc::default(),
             tabs: RefCell::default(),
-            tabs_made: Cell::new(0),
+            tabs_made: Arc::default(),
+            frames_made: Cell::new(0),
         }
     }
 
@@ -111,9 +114,18 @@ impl UserAgent {
         wanted.count() < self.limits.tabs
     }
 
+    pub fn tab(&self, id: TabId) -> Option<Rc<TabState>> {
+        self.tabs.borrow().iter().filter_map(Weak::upgrade).find(|tab| tab.id == id)
+    }
+
+    pub(crate) fn next_frame_number(&self) -> u32 {
+        self.frames_made.update(|count| count + 1);
+        self.frames_made.get()
+    }
+
     pub fn new_tab(&self, opened_by: Option<TabId>) -> Rc<TabState> {
-        self.tabs_made.update(|count| count + 1);
-        let tab = Rc::new(TabState::new(TabId(self.tabs_made.get()), opened_by, self.events.clone()));
+        let id = TabId(self.tabs_made.fetch_add(1, Ordering::Relaxed) + 1);
+        let tab = Rc::new(TabState::new(id, opened_by, self.events.clone()));
         let mut tabs = self.tabs.borrow_mut();
         tabs.retain(|tab| tab.strong_count() > 0);
         tabs.push(Rc::downgrade(&tab));

@@ -1,7 +1,7 @@
 //! A tab's one history. An entry says where each of its frames was.
 //! <https://html.spec.whatwg.org/multipage/browsing-the-web.html#session-history-entries>
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use dom::FormState;
@@ -24,6 +24,8 @@ pub(crate) struct Record {
     pub id: u64,
     pub visit: RefCell<Visit>,
     pub form_state: RefCell<FormState>,
+    /// As in Chromium, a reload starts with fresh forms.
+    pub is_reloading: Cell<bool>,
 }
 
 /// Where one frame is: a document, and a URL and state within it.
@@ -71,6 +73,16 @@ impl History {
         self.entries.len().max(1)
     }
 
+    /// Where the top level is in each entry.
+    pub fn urls(&self) -> Vec<Url> {
+        self.entries.iter().map(|entry| entry.places[&None].url.clone()).collect()
+    }
+
+    pub fn keep_only_current(&mut self) {
+        self.entries.truncate(self.current + 1);
+        self.entries.drain(..std::mem::take(&mut self.current));
+    }
+
     /// The entry that is `delta` away.
     pub fn index(&self, delta: isize) -> Option<usize> {
         self.current.checked_add_signed(delta).filter(|&index| index < self.entries.len())
@@ -89,7 +101,9 @@ impl History {
     pub fn reload(&mut self) -> Option<Visit> {
         let entry = self.entries.get_mut(self.current)?;
         entry.places.retain(|key, _| key.is_none());
-        let mut visit = entry.places.get(&None)?.revisit(self.current);
+        let place = entry.places.get(&None)?;
+        place.document.is_reloading.set(true);
+        let mut visit = place.revisit(self.current);
         visit.answer.take_if(|answer| answer.url.has_host());
         Some(visit)
     }
@@ -111,7 +125,12 @@ impl History {
     pub(crate) fn new_place(&mut self, visit: Visit) -> Rc<Place> {
         self.documents_made += 1;
         let url = visit.url.clone();
-        let record = Record { id: self.documents_made, visit: visit.into(), form_state: RefCell::default() };
+        let record = Record {
+            id: self.documents_made,
+            visit: visit.into(),
+            form_state: RefCell::default(),
+            is_reloading: Cell::new(false),
+        };
         Rc::new(Place { document: Rc::new(record), url, state: None })
     }
 

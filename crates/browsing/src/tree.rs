@@ -22,6 +22,8 @@ pub struct Frame {
     pub name: RefCell<String>,
     pub opener: RefCell<Weak<Frame>>,
     pub(crate) key: FrameKey,
+    /// Its number among the frames of its session, from 1.
+    number: u32,
     /// What its next document is denied from outside.
     pub(crate) sandbox: Cell<Sandbox>,
     pub(crate) place: RefCell<Rc<Place>>,
@@ -51,6 +53,11 @@ impl Frame {
         self.is_initial.get()
     }
 
+    /// What its requests are marked with. A tab's top level keeps its mark from page to page.
+    pub fn requester(&self) -> net::Requester {
+        net::Requester { tab: self.tab.id.0, frame: if self.parent.is_some() { self.number } else { 0 } }
+    }
+
     /// Its parent, and so on up to the top level.
     pub fn ancestors(&self) -> impl Iterator<Item = Rc<Frame>> + use<> {
         std::iter::successors(self.parent.clone(), |frame| frame.parent.clone())
@@ -62,8 +69,12 @@ impl Frame {
 
     /// Puts back what the user had entered, if history has returned to this document. Gives those controls.
     pub fn restore_forms(&self, dom: &mut Dom) -> Vec<NodeId> {
-        let state = self.place().document.form_state.take();
-        self.document().map(|document| dom.restore_form_state(document, &state)).unwrap_or_default()
+        let record = self.place().document.clone();
+        let (state, is_reload) = (record.form_state.take(), record.is_reloading.take());
+        self.document()
+            .filter(|_| !is_reload)
+            .map(|document| dom.restore_form_state(document, &state))
+            .unwrap_or_default()
     }
 }
 
@@ -164,6 +175,7 @@ impl FrameTree {
             parent,
             element,
             key,
+            number: self.agent.next_frame_number(),
             name: RefCell::default(),
             opener: RefCell::default(),
             sandbox: Cell::default(),

@@ -35,7 +35,7 @@ pub use hooks::{Args, Hooks, MAX_FUNCTIONS};
 pub use host::{HostKind, Kept};
 pub use meter::Meter;
 pub use module::{DynamicImport, ModuleSource};
-pub use object::{Flags, Key};
+pub use object::{Flags, Key, Property};
 pub use promise::{PromiseState, Resolver};
 pub use runtime::{Runtime, Stop, THREAD_STACK_BYTES};
 pub use script::{Bytecode, Script};

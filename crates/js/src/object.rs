@@ -56,6 +56,17 @@ impl Flags {
     }
 }
 
+/// An own property, as its descriptor has it.
+pub struct Property {
+    pub key: Value,
+    pub value: Value,
+    /// The getter and the setter.
+    pub accessors: Option<[Value; 2]>,
+    pub is_writable: bool,
+    pub is_enumerable: bool,
+    pub is_configurable: bool,
+}
+
 pub(crate) struct Atom<'a> {
     context: &'a Context,
     pub raw: qjs::JSAtom,
@@ -163,8 +174,37 @@ impl Context {
 
     /// `Object.keys`.
     pub fn keys(&self, object: &Value) -> Result<Vec<Value>> {
-        let (mut table, mut length) = (null_mut(), 0);
-        let flags = (qjs::JS_GPN_STRING_MASK | qjs::JS_GPN_ENUM_ONLY) as i32;
+        self.own_keys(object, qjs::JS_GPN_STRING_MASK | qjs::JS_GPN_ENUM_ONLY)
+    }
+
+    /// Every own property, symbols included. No getter runs.
+    pub fn own_properties(&self, object: &Value) -> Result<Vec<Property>> {
+        let mut properties = Vec::new();
+        for key in self.own_keys(object, qjs::JS_GPN_STRING_MASK | qjs::JS_GPN_SYMBOL_MASK)? {
+            let (atom, none) = (self.atom((&key).into())?, qjs::JS_UNDEFINED);
+            let mut found = qjs::JSPropertyDescriptor { flags: 0, value: none, getter: none, setter: none };
+            // SAFETY: the object and the atom are live. If there is such a property, its three values are new references.
+            if self
+                .status(unsafe { qjs::JS_GetOwnProperty(self.ptr, &mut found, self.raw(object), atom.raw) })?
+            {
+                let has = |flag: u32| found.flags as u32 & flag != 0;
+                let [value, get, set] =
+                    [found.value, found.getter, found.setter].map(|raw| self.own_or_undefined(raw));
+                properties.push(Property {
+                    key: key.clone(),
+                    value,
+                    accessors: has(qjs::JS_PROP_GETSET).then_some([get, set]),
+                    is_writable: has(qjs::JS_PROP_WRITABLE),
+                    is_enumerable: has(qjs::JS_PROP_ENUMERABLE),
+                    is_configurable: has(qjs::JS_PROP_CONFIGURABLE),
+                });
+            }
+        }
+        Ok(properties)
+    }
+
+    fn own_keys(&self, object: &Value, flags: u32) -> Result<Vec<Value>> {
+        let (mut table, mut length, flags) = (null_mut(), 0, flags as i32);
         // SAFETY: on success the table holds `length` atoms, which are read before it is freed.
         unsafe {
             self.status(qjs::JS_GetOwnPropertyNames(

@@ -153,12 +153,17 @@ impl Client {
     /// only the handshake. `report` runs on the I/O thread, where it must not block.
     pub fn open_socket(
         &self,
-        request: Request,
+        mut request: Request,
         protocols: Vec<String>,
-        report: impl FnMut(websocket::Event) + Send + 'static,
+        mut report: impl FnMut(websocket::Event) + Send + 'static,
     ) -> Socket {
         let (context, watchman, limit) = (self.context.clone(), self.watch(&request), self.body_limit());
-        let (socket, connection) = websocket::pair(request.url.clone(), limit);
+        let tap = self.tap(&mut request);
+        let (socket, connection) = websocket::pair(request.url.clone(), limit, tap.clone());
+        let report = move |event| {
+            tap.iter().for_each(|tap| tap.socket_event(&event));
+            report(event);
+        };
         let handshake =
             async move { watchman.guard(websocket::handshake(&context, request, protocols, limit)).await };
         io_thread::handle().spawn(connection.run(handshake, report));

@@ -28,6 +28,8 @@ pub struct Request {
     /// Whether the HTTP cache takes part.
     pub cache: bool,
     pub requester: crate::Requester,
+    /// Whether an `XMLHttpRequest` made it. Only an observer reads it.
+    pub is_xhr: bool,
     /// Set by the client, from its observer.
     pub tap: Option<std::sync::Arc<dyn crate::Tap>>,
 }
@@ -113,6 +115,7 @@ impl Request {
             deadline,
             cache: mode != Mode::Navigate,
             requester: Default::default(),
+            is_xhr: false,
             tap: None,
         }
     }

@@ -77,7 +77,7 @@ pub(crate) fn save(
 }
 
 /// The server's name for it, or else the page's, or else the end of its URL; made safe.
-pub(crate) fn name_of(response: &net::Response, suggested: Option<String>) -> String {
+pub fn name_of(response: &net::Response, suggested: Option<String>) -> String {
     let from_url = || {
         response
             .url

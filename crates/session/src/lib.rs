@@ -45,6 +45,8 @@ mod urls;
 mod verdict;
 
 pub use config::{Config, FileAccess};
+#[doc(hidden)]
+pub use download::name_of as download_name;
 pub use error::{Error, ErrorKind};
 #[doc(hidden)]
 pub use host::{PAGE_PROCESS_ARGUMENT, run_page_process};

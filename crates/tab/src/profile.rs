@@ -1,7 +1,7 @@
 //! What a session keeps beyond its tabs, and beyond a page thread that had to be abandoned.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::time::Duration;
 
 use browsing::{Limits, PageId};
@@ -19,6 +19,8 @@ pub struct Profile {
     pub stylesheets: bool,
     /// For a page's scripts, in one navigation or action.
     pub script_time: Duration,
+    /// Counts the tabs. Several [`Tabs`](crate::Tabs) that run at once share one, so that their ids differ.
+    pub tabs_made: Option<Arc<AtomicU32>>,
     pages_made: Arc<AtomicU64>,
 }
 
@@ -39,6 +41,7 @@ impl Profile {
             limits,
             stylesheets: true,
             script_time,
+            tabs_made: None,
             pages_made: Arc::default(),
         }
     }

@@ -71,7 +71,8 @@ impl Tab {
         match &visit.answer {
             Some(answer) => address.send(Ok(answer.clone())),
             None => {
-                let request = visit.request(Destination::Document, agent.deadline.get())?;
+                let mut request = visit.request(Destination::Document, agent.deadline.get())?;
+                request.requester = self.page.frame.requester();
                 abort = agent.client.start(request, move |fetched| address.send(fetched));
             }
         }
@@ -117,7 +118,10 @@ impl Tab {
         let runs_scripts = self.page.wants_scripts() || (tied.is_some() && self.page.has_scripts_on_demand());
         match tied {
             Some((group, frame)) => self.build_again(Page::in_frame(group, frame), runs_scripts),
-            None if runs_scripts => self.build_again(self.blank_page(), true),
+            // An inspector needs an engine in every document.
+            None if runs_scripts || web::inspector::is_installed() => {
+                self.build_again(self.blank_page(), runs_scripts)
+            }
             None => self.page.tab().emit(Happening::Navigation(Stage::Loaded, self.page.url())),
         }
     }

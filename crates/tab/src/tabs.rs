@@ -41,6 +41,7 @@ impl Tabs {
     pub fn new(profile: Profile, cancel: Arc<AtomicBool>) -> Self {
         let mut agent = UserAgent::new(profile.client.clone(), profile.limits, convert, cancel);
         agent.stylesheets = profile.stylesheets;
+        agent.tabs_made = profile.tabs_made.clone().unwrap_or_default();
         let mut tabs =
             Self { profile: Rc::new(profile), agent: Rc::new(agent), tabs: Vec::new(), current: TabId(0) };
         tabs.add_blank(None);
@@ -112,6 +113,14 @@ impl Tabs {
     /// Starts to load a page in a tab. [`Tabs::turn`] does the rest.
     pub fn start(&mut self, id: TabId, visit: Visit) -> Result<()> {
         self.get_mut(id)?.start(visit)
+    }
+
+    /// The stop button: drops the navigation that a tab has under way.
+    pub fn stop(&mut self, id: TabId) {
+        if let Ok(tab) = self.get_mut(id) {
+            tab.cancel();
+            tab.stay();
+        }
     }
 
     /// Does one thing that a page has asked for, or takes in one response. It never waits for the network.
@@ -187,6 +196,11 @@ impl Tabs {
         let is_file = source.is_attachment() || (source.body.is_opaque() && source.response.is_success());
         if is_file {
             tab.page.tab().emit(Happening::File(source.file()));
+        }
+        // An inspector saves the file, as a browser does.
+        if is_file && web::inspector::is_installed() {
+            tab.stay();
+            return Ok(Progress::Stayed(id));
         }
         // A browser would save a file and stay on its page. Here it is read in a tab of its own.
         let is_new_entry = !matches!(source.visit.landing, Landing::At(_));

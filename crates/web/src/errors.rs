@@ -69,6 +69,7 @@ impl Realm {
         let error = self.error_value(error);
         let place = Place::of(self, &error).unwrap_or_default();
         self.announce_error((!self.is_muted(&place)).then_some((&error, place)));
+        crate::inspector::tell(|inspector| inspector.uncaught(self, &error, false));
         // A page that swallows its errors may still have been left unfinished by them.
         self.record_error("", &error);
     }
@@ -177,6 +178,7 @@ fn notify_about_rejection(cx: &Realm, promise: Value) -> Result<()> {
     if !Place::of(cx, &reason).is_some_and(|place| cx.is_muted(&place)) {
         event.with("promise", promise).with("reason", reason.clone()).fire(cx, &cx.global)?;
     }
+    crate::inspector::tell(|inspector| inspector.uncaught(cx, &reason, true));
     cx.record_error("Unhandled rejection: ", &reason);
     Ok(())
 }

@@ -37,6 +37,7 @@ pub mod geometry;
 pub mod html;
 pub mod indexeddb;
 pub mod input;
+pub mod inspector;
 pub mod intl;
 pub mod messaging;
 pub mod parsing;

@@ -35,7 +35,7 @@ impl Scripts {
         self.page.allow(script_time);
     }
 
-    fn in_window<T>(&self, frame: &Frame, work: impl FnOnce(&Realm) -> T) -> Option<T> {
+    pub fn in_window<T>(&self, frame: &Frame, work: impl FnOnce(&Realm) -> T) -> Option<T> {
         self.page.window_in(frame).map(|window| self.page.within(|| work(&window)))
     }
 

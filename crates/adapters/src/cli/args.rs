@@ -49,7 +49,7 @@ pub struct McpOptions {
 /// Accepted before or after any command.
 #[derive(Args)]
 pub struct Settings {
-    /// The longest request line, or request body for `serve`
+    /// The longest request line, or request body for `serve`, or message for `cdp`
     #[arg(long, default_value_t = lines::DEFAULT_MAX_REQUEST_BYTES, value_name = "N", help_heading = "Limits")]
     pub max_request_bytes: usize,
     #[command(flatten)]
@@ -75,6 +75,8 @@ pub enum Command {
     Exec(crate::shell::Exec),
     /// Serve MCP over Streamable HTTP
     Serve(serve::Options),
+    /// Serve the Chrome DevTools Protocol, for Playwright and Puppeteer
+    Cdp(crate::devtools::Options),
     /// Serve a page that shows what an agent sees
     Demo(demo::Options),
     /// List the tools, or explain a tool, a group of tools or a command

@@ -39,6 +39,7 @@ pub fn run() -> Outcome {
         Command::Batch(command) => command.run(config),
         Command::Crawl(command) => command.run(config),
         Command::Serve(options) => serve::run(options, config, max_request_bytes),
+        Command::Cdp(options) => crate::devtools::run(options, config, max_request_bytes),
         Command::Demo(options) => demo::run(options, config),
         Command::Help { topic } => help::print(topic.as_deref()),
         Command::Completions { shell } => print_completions(shell),

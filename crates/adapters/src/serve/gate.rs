@@ -3,31 +3,25 @@
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::header::{AUTHORIZATION, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::RETRY_AFTER;
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 
+use crate::door::Door;
+
 const SESSION_HEADER: &str = "mcp-session-id";
 
 pub struct Gate {
-    token: Option<String>,
+    door: Door,
     connections: Arc<LocalSessionManager>,
     max_connections: usize,
 }
 
 impl Gate {
-    pub fn new(token: Option<&str>, connections: Arc<LocalSessionManager>, max_connections: usize) -> Self {
-        Self { token: token.map(|token| token.trim().to_owned()), connections, max_connections }
-    }
-
-    fn is_authorised(&self, headers: &HeaderMap) -> bool {
-        let Some(token) = &self.token else { return true };
-        let offered = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-        offered.is_some_and(|(scheme, offered)| {
-            scheme.eq_ignore_ascii_case("bearer") && same_secret(offered.trim(), token)
-        })
+    pub fn new(door: Door, connections: Arc<LocalSessionManager>, max_connections: usize) -> Self {
+        Self { door, connections, max_connections }
     }
 
     /// Takes back the connection that a response with these headers opened, if it is one too many.
@@ -39,9 +33,8 @@ impl Gate {
 }
 
 pub async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
-    if !gate.is_authorised(request.headers()) {
-        let way_out = "Unauthorized: send the server's token as `Authorization: Bearer TOKEN`";
-        return (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, "Bearer")], way_out).into_response();
+    if let Some(challenge) = gate.door.challenge(request.headers()) {
+        return challenge;
     }
     let ends_connection = request.method() == Method::DELETE;
     let mut response = next.run(request).await;
@@ -54,11 +47,4 @@ pub async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) 
         return (StatusCode::SERVICE_UNAVAILABLE, [(RETRY_AFTER, "5")], way_out).into_response();
     }
     response
-}
-
-/// Takes as long wherever the two differ.
-fn same_secret(a: &str, b: &str) -> bool {
-    let difference =
-        a.bytes().zip(b.bytes()).fold(0, |difference, (a, b)| std::hint::black_box(difference | (a ^ b)));
-    a.len() == b.len() && difference == 0
 }

@@ -19,9 +19,8 @@ use session::Config;
 use self::gate::Gate;
 use self::pool::{Connection, Pool};
 use crate::cli::McpOptions;
+use crate::door::{self, Door};
 use crate::{Outcome, VERSION, containment, http, mcp};
-
-const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 
 #[derive(clap::Args)]
 #[group(id = "serve")]
@@ -29,15 +28,8 @@ pub struct Options {
     /// The address to listen on; any but loopback needs --token
     #[arg(long, default_value = "127.0.0.1:8931", value_name = "ADDRESS")]
     listen: SocketAddr,
-    /// Require this bearer token; prefer the variable, which other users cannot see
-    #[arg(long)]
-    token: Option<String>,
-    /// The names that clients reach this server by [default: loopback names on loopback, otherwise any]
-    #[arg(long, value_delimiter = ',', value_name = "HOST")]
-    public_host: Vec<String>,
-    /// Accept requests from browser pages of this origin [default: none]
-    #[arg(long, value_delimiter = ',', value_name = "ORIGIN")]
-    allow_origin: Vec<url::Url>,
+    #[command(flatten)]
+    door: door::Options,
     /// The most sessions open at once
     #[arg(long, default_value_t = 256, value_name = "N")]
     max_sessions: usize,
@@ -49,19 +41,13 @@ pub struct Options {
 }
 
 pub fn run(options: Options, config: Config, max_request_bytes: usize) -> Outcome {
-    match options.token.as_deref().map(str::trim) {
-        Some("") => return Err("--token is empty".into()),
-        None if !options.listen.ip().is_loopback() => {
-            return Err(format!("listening on {} needs a token: set UNBROWSER_TOKEN", options.listen).into());
-        }
-        _ => {}
-    }
+    let door = Door::new(&options.door, options.listen)?;
     let config = containment::with_page_processes(http::for_remote_callers(config)?)?;
-    allow_many_descriptors();
-    http::block_on(serve(options, config, max_request_bytes))
+    http::allow_many_descriptors();
+    http::block_on(serve(options, door, config, max_request_bytes))
 }
 
-async fn serve(options: Options, config: Config, max_request_bytes: usize) -> Outcome {
+async fn serve(options: Options, door: Door, config: Config, max_request_bytes: usize) -> Outcome {
     let idle = Duration::from_millis(options.idle_ms);
     let pool = Arc::new(Pool::new(config, options.mcp.max_tokens, options.max_sessions, idle));
     tokio::spawn(pool.clone().expire_idle_sessions());
@@ -69,13 +55,13 @@ async fn serve(options: Options, config: Config, max_request_bytes: usize) -> Ou
     let mut connections = LocalSessionManager::default();
     connections.session_config.keep_alive = Some(idle);
     let connections = Arc::new(connections);
-    let transport = transport_config(&options).with_max_request_body_bytes(max_request_bytes);
+    let transport = transport_config(&door).with_max_request_body_bytes(max_request_bytes);
     let close_streams = transport.cancellation_token.clone();
     let new_server = {
         let pool = pool.clone();
         move || Ok(mcp::Server::new(Connection::new(pool.clone()), options.mcp))
     };
-    let gate = Gate::new(options.token.as_deref(), connections.clone(), options.max_sessions);
+    let gate = Gate::new(door, connections.clone(), options.max_sessions);
     let health = {
         let pool = pool.clone();
         async move || Json(json!({"status": "ok", "version": VERSION, "sessions": pool.len()}))
@@ -94,31 +80,14 @@ async fn serve(options: Options, config: Config, max_request_bytes: usize) -> Ou
     http::serve(http::listen(options.listen).await?, "/mcp", routes, stop).await
 }
 
-/// `Host` stops a page from reaching a tokenless server by DNS rebinding; `Origin` stops it directly.
-fn transport_config(options: &Options) -> StreamableHttpServerConfig {
-    let origins = options.allow_origin.iter().filter_map(|origin| {
-        Some(format!("{}://{}:{}", origin.scheme(), origin.host_str()?, origin.port_or_known_default()?))
-    });
+/// The transport checks `Host` and `Origin` itself.
+fn transport_config(door: &Door) -> StreamableHttpServerConfig {
     let config = StreamableHttpServerConfig::default()
         .with_json_response(true)
-        .with_allowed_origins(origins)
+        .with_allowed_origins(door.origins.clone())
         .enforce_origin_validation();
-    if options.public_host.is_empty() && !options.listen.ip().is_loopback() {
-        return config.disable_allowed_hosts();
-    }
-    let own_names = LOOPBACK_HOSTS.map(String::from).into_iter().chain([options.listen.ip().to_string()]);
-    config.with_allowed_hosts(own_names.chain(options.public_host.iter().cloned()))
-}
-
-/// A session takes three descriptors, and the usual soft limit is 1,024, or 256 on macOS.
-fn allow_many_descriptors() {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, getrlimit, setrlimit};
-        const MACOS_CEILING: u64 = 10_240;
-        let mut limit = getrlimit(Resource::Nofile);
-        limit.current = limit.current.map(|soft| soft.max(limit.maximum.unwrap_or(MACOS_CEILING)));
-        // If this fails, a session that cannot start says why.
-        let _ = setrlimit(Resource::Nofile, limit);
+    match &door.hosts {
+        Some(hosts) => config.with_allowed_hosts(hosts.clone()),
+        None => config.disable_allowed_hosts(),
     }
 }

@@ -19,6 +19,18 @@ impl fmt::Display for Ref {
     }
 }
 
+impl From<u64> for Ref {
+    fn from(number: u64) -> Self {
+        Self(number)
+    }
+}
+
+impl From<Ref> for u64 {
+    fn from(reference: Ref) -> Self {
+        reference.0
+    }
+}
+
 impl serde::Serialize for Ref {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)

@@ -130,7 +130,7 @@ impl Cookie {
         (&self.name, &self.domain, self.host_only, &self.path, &self.partition)
     }
 
-    pub(super) fn belongs_to(&self, url: &Url) -> bool {
+    pub fn belongs_to(&self, url: &Url) -> bool {
         let host = url.host_str().unwrap_or_default();
         (host == self.domain || !self.host_only && domain_matches(host, &self.domain))
             && path_matches(url.path(), &self.path)

@@ -12,7 +12,7 @@ use url::Url;
 use super::{Answer, Journey};
 use crate::body::{SizeLimit, Source};
 use crate::headers::set_default;
-use crate::{AddressSpace, Error, Progress, Request, Response};
+use crate::{AddressSpace, Error, Progress, Request, Response, websocket};
 
 /// The tab and the frame that a request is for. Only an [`Observer`] reads it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +36,9 @@ pub trait Tap: Send + Sync {
     /// A piece of the final response's body.
     fn data(&self, chunk: &Bytes);
     fn end(&self, outcome: Result<(), &Error>);
+    /// For a WebSocket, these two follow its handshake in place of `data` and `end`.
+    fn socket_sent(&self, _message: &websocket::Message) {}
+    fn socket_event(&self, _event: &websocket::Event) {}
 }
 
 impl fmt::Debug for dyn Tap {

@@ -13,8 +13,8 @@ use url::Url;
 
 use self::connection::{Command, Connection};
 pub(crate) use self::handshake::handshake;
-use crate::Error;
 use crate::body::SizeLimit;
+use crate::{Error, Tap};
 
 /// An `Open`, any number of messages, and always one `Closed`, which may come first.
 #[derive(Debug)]
@@ -73,11 +73,13 @@ impl Drop for Unread {
 pub struct Socket {
     commands: mpsc::UnboundedSender<Command>,
     unsent: Arc<AtomicUsize>,
+    tap: Option<Arc<dyn Tap>>,
 }
 
 impl Socket {
     /// Only for an open socket: before that it gives up the handshake, and after that the message is dropped.
     pub fn send(&self, message: Message) {
+        self.tap.iter().for_each(|tap| tap.socket_sent(&message));
         self.unsent.fetch_add(message.as_bytes().len(), Ordering::Relaxed);
         drop(self.commands.send(Command::Send(message)));
     }
@@ -93,9 +95,9 @@ impl Socket {
     }
 }
 
-pub(crate) fn pair(url: Url, limit: SizeLimit) -> (Socket, Connection) {
+pub(crate) fn pair(url: Url, limit: SizeLimit, tap: Option<Arc<dyn Tap>>) -> (Socket, Connection) {
     let (sender, commands) = mpsc::unbounded_channel();
     let unsent = Arc::<AtomicUsize>::default();
-    let socket = Socket { commands: sender, unsent: unsent.clone() };
+    let socket = Socket { commands: sender, unsent: unsent.clone(), tap };
     (socket, Connection { url, limit, commands, unsent, unread: Arc::default() })
 }

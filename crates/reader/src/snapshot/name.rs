@@ -77,6 +77,11 @@ impl<'a> Names<'a> {
         self.compute(element, role.is_some_and(|role| role == "heading" || role::is_command(role))).text
     }
 
+    /// The same for an element whose content names it, such as a cell.
+    pub fn name_from_content(&self, element: NodeId) -> String {
+        self.compute(element, true).text
+    }
+
     /// What a person would call the element: the text that it shows, or failing that its name.
     pub(crate) fn caption(&self, element: NodeId, max_chars: usize) -> String {
         let shown = self.page.text_up_to(element, max_chars + 2);

@@ -1,6 +1,7 @@
 //! Drives the real executable against loopback sites.
 
 mod batch;
+mod cdp;
 mod cli;
 #[cfg(target_os = "linux")]
 mod containment;

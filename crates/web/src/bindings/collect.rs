@@ -102,7 +102,7 @@ impl Page {
             let Some(object) = survivor.native() else { continue };
             visit_held(&object, &mut |node| held.push(node));
             survivor.take_slot(KNOTS);
-            if let Link::Is(node) = object.link {
+            if let (Link::Is(node), None) = (object.link, survivor.slot(super::world::ORIGINAL)) {
                 self.set_wrapper(node, survivor);
             }
         }

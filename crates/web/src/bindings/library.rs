@@ -76,6 +76,10 @@ impl Realm {
         self.get(&namespace, name)
     }
 
+    pub(crate) fn has_library(&self, library: &'static Library) -> bool {
+        self.state::<Namespaces>().0.borrow().contains_key(library.path)
+    }
+
     /// Calls a function that a library exports.
     pub fn call_library(&self, library: &'static Library, name: &str, args: &[Value]) -> Result {
         self.call(&self.library_export(library, name)?, &Value::UNDEFINED, args)

@@ -61,6 +61,7 @@ mod member;
 mod module;
 mod object;
 mod registry;
+mod world;
 
 pub use ::dom::{Dom, NodeId};
 pub use browsing::Limit;
@@ -78,6 +79,7 @@ pub use self::member::*;
 pub use self::module::{ActivationSteps, Module};
 pub use self::object::{Object, Wrapper};
 pub(crate) use self::registry::registry;
+pub use self::world::World;
 pub use crate::event_loop::{ObjectUrls, RequestId, TimerId};
 pub use crate::events::{EVENT_TARGET, handlers};
 pub use crate::page::Page;

@@ -1,18 +1,57 @@
-//! `matchMedia()` and `MediaList`. No `change` event is ever fired.
+//! `matchMedia()` and `MediaList`. Only an inspector can change the medium.
 //!
 //! <https://drafts.csswg.org/cssom-view/#the-mediaquerylist-interface>
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use style::{Sheet, written_queries};
 
 use super::rule::RuleData;
 use crate::bindings::*;
+use crate::events::{self, Event};
+
+/// So many lists are watched even though nothing listens to them yet.
+const UNHEARD_LISTS: usize = 256;
 
 struct Query(String);
 
+/// A window's lists, each with its query and whether that held when it was last told.
+#[derive(Default)]
+struct Watched(RefCell<Vec<(Value, String, bool)>>);
+
 pub(super) fn match_media(c: &Call) -> Result {
-    c.create(&MEDIA_QUERY_LIST, Query(written_queries(&c.text(0)?).join(", ")))
+    let query = written_queries(&c.text(0)?).join(", ");
+    let list = c.create(&MEDIA_QUERY_LIST, Query(query.clone()))?;
+    if crate::inspector::is_installed() {
+        let watched = c.state::<Watched>();
+        let mut watched = watched.0.borrow_mut();
+        // Most lists are read once and dropped.
+        if watched.len() >= UNHEARD_LISTS && watched.len() == watched.capacity() {
+            watched.retain(|(list, ..)| !events::listeners_of(c, list).is_empty());
+        }
+        let holds = c.styles().matches_media(&query);
+        watched.push((list.clone(), query, holds));
+    }
+    Ok(list)
+}
+
+/// <https://drafts.csswg.org/cssom-view/#evaluate-media-queries-and-report-changes>
+pub fn report_media_changes(cx: &Realm) -> Result<()> {
+    let mut changed = Vec::new();
+    for (list, query, held) in cx.state::<Watched>().0.borrow_mut().iter_mut() {
+        let holds = cx.styles().matches_media(query);
+        if std::mem::replace(held, holds) != holds {
+            changed.push((list.clone(), cx.string(query), holds));
+        }
+    }
+    for (list, query, holds) in changed {
+        let event = Event::new("change").build(cx)?;
+        cx.define(&event, "media", query, Flags::CONSTANT)?;
+        cx.define(&event, "matches", holds.into(), Flags::CONSTANT)?;
+        events::dispatch(cx, &event, &list)?;
+    }
+    Ok(())
 }
 
 pub(super) static MEDIA_QUERY_LIST: Interface =

@@ -12,6 +12,7 @@ mod sheet;
 
 use style::{Declarations, EditError};
 
+pub use self::media::report_media_changes;
 use crate::bindings::*;
 
 pub static MODULE: Module = Module::new()

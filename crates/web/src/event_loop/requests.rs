@@ -219,6 +219,7 @@ impl Realm {
 
     /// Blocks until the response is there, or the call's deadline.
     pub fn fetch_now(&self, mut request: Request) -> Fetched {
+        request.requester = self.frame().requester();
         request.deadline = request.deadline.min(self.page.deadline());
         let mut exchange = Exchange::of(&request);
         let fetched = self.answer_locally(&request).unwrap_or_else(|| self.page.host.client.fetch(request));
@@ -239,7 +240,8 @@ impl Realm {
         }
     }
 
-    fn start(&self, request: Request, listener: Listener) -> RequestId {
+    fn start(&self, mut request: Request, listener: Listener) -> RequestId {
+        request.requester = self.frame().requester();
         let (event_loop, client) = (&self.page.event_loop, &self.page.host.client);
         let requests = &event_loop.requests;
         event_loop.lineage.update(Lineage::after_request);

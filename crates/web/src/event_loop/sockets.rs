@@ -155,7 +155,8 @@ impl Realm {
         if let Err(error) = self.count_request() {
             self.queue_task(move |cx| listener(cx, Event::Closed(Err(error))));
         } else if self.is_active() {
-            let (request, now) = (self.request(url.clone(), Destination::Data), Instant::now());
+            let (mut request, now) = (self.request(url.clone(), Destination::Data), Instant::now());
+            request.requester = self.frame().requester();
             let report = move |event| send(Arrival::Socket(event));
             let connection = Connection {
                 realm: self.handle(),

@@ -20,7 +20,7 @@ pub use self::event::{EVENT, EventData};
 pub(crate) use self::handlers::adopt_attributes;
 pub use self::handlers::handlers;
 pub(crate) use self::target::Listeners;
-pub use self::target::{EVENT_TARGET, erase_listeners};
+pub use self::target::{EVENT_TARGET, Listening, erase_listeners, listeners_of};
 pub use self::ui_classes::*;
 use crate::bindings::*;
 

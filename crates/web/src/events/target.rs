@@ -117,6 +117,28 @@ pub fn erase_listeners(cx: &Realm, target: &Value) {
     Registered::of(cx, target).iter().for_each(Registered::clear);
 }
 
+/// A listener, as an inspector sees it.
+pub struct Listening {
+    pub kind: String,
+    pub callback: Value,
+    pub capture: bool,
+    pub once: bool,
+    pub passive: bool,
+}
+
+pub fn listeners_of(cx: &Realm, target: &Value) -> Vec<Listening> {
+    let Ok(target) = Registered::of(cx, target) else { return Vec::new() };
+    let listeners = target.object.listeners.0.borrow().clone();
+    let describe = |listener: &Rc<Listener>| Listening {
+        kind: listener.kind.to_string(),
+        callback: target.holder.kept(listener.callback.get()),
+        capture: listener.capture,
+        once: listener.once,
+        passive: listener.passive,
+    };
+    listeners.iter().filter(|listener| target.is_live(listener)).map(describe).collect()
+}
+
 /// The type, the callback and `capture`, which both methods read alike.
 fn listener_key(c: &Call) -> Result<(String, Value, bool)> {
     let (kind, callback, options) = (c.text(0)?, c.value(1), c.value(2));

@@ -117,6 +117,7 @@ fn build_request(c: &Call) -> Result<Request> {
     let init = c.dictionary(0)?;
     let url = c.parse_url(&init.required::<String>("url")?).ok_or_else(|| type_error("Invalid URL"))?;
     let mut request = c.request(url, Destination::Data);
+    request.is_xhr = init.flag("xhr")?;
     let method = init.required::<String>("method")?.parse::<net::Method>().ok();
     request.method = method
         .filter(|method| !matches!(method.as_str(), "CONNECT" | "TRACE"))

@@ -78,7 +78,9 @@ pub fn attach(cx: &Realm, element: NodeId) {
 pub fn start_blank(creator: &Realm, frame: &Rc<Frame>) -> Result<()> {
     let document = creator.dom_mut().create_document(DocumentInfo::default());
     creator.page.tree.start_blank(&mut creator.dom_mut(), frame, document, Some(creator.frame()));
-    window::create(&creator.page, frame).map(drop)
+    let window = window::create(&creator.page, frame)?;
+    crate::inspector::tell(|inspector| inspector.start_document(&window, true));
+    Ok(())
 }
 
 pub fn sweep(page: &Page) {

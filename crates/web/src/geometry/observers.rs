@@ -49,8 +49,10 @@ pub(super) fn deliver(cx: &Realm) {
         if state.get() == State::Unused || state.replace(current()) == current() {
             continue;
         }
-        if let Err(error) = cx.call_library(library, "deliver", &[]) {
-            cx.report_exception(error);
+        for realm in cx.with_worlds().iter().filter(|realm| realm.has_library(library)) {
+            if let Err(error) = realm.call_library(library, "deliver", &[]) {
+                cx.report_exception(error);
+            }
         }
         if state.get() != current() {
             request_rendering(cx);

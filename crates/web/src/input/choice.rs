@@ -81,6 +81,7 @@ pub(super) fn set_files(cx: &Realm, input: NodeId, files: Vec<UploadFile>) -> Re
 
 /// The user's answer comes after the click that asked for it.
 pub(super) fn open_chooser(cx: &Realm, input: NodeId) -> Result<()> {
+    crate::inspector::tell(|inspector| inspector.choose_files(cx, input));
     let Some(files) = cx.page.host.user.choose_files(&cx.frame().tab, &cx.dom(), input) else {
         return Ok(());
     };

@@ -30,7 +30,7 @@ pub(super) fn holds(page: &Page, hold: &mut dyn FnMut(NodeId)) {
     }
 }
 
-pub(super) fn is_under_way(cx: &Realm) -> bool {
+pub fn is_under_way(cx: &Realm) -> bool {
     cx.page.state::<Current>().0.borrow().is_some()
 }
 
@@ -100,6 +100,13 @@ pub(super) fn move_over(cx: &Realm, new: NodeId, at: &Reading) -> Result<()> {
     }
     current.0.replace(Some(drag));
     Ok(())
+}
+
+pub(super) fn cancel(cx: &Realm) -> Result<()> {
+    if let Some(Drag { over: Some((_, takes_drop)), .. }) = &mut *cx.page.state::<Current>().0.borrow_mut() {
+        *takes_drop = false;
+    }
+    finish(cx, &Reading::default())
 }
 
 pub(super) fn finish(cx: &Realm, at: &Reading) -> Result<()> {

@@ -28,6 +28,7 @@ use std::time::Duration;
 use ::dom::{Activation, InputError, InputType, Submission};
 use browsing::{Action, Button, Chord, Click, Key, Modifiers};
 
+pub use self::drag_and_drop::is_under_way as is_dragging;
 pub use self::raw::{MouseChange, RawInput, send};
 pub use self::submission::form_data;
 use crate::bindings::*;

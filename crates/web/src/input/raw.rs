@@ -2,7 +2,7 @@
 
 use super::editing::{self, Edit};
 use super::mouse::{self, Spot};
-use super::{Button, Click, Key, Modifiers, focus, keyboard, scrolling};
+use super::{Button, Click, Key, Modifiers, drag_and_drop, focus, keyboard, scrolling};
 use crate::bindings::*;
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub enum RawInput {
     KeyUp(Key, Modifiers),
     /// Text that no key typed, as from an input method.
     InsertText(String),
+    /// Ends a drag without a drop.
+    CancelDrag,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +62,7 @@ fn dispatch(window: &Realm, input: RawInput) -> Result<()> {
         RawInput::KeyDown(key, modifiers) => keyboard::key_down(cx, &key, modifiers).map(drop),
         RawInput::Char(key, modifiers) => keyboard::key_char(cx, &key, modifiers),
         RawInput::KeyUp(key, modifiers) => keyboard::key_up(cx, &key, modifiers),
+        RawInput::CancelDrag => drag_and_drop::cancel(window),
         RawInput::InsertText(text) => editing::request(cx, focused, Edit::Insert(&text)),
     }
 }

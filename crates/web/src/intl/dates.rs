@@ -23,7 +23,7 @@ pub(super) static PATTERNS: &[Member] = &[
 ];
 
 pub(super) static ZONES: &[Member] = &[
-    method("systemZone", 0, |c| c.ret(TimeZone::system().iana_name())),
+    method("systemZone", 0, |c| crate::inspector::emulated_or(c, || c.ret(TimeZone::system().iana_name()))),
     method("allZones", 0, |c| c.ret(tz::db().available().map(|name| name.to_string()).collect::<Vec<_>>())),
     method("findZone", 1, |c| c.ret(TimeZone::get(&c.text(0)?).ok().as_ref().and_then(TimeZone::iana_name))),
     method("zoneAt", 2, zone_at),

@@ -51,6 +51,7 @@ static DATE: &[Member] = &[
 static INTL: Library = library!("intl/intl.js").globals(&["Intl"]);
 static SERVICE: Library = library!("intl/service.js").natives(&[
     method("canonicalTag", 1, |c| c.ret(locale(c)?.to_string())),
+    method("defaultLocale", 0, |c| crate::inspector::emulated_or(c, || c.ret("en-US"))),
     method("hasLocaleData", 1, dates::has_locale_data),
 ]);
 static LOCALE: Library = library!("intl/locale.js");

@@ -4,8 +4,7 @@
 import { isObject, tagOf } from "../idl/idl.js";
 
 export const { canonicalTag } = import.meta;
-const { hasLocaleData } = import.meta;
-const DEFAULT_LOCALE = "en-US";
+const { defaultLocale, hasLocaleData } = import.meta;
 
 export const WIDTHS = ["long", "short", "narrow"];
 
@@ -51,7 +50,7 @@ export function joinTag(base, keywords) {
 
 /** The first of `locales` that is supported, as `splitTag` gives it. */
 export function resolveLocale(locales, supports = hasData) {
-  return splitTag(toLocaleList(locales).find((tag) => supports(tag)) ?? DEFAULT_LOCALE);
+  return splitTag(toLocaleList(locales).find((tag) => supports(tag)) ?? defaultLocale());
 }
 
 export function toOptions(options) {

@@ -109,6 +109,8 @@ pub(super) fn pop_ready(queue: &Queue) -> Option<Rc<Script>> {
 
 /// Starts to parse `body` into the window's empty document. The event loop does the rest.
 pub fn load_document(cx: &Realm, body: &Body) {
+    cx.state::<Loading>().phase.set(Phase::Parsing);
+    crate::inspector::tell(|inspector| inspector.start_document(cx, false));
     if body.is_markup() {
         if cx.dom().info(cx.document).scripting {
             preload::scan(cx, &body.text);
@@ -134,6 +136,7 @@ fn windows_of_tab(top: &Realm) -> impl Iterator<Item = Rc<Realm>> {
 }
 
 fn reach(cx: &Realm, stage: Stage) {
+    crate::inspector::tell(|inspector| inspector.reach(cx, stage));
     if cx.frame().parent.is_none() {
         cx.emit(Happening::Navigation(stage, cx.url()));
     }

@@ -62,6 +62,7 @@ fn open(c: &Call) -> Result<()> {
         Some(window) => {
             crate::frames::stop_navigation(&window);
             loading::start_parser(&window, true);
+            crate::inspector::tell(|inspector| inspector.reach(&window, browsing::Stage::Started));
         }
         None => {
             let parser = DocumentParser::new(c.page.dom.clone(), document, c.parse_limits(), None);

@@ -1,6 +1,11 @@
-// There is nobody to ask, so only the window's own clipboard is granted. https://w3c.github.io/permissions/
+// Without an inspector there is nobody to ask, so only the window's own clipboard is granted.
+// https://w3c.github.io/permissions/
 
 import { INTERNAL, builtin, checkInternal, defineInterface } from "../idl/idl.js";
+
+const { decision } = import.meta;
+
+export const stateOf = (name) => decision(name) ?? (name.startsWith("clipboard-") ? "granted" : "denied");
 
 export class PermissionStatus extends builtin("EventTarget") {
   #name;
@@ -16,7 +21,7 @@ export class PermissionStatus extends builtin("EventTarget") {
   }
 
   get state() {
-    return this.#name.startsWith("clipboard-") ? "granted" : "denied";
+    return stateOf(this.#name);
   }
 }
 defineInterface(PermissionStatus, { events: ["change"] });

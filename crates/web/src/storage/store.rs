@@ -133,6 +133,13 @@ impl Storage {
         }
     }
 
+    /// Empties an origin's `localStorage`, its IndexedDB, or both.
+    pub fn clear_origin(&self, origin: &str, local: bool, indexed_db: bool) {
+        for kind in local.then_some(Kind::Local).into_iter().chain(indexed_db.then_some(Kind::IndexedDb)) {
+            self.area(kind, origin.into()).clear();
+        }
+    }
+
     /// Forgets the `sessionStorage` of a tab that has closed.
     pub fn end_session(&self, tab: TabId) {
         for (_, area) in self.session_areas(tab) {

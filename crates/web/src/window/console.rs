@@ -24,7 +24,7 @@ pub static CONSOLE: Interface = Interface::namespace("console").everywhere().mem
 
 fn others() -> &'static [Member] {
     static MEMBERS: LazyLock<Vec<Member>> = LazyLock::new(|| {
-        let silent = SILENT.iter().map(|name| method(name, 0, |c| c.ret(())));
+        let silent = SILENT.iter().map(|name| method(name, 0, |c| c.ret(crate::inspector::console(c, 0))));
         silent.chain(LEVELS.iter().map(|name| method(name, 0, |c| log(c, c.member().name, 0)))).collect()
     });
     &MEMBERS
@@ -39,6 +39,7 @@ fn error(c: &Call) -> Result {
 
 /// <https://console.spec.whatwg.org/#formatter>
 fn log(c: &Call, level: &'static str, first: usize) -> Result {
+    crate::inspector::console(c, first);
     let mut parts = (first..c.count()).map(|index| shortened(describe(c, &c.value(index), true)));
     let format = parts.next().unwrap_or_default();
     let mut pieces = format.split('%');

@@ -3,25 +3,34 @@
 use browsing::{Dialog, Happening, Permission, Refusal};
 
 use crate::bindings::*;
+use crate::inspector;
 use crate::realm::shortened;
 
 pub static MEMBERS: &[Member] = &[
-    method("alert", 0, |c| show(c, "ok").map(|_| Value::UNDEFINED)),
+    method("alert", 0, alert),
     method("confirm", 0, |c| c.ret(confirm(c, "confirm", c.optional(0)?.unwrap_or_default()))),
     method("prompt", 0, prompt),
     method("print", 0, |c| show(c, "cancel").map(|_| Value::UNDEFINED)),
 ];
 
+fn alert(c: &Call) -> Result {
+    inspector::dialog(c, "alert", &c.optional::<String>(0)?.unwrap_or_default(), "");
+    show(c, "ok").map(|_| Value::UNDEFINED)
+}
+
 fn prompt(c: &Call) -> Result {
     let (user, default) = (&c.page.host.user, c.optional::<String>(1)?.unwrap_or_default());
-    let answer = user.prompt_answer.borrow().clone().or((!user.declines.get()).then_some(default));
+    let asked = inspector::dialog(c, "prompt", &c.optional::<String>(0)?.unwrap_or_default(), &default);
+    let answer = asked
+        .unwrap_or_else(|| user.prompt_answer.borrow().clone().or((!user.declines.get()).then_some(default)));
     let was_shown = show(c, answer.as_deref().unwrap_or("cancel"))?;
     c.ret(answer.filter(|_| was_shown))
 }
 
 /// Whether the user agrees.
 pub fn confirm(cx: &Realm, kind: &'static str, message: String) -> bool {
-    let agrees = !cx.page.host.user.declines.get();
+    let asked = inspector::dialog(cx, kind, &message, "");
+    let agrees = asked.map_or(!cx.page.host.user.declines.get(), |answer| answer.is_some());
     tell(cx, kind, message, if agrees { "ok" } else { "cancel" }) && agrees
 }
 

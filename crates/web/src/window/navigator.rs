@@ -2,6 +2,7 @@
 //! <https://html.spec.whatwg.org/multipage/system-state.html#the-navigator-object>
 
 use crate::bindings::*;
+use crate::inspector::emulated_or;
 
 const LANGUAGES: [&str; 2] = ["en-US", "en"];
 
@@ -11,12 +12,12 @@ pub static IDENTITY: &[Member] = &[
     fixed("appCodeName", "Mozilla"),
     fixed("appName", "Netscape"),
     fixed("product", "Gecko"),
-    fixed("platform", platform()),
-    fixed("language", LANGUAGES[0]),
-    getter("languages", |c| c.same_object(|| c.ret(LANGUAGES.to_vec()))),
-    getter("userAgent", |c| c.ret(user_agent(c))),
-    getter("appVersion", |c| c.ret(user_agent(c).trim_start_matches("Mozilla/"))),
-    getter("onLine", |c| c.ret(true)),
+    getter("platform", |c| emulated_or(c, || c.ret(platform()))),
+    getter("language", |c| emulated_or(c, || c.ret(LANGUAGES[0]))),
+    getter("languages", |c| emulated_or(c, || c.same_object(|| c.ret(LANGUAGES.to_vec())))),
+    getter("userAgent", |c| emulated_or(c, || c.ret(user_agent(c)))),
+    getter("appVersion", |c| emulated_or(c, || c.ret(user_agent(c).trim_start_matches("Mozilla/")))),
+    getter("onLine", |c| emulated_or(c, || c.ret(true))),
     getter("hardwareConcurrency", |c| c.ret(1)),
 ];
 
@@ -29,7 +30,7 @@ pub static NAVIGATOR: Interface = Interface::new("Navigator").members(&[
     getter("webdriver", |c| c.ret(true)),
     getter("pdfViewerEnabled", |c| c.ret(false)),
     getter("doNotTrack", |_| Ok(Value::NULL)),
-    getter("maxTouchPoints", |c| c.ret(0)),
+    getter("maxTouchPoints", |c| emulated_or(c, || c.ret(0))),
     method("javaEnabled", 0, |c| c.ret(false)),
 ]);
 

@@ -2,27 +2,24 @@
 
 use crate::bindings::*;
 
-const WIDTH: i64 = style::VIEWPORT_WIDTH as i64;
-const HEIGHT: i64 = style::VIEWPORT_HEIGHT as i64;
-
 pub static WINDOW: &[Member] = &[
     replaceable("screen", |c| c.same_object(|| c.create(&SCREEN, ()))),
-    of_window("innerWidth", WIDTH),
-    of_window("innerHeight", HEIGHT),
-    of_window("outerWidth", WIDTH),
-    of_window("outerHeight", HEIGHT),
+    replaceable("innerWidth", width),
+    replaceable("innerHeight", height),
+    replaceable("outerWidth", width),
+    replaceable("outerHeight", height),
     of_window("screenX", 0),
     of_window("screenY", 0),
     of_window("screenLeft", 0),
     of_window("screenTop", 0),
-    of_window("devicePixelRatio", 1),
+    replaceable("devicePixelRatio", |c| crate::inspector::emulated_or(c, || c.ret(1))),
 ];
 
 pub static SCREEN: Interface = Interface::new("Screen").extends(&EVENT_TARGET).members(&[
-    fixed("width", WIDTH),
-    fixed("height", HEIGHT),
-    fixed("availWidth", WIDTH),
-    fixed("availHeight", HEIGHT),
+    getter("width", width),
+    getter("height", height),
+    getter("availWidth", width),
+    getter("availHeight", height),
     fixed("availLeft", 0),
     fixed("availTop", 0),
     fixed("colorDepth", 24),
@@ -33,6 +30,14 @@ pub static SCREEN: Interface = Interface::new("Screen").extends(&EVENT_TARGET).m
 pub static SCREEN_ORIENTATION: Interface = Interface::new("ScreenOrientation")
     .extends(&EVENT_TARGET)
     .members(&[getter("type", |c| c.ret("landscape-primary")), fixed("angle", 0), handlers(&["onchange"])]);
+
+fn width(c: &Call) -> Result {
+    c.ret(c.styles().media().width)
+}
+
+fn height(c: &Call) -> Result {
+    c.ret(c.styles().media().height)
+}
 
 fn number(c: &Call) -> Result {
     c.ret(c.member().numbers[0])

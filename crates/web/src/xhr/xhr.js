@@ -91,7 +91,7 @@ export class XMLHttpRequest extends XMLHttpRequestEventTarget {
   send(body = null) {
     this.#checkUnsent();
     const attempt = this.#attempt;
-    const request = this.#buildRequest(body);
+    const request = { ...this.#buildRequest(body), xhr: true };
     attempt.sent = true;
     if (attempt.sync) return this.#sendAndWait(request);
     attempt.uploading = request.body?.length ?? 0;
