@@ -18,8 +18,21 @@ const ALWAYS_SHORT: [&str; 7] = [
 ];
 
 /// Parameters whose names say enough. `help` still describes them.
-const SELF_EXPLANATORY: [&str; 8] =
-    ["exec_scripts", "include_hidden", "include_ascii", "limit", "exact", "context_chars", "types", "host"];
+const SELF_EXPLANATORY: [&str; 13] = [
+    "button",
+    "code",
+    "goal",
+    "key",
+    "modifiers",
+    "exec_scripts",
+    "include_hidden",
+    "include_ascii",
+    "limit",
+    "exact",
+    "context_chars",
+    "types",
+    "host",
+];
 
 /// The tools whose replies in text can be long.
 const LONG_AS_TEXT: [&str; 3] = ["read", "snapshot", "eval"];

@@ -199,7 +199,7 @@ impl Actor<'_> {
             Outcome::Disabled => Err(Failure::Refused("the element is disabled".into())),
             Outcome::Invalid(fields) => {
                 self.watch.invalid_fields = fields;
-                Err(Failure::Refused("the form was not sent: see changes.validation".into()))
+                Err(Failure::Refused("the form was not sent, since some fields are invalid".into()))
             }
         }
     }

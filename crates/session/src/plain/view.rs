@@ -13,6 +13,8 @@ use crate::verdict::{Escalation, MicroHint};
 
 /// The start of the content, which is enough to tell whether to read on.
 const CONTENT_BYTES: usize = 1050;
+/// A rest of up to this much costs less than the call that would fetch it.
+const SHORT_REST_BYTES: usize = 400;
 const PASSAGE_BYTES: usize = 2400;
 /// What a view comes to on a page to read, and on one whose content fits, where the controls are the point.
 const ARTICLE_BYTES: usize = 1900;
@@ -95,14 +97,15 @@ fn excerpt(cx: &Context, query: Option<&str>) -> (String, usize) {
     };
     // Masked first, since a cut could leave half of a password.
     let shown = cx.mask(shown);
-    let start = whole_words(&shown, max_bytes);
+    let start =
+        if shown.len() > max_bytes + SHORT_REST_BYTES { whole_words(&shown, max_bytes) } else { &shown };
     let left_out = if start.len() == shown.len() && query.is_none() { 0 } else { total };
     (start.trim_end().replace("\n\n", "\n"), left_out.saturating_sub(start.chars().count()))
 }
 
 fn whole_words(text: &str, max_bytes: usize) -> &str {
     let start = &text[..text.floor_char_boundary(max_bytes)];
-    let is_late = |at: &usize| start.len() < text.len() && *at > start.len() * 4 / 5;
+    let is_late = |at: &usize| *at > start.len() * 4 / 5;
     let end = start.rfind('\n').filter(is_late).or_else(|| start.rfind(' ').filter(is_late));
     end.map_or(start, |end| &start[..end])
 }

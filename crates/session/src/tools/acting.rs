@@ -33,7 +33,9 @@ pub(super) struct Click {
     pub r#ref: String,
     /// 2 double-clicks.
     pub count: Option<usize>,
+    /// Left unless given.
     pub button: Option<Button>,
+    /// Keys to hold.
     pub modifiers: Option<Vec<Modifier>>,
     /// Paths, for the file chooser that it opens.
     pub files: Option<Vec<String>>,
@@ -159,6 +161,7 @@ pub(super) const TYPE: Tool = Tool {
 struct Type {
     /// The field.
     r#ref: String,
+    /// The new value.
     text: String,
 }
 
@@ -308,6 +311,7 @@ pub(super) const PRESS: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Press {
+    /// As in Control+a.
     key: String,
     /// Focus this element first; by default the key goes to the one last clicked or typed in.
     r#ref: Option<String>,
@@ -339,6 +343,7 @@ pub(super) const HOVER: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Hover {
+    /// The element.
     r#ref: String,
 }
 
@@ -366,6 +371,7 @@ pub(super) const DRAG: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Drag {
+    /// The element to drag.
     r#ref: String,
     /// The ref to drop it on.
     to: String,

@@ -31,6 +31,7 @@ pub(super) const ACTIVATE: Tool = Tool {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Activate {
+    /// The element.
     r#ref: Option<String>,
     /// The control's text, if no ref is given.
     text: Option<String>,

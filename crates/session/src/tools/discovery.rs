@@ -32,9 +32,11 @@ pub(super) const PAGE_MODEL: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Model {
+    /// Words to rank by.
     pub goal: Option<String>,
     /// Only these kinds of object.
     pub types: Option<Vec<String>>,
+    /// The most objects.
     #[serde(default = "number::<50>")]
     pub limit: usize,
 }
@@ -89,6 +91,7 @@ pub(super) const ROUTE_DISCOVER: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct RouteDiscover {
+    /// Words to rank by.
     goal: Option<String>,
     /// For each list.
     #[serde(default = "number::<30>")]
@@ -120,9 +123,13 @@ pub(super) const DISCOVER: Tool = Tool {
 pub(super) struct Discover {
     /// Load this page first.
     pub url: Option<String>,
+    /// Words to rank by.
     pub goal: Option<String>,
+    /// With `url`: run the page's scripts.
     pub exec_scripts: bool,
+    /// Only routes of this origin.
     pub same_origin: bool,
+    /// Look in captured responses too.
     pub include_network: bool,
     /// For each list, 1 to 200.
     pub limit: usize,

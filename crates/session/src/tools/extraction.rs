@@ -75,6 +75,7 @@ pub(super) const TABLE_TO_JSON: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Table {
+    /// CSS for the table; by default the first with data.
     selector: Option<String>,
     /// Include concealed rows and text.
     #[serde(default)]
@@ -111,9 +112,11 @@ pub(super) const EXTRACT_LIST: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct ExtractList {
+    /// CSS for each item.
     item_selector: String,
     /// Field names to selectors inside the item.
     fields: Map<String, Value>,
+    /// The most items.
     #[serde(default = "number::<1000>")]
     limit: usize,
 }
@@ -153,6 +156,7 @@ struct ExtractCards {
     selector: Option<String>,
     /// product, article, recipe, course or listing.
     kind: Option<String>,
+    /// The most cards.
     #[serde(default = "number::<50>")]
     limit: usize,
 }

@@ -27,6 +27,7 @@ pub(super) const QUERY: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Query {
+    /// A CSS selector.
     selector: String,
 }
 
@@ -56,6 +57,7 @@ pub(super) const QUERY_DEBUG: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct QueryDebug {
+    /// A CSS selector.
     selector: String,
     /// Samples, at most 50.
     #[serde(default = "number::<10>")]
@@ -85,12 +87,14 @@ pub(super) const QUERY_TEXT: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct QueryText {
+    /// What to look for.
     text: String,
     /// Look only inside its matches.
     selector: Option<String>,
     /// The text must be the element's whole text.
     #[serde(default)]
     exact: bool,
+    /// The most matches.
     #[serde(default = "number::<20>")]
     limit: usize,
     /// Search concealed text too.
@@ -169,6 +173,7 @@ pub(super) const TEXT_AROUND: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct TextAround {
+    /// The element to centre on.
     r#ref: Option<String>,
     /// Used if no ref is given.
     text: Option<String>,

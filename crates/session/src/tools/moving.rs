@@ -213,11 +213,15 @@ pub(super) const REPORT_OUTCOME: Tool = Tool {
 struct ReportOutcome {
     /// From the navigation's result.
     navigation_id: String,
+    /// Whether the task was done.
     success: bool,
     /// From 0 to 1.
     quality: Option<f64>,
+    /// What went wrong.
     error: Option<String>,
+    /// Your own name for the task.
     task_id: Option<String>,
+    /// Its kind.
     task_class: Option<TaskClass>,
 }
 

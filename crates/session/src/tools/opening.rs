@@ -38,16 +38,20 @@ pub(super) const OPEN: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Open {
+    /// A URL, a bare host, or a path from the open page.
     url: String,
     /// What you are looking for; by default the page's title.
     goal: Option<String>,
     /// Always run the page's scripts.
     #[serde(default)]
     exec_scripts: bool,
+    /// The most routes.
     #[serde(default = "number::<12>")]
     discover_limit: usize,
+    /// The most cards.
     #[serde(default = "number::<10>")]
     cards_limit: usize,
+    /// Add page_model's result.
     #[serde(default)]
     include_page_model: bool,
 }
@@ -156,10 +160,12 @@ pub(super) const SEARCH: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Search {
+    /// What to look for.
     query: String,
     /// 1 to 20.
     #[serde(default = "number::<5>")]
     count: usize,
+    /// By default, the first that is set up.
     engine: Option<Engine>,
 }
 

@@ -104,6 +104,7 @@ pub(super) const TEXT: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Text {
+    /// A CSS selector.
     selector: Option<String>,
 }
 
@@ -163,7 +164,9 @@ pub(super) const TEXT_CLEAN: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct TextClean {
+    /// A CSS selector.
     selector: Option<String>,
+    /// The most characters.
     max_chars: Option<usize>,
     /// Read concealed text too.
     #[serde(default)]

@@ -30,6 +30,7 @@ pub(super) const EVAL: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct Eval {
+    /// JavaScript.
     #[serde(alias = "script", alias = "expression")]
     code: String,
 }
@@ -123,6 +124,7 @@ pub(super) const WAIT_FOR: Tool = Tool {
 struct WaitFor {
     /// Visible text, in any case.
     text: Option<String>,
+    /// A CSS selector.
     selector: Option<String>,
     /// Wait until it is gone instead.
     #[serde(default)]

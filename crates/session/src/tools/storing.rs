@@ -29,6 +29,7 @@ pub(super) const COOKIES_SET: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct CookiesSet {
+    /// As cookies_get gives them.
     #[schemars(extend("items" = {"type": "object"}))]
     cookies: Vec<Value>,
     /// The site of cookies that name none.
@@ -203,6 +204,7 @@ pub(super) const STATE_IMPORT: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct StateImport {
+    /// A state file to read.
     path: Option<String>,
     /// A storageState object, or the text of a file.
     #[schemars(extend("type" = "object"))]

@@ -75,11 +75,13 @@ pub(super) const NETWORK_EXTRACT: Tool = Tool {
 
 #[derive(Deserialize, JsonSchema)]
 struct NetworkExtract {
+    /// Words to rank by.
     query: Option<String>,
     /// Only these kinds of object.
     types: Option<Vec<String>>,
     #[serde(flatten)]
     scope: Scope,
+    /// The most objects.
     #[serde(default = "number::<50>")]
     limit: usize,
 }

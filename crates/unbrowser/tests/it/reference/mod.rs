@@ -1,5 +1,7 @@
 //! `docs/tools.md` is the table of tools, written out.
 
+mod results;
+
 use std::path::Path;
 use std::{env, fs};
 
@@ -19,7 +21,10 @@ fn reference() -> String {
     let mut page = format!(
         "# Tools\n\n<!-- Written from the table of tools by `{UPDATE}`. -->\n\n\
          Every tool is a JSON-RPC method, an MCP tool, a Python method and a word for `unbrowser exec`; see\n\
-         [interfaces](interfaces.md). `unbrowser help TOOL` prints the same text.\n\n| Group | Tools |\n|---|---|\n"
+         [interfaces](interfaces.md). `unbrowser help TOOL` prints the same text. Each also takes\n\
+         `\"reply\": \"text\"`, for the [short replies](interfaces.md#replies-in-text) that models get.\n\n\
+         The results here are real, from a small shop page. Long lists and texts are cut at `…`, and `{{…}}` stands for the\n\
+         fields that [`navigate`](#navigate) shows.\n\n| Group | Tools |\n|---|---|\n"
     );
     for &group in &groups {
         page += &format!("| {group} | {} |\n", links(in_group(group)));
@@ -41,7 +46,7 @@ fn entry(tool: &Tool) -> String {
     let schema = Value::from(tool.input_schema());
     let parameters = schema["properties"].as_object().unwrap();
     if parameters.is_empty() {
-        return text + "It has no parameters.\n";
+        return text + "It has no parameters.\n" + &results::shown(tool);
     }
     text += "| Parameter | Type | Default | Meaning |\n|---|---|---|---|\n";
     for (name, parameter) in parameters {
@@ -55,10 +60,11 @@ fn entry(tool: &Tool) -> String {
             _ if required => "required".to_owned(),
             default => default.map(|value| format!("`{value}`")).unwrap_or_default(),
         };
-        let meaning = prose(parameter["description"].as_str().unwrap_or_default());
+        let meaning = parameter["description"].as_str().map(prose);
+        let meaning = meaning.unwrap_or_else(|| panic!("{}'s `{name}` has no description", tool.name));
         text += &format!("| `{name}` | {kind} | {default} | {meaning} |\n");
     }
-    text + &format!("\n```json\n{}\n```\n", tool.example)
+    text + &results::shown(tool)
 }
 
 fn prose(text: &str) -> String {
