@@ -45,7 +45,10 @@ def is_true(page: Path, origin: str, env: dict[str, str], update: bool) -> bool:
 def main() -> int:
     binary, update = Path(sys.argv[1]).resolve(), "--update" in sys.argv
     serve = [sys.executable, str(ROOT / "examples/harbour/serve.py"), "0"]
-    with tempfile.TemporaryDirectory() as home, subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as site:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as site,
+    ):
         assert site.stdout
         origin = site.stdout.readline().strip()
         Path(home, "unbrowser").symlink_to(binary)

@@ -19,7 +19,7 @@ from typing import Any
 from common import Site, make_parser
 
 PROJECT = Path(__file__).parents[2]
-MAX_COMPRESSED_MIB = 8
+MAX_COMPRESSED_MIB = 13
 
 
 def instruction(name: str) -> str:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A small site for the guide and the examples: serve.py [PORT]. Any boat signs in with the password tide-42."""
+"""A small site for the guide and the examples: serve.py [PORT]. Its password is tide-42."""
 
 import json
 import sys

@@ -39,9 +39,11 @@ const LONG_AS_TEXT: [&str; 3] = ["read", "snapshot", "eval"];
 
 /// `about_session` describes that parameter, where a client must be told how to use it.
 pub fn describe(tool: &Tool, profile: Profile, about_session: Option<&str>) -> rmcp::model::Tool {
-    let is_trimmed = profile == Profile::Agent;
-    let can_be_long =
-        if is_trimmed { LONG_AS_TEXT.contains(&tool.name) } else { !ALWAYS_SHORT.contains(&tool.name) };
+    let can_be_long = if profile == Profile::Agent {
+        LONG_AS_TEXT.contains(&tool.name)
+    } else {
+        !ALWAYS_SHORT.contains(&tool.name)
+    };
     let mut schema = tool.input_schema();
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
         for name in SELF_EXPLANATORY {
@@ -49,7 +51,7 @@ pub fn describe(tool: &Tool, profile: Profile, about_session: Option<&str>) -> r
                 parameter.shift_remove("description");
             }
         }
-        properties.retain(|name, _| !(is_trimmed && is_seldom_needed(tool, name)));
+        properties.retain(|name, _| !is_left_to_help(tool, name, profile));
         // The server's instructions explain these once, and a cut reply explains its cursor.
         properties.insert(SESSION.into(), json!({"type": "string"}));
         if let Some(about) = about_session {
@@ -63,15 +65,17 @@ pub fn describe(tool: &Tool, profile: Profile, about_session: Option<&str>) -> r
     rmcp::model::Tool::new(tool.name, tool.summary, schema).with_annotations(annotations(tool.effects))
 }
 
-/// What the profile `agent` leaves to `help`.
-fn is_seldom_needed(tool: &Tool, parameter: &str) -> bool {
-    match parameter {
-        "exec_scripts" | "auto_scripts" | "include_ascii" | "include_hidden" | "headers" | "html" => true,
-        "images" | "max_chars" | "form" | "resubmit" | "timeout_ms" | "modifiers" => true,
-        "confirm" | "prompt" => tool.name != "click",
-        "selector" => tool.name != "wait_for",
-        "url" => tool.name == "snapshot",
-        "engine" => tool.name != "navigate",
+/// The short profiles do not list parameters that are seldom needed. They still take them.
+fn is_left_to_help(tool: &Tool, parameter: &str, profile: Profile) -> bool {
+    let is_agent = profile == Profile::Agent;
+    match (parameter, tool.name) {
+        _ if profile == Profile::Full => false,
+        ("confirm" | "prompt", "click") | ("engine", "navigate") | ("selector", "wait_for") => false,
+        ("query", "navigate") => !is_agent,
+        ("engine", "search") | ("url", "snapshot") => is_agent,
+        ("html" | "images" | "max_chars" | "modifiers" | "confirm" | "prompt" | "engine", _) => true,
+        ("exec_scripts" | "auto_scripts" | "include_ascii" | "include_hidden" | "headers", _) => is_agent,
+        ("form" | "resubmit" | "timeout_ms" | "selector", _) => is_agent,
         _ => false,
     }
 }

@@ -9,12 +9,13 @@ use url::Url;
 use super::sight::{Sight, Zone};
 use crate::changes::{Changes, Invalid};
 use crate::context::Context;
-use crate::plain::NEW_CONTROL_BYTES;
 use crate::records::Activity;
 use crate::strings::shorten;
 
 const MAX_ITEMS: usize = 6;
 const MAX_ITEM_CHARS: usize = 160;
+/// The room for controls that an action brought into view, so that a menu or dialog needs no snapshot.
+const NEW_CONTROL_BYTES: usize = 900;
 /// Each look reads the whole page, and an animation would ask for one in every frame.
 const MAX_LOOKS: usize = 12;
 

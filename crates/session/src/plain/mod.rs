@@ -5,7 +5,7 @@ mod view;
 
 use serde_json::Value;
 
-pub(crate) use self::receipt::{NEW_CONTROL_BYTES, receipt};
+pub(crate) use self::receipt::receipt;
 pub(crate) use self::view::view;
 
 /// For a result with no wording of its own: a line for each member or item.

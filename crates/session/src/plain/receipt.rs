@@ -5,8 +5,6 @@ use super::view::{control_lines, verdict, view};
 use crate::actions::{Acted, After};
 use crate::context::Context;
 
-/// The room for controls that an action brought into view, so that a menu or dialog needs no snapshot.
-pub(crate) const NEW_CONTROL_BYTES: usize = 900;
 const MAX_MESSAGE_CHARS: usize = 200;
 
 pub(crate) fn receipt<Detail>(cx: &Context, acted: &Acted<Detail>) -> String {

@@ -6,7 +6,6 @@ use url::form_urlencoded;
 use super::{Hit, ask, failure, refusal, request};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
-use crate::tools::params::selector;
 use crate::urls::absolute_url;
 
 const SERVICE: &str = "DuckDuckGo";
@@ -32,8 +31,11 @@ pub(super) fn search(cx: &Context, query: &str) -> Result<Vec<Hit>> {
     if response.status != 200 {
         return Err(failure(SERVICE, response.status));
     }
-    let hits: Vec<_> =
-        dom.select(document, &selector(RESULT)?).into_iter().filter_map(|item| hit(&dom, item)).collect();
+    let hits: Vec<_> = dom
+        .select(document, &dom::Selector::parse(RESULT).expect("it is a selector"))
+        .into_iter()
+        .filter_map(|item| hit(&dom, item))
+        .collect();
     if hits.is_empty() && find(&dom, document, EMPTY_LIST).is_none() {
         return Err(Error::new(
             ErrorKind::Connect,
@@ -53,5 +55,5 @@ fn hit(dom: &Dom, item: NodeId) -> Option<Hit> {
 }
 
 fn find(dom: &Dom, root: NodeId, css: &str) -> Option<NodeId> {
-    dom.select_first(root, &selector(css).ok()?)
+    dom.select_first(root, &dom::Selector::parse(css).ok()?)
 }

@@ -27,18 +27,13 @@ pub(crate) enum Engine {
 
 #[derive(Serialize)]
 pub(crate) struct Hit {
-    title: String,
-    url: String,
-    snippet: String,
+    pub title: String,
+    pub url: String,
+    pub snippet: String,
     display_url: String,
 }
 
 impl Hit {
-    pub fn lines(&self) -> String {
-        let quoted = |text| crate::plain::quoted(text, 300);
-        format!("{} {}\n  {}", quoted(&self.title), self.url, quoted(&self.snippet))
-    }
-
     fn new(title: &str, url: &str, snippet: &str) -> Option<Self> {
         let url = absolute_url(url).ok()?;
         let display_url = format!("{}{}", url.host_str()?, url.path().trim_end_matches('/'));

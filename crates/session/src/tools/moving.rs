@@ -21,7 +21,7 @@ pub(super) const NAVIGATE: Tool = Tool {
     name: "navigate",
     title: "Navigate",
     group: "core",
-    summary: "Load a URL: page map with refs, verdict and next step.",
+    summary: "Load a URL: what is there, with refs, and any fault.",
     details: "Any HTTP status is a result. Scripts are off unless asked for; with auto_scripts they start \
         when the page is empty without them, or at the first action, snapshot or wait. Links and forms keep that choice. When \
         `escalation` is set, the page is blocked or incomplete.",

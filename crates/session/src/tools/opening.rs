@@ -175,7 +175,10 @@ impl Call for Search {
     }
 
     fn tell(self, cx: &mut Context) -> Result<String> {
-        Ok(crate::plain::list(self.hits(cx)?.iter().map(search::Hit::lines)))
+        let quoted = |text: &str| crate::plain::quoted(text, 300);
+        let lines =
+            |hit: &search::Hit| format!("{} {}\n  {}", quoted(&hit.title), hit.url, quoted(&hit.snippet));
+        Ok(crate::plain::list(self.hits(cx)?.iter().map(lines)))
     }
 }
 

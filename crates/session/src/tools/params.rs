@@ -124,7 +124,7 @@ pub(super) fn within(name: &str, value: usize, low: usize, high: usize) -> Resul
     }
 }
 
-pub(crate) fn selector(source: &str) -> Result<Selector> {
+pub(super) fn selector(source: &str) -> Result<Selector> {
     Selector::parse(source).map_err(|cause| {
         Error::new(
             ErrorKind::InvalidSelector,

@@ -22,7 +22,7 @@ const CHARS: usize = 60;
 const LINES: usize = 10;
 const WIDTH: usize = 116;
 /// Fields that differ from run to run.
-const MEASURED: [&str; 5] = ["elapsed_ms", "iters", "received_at_ms", "timestamp_ms", "ts_ms"];
+const MEASURED: [&str; 3] = ["elapsed_ms", "iters", "captured_at_ms"];
 
 /// The calls that lead up to a tool's, and its parameters. In those, `@SELECTOR` stands for that element's ref.
 fn demonstration(tool: &Tool) -> (Vec<(&'static str, Value)>, Value) {
