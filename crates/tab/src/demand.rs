@@ -56,13 +56,42 @@ fn sends_itself(dom: &Dom, form: NodeId) -> bool {
         && controls.iter().all(|control| is_hidden(control) || is_fallback(control))
 }
 
-/// Whether a click on `node` follows a link to another page, with no sign that a script would step in.
-pub(crate) fn is_in_ordinary_link(dom: &Dom, node: NodeId) -> bool {
-    let is_for_script = |name: &str| match name.strip_prefix("data-") {
+fn script_attribute(dom: &Dom, element: NodeId) -> Option<&str> {
+    let is_for_script = |name: &&str| match name.strip_prefix("data-") {
         Some(data) => data.split('-').any(|word| SCRIPT_DATA_WORDS.contains(&word)),
         None => SCRIPT_ATTRIBUTES.iter().any(|start| name.starts_with(start)),
     };
-    let is_plain = |node| !dom.attrs(node).iter().any(|attr| is_for_script(&attr.name.local));
+    dom.attrs(element).iter().map(|attr| &*attr.name.local).find(is_for_script)
+}
+
+/// What says that a click on `node` is meant for a script, although it has a default action too.
+pub(crate) fn sign_on_control(dom: &Dom, node: NodeId) -> Option<String> {
+    let control = dom.flat_path(node).find(|&node| dom.has_activation_behavior(node))?;
+    match script_attribute(dom, control) {
+        Some(name) => Some(format!("the element has {name:.40}")),
+        None if dom.is_submit_button(control) => sign_on_form(dom, dom.form_owner(control)?),
+        None => matches!(dom.link_href(control)?, "" | "#" | "#!").then(|| "the link leads nowhere".into()),
+    }
+}
+
+/// What says that a script is to send `form`.
+pub(crate) fn sign_on_form(dom: &Dom, form: NodeId) -> Option<String> {
+    let method = dom.attr(form, "method").map(str::to_ascii_lowercase);
+    let has_names = || dom.form_controls(form).into_iter().any(|control| dom.has_attr(control, "name"));
+    match (script_attribute(dom, form), method.as_deref(), dom.attr(form, "action")) {
+        (Some(name), ..) => Some(format!("the form has {name:.40}")),
+        (_, Some(method @ ("put" | "patch" | "delete")), _) => {
+            Some(format!("only a script can send a form by {}, so it went as a GET", method.to_uppercase()))
+        }
+        (_, None, None | Some("" | "#")) => Some("the form has neither action nor method".into()),
+        (_, _, None) if !has_names() => Some("the form's fields have no names".into()),
+        _ => None,
+    }
+}
+
+/// Whether a click on `node` follows a link to another page, with no sign that a script would step in.
+pub(crate) fn is_in_ordinary_link(dom: &Dom, node: NodeId) -> bool {
+    let is_plain = |node| script_attribute(dom, node).is_none();
     let Some(link) = dom.flat_path(node).find(|&node| dom.has_activation_behavior(node) || !is_plain(node))
     else {
         return false;

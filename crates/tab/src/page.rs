@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use browsing::{Frame, Limit, PageId, Report, ScriptMode, Source, TabState};
+use browsing::{Action, Frame, Limit, PageId, Report, ScriptMode, Source, TabState};
 use dom::{Dom, NodeId, Ref};
 use reader::blockmap::{self, BlockMap};
 use reader::signals::{self, BrowserRoute, Challenge, Load, Served};
@@ -234,6 +234,23 @@ impl Page {
             page.document == self.document() && demand::is_in_ordinary_link(page.dom, node)
         })
         .unwrap_or(false)
+    }
+
+    /// What in the markup says that the page's scripts, which have not run, would have taken `action` over.
+    pub fn sign_of_idle_script(&self, action: &Action<Ref>) -> Option<String> {
+        let dom = self.group.dom.borrow();
+        let node = |element: &Ref| dom.resolve(*element);
+        let sign = match action {
+            _ if self.ran_scripts => None,
+            Action::Click(element, _) => demand::sign_on_control(&dom, node(element)?),
+            Action::Submit(form, _) => demand::sign_on_form(&dom, node(form)?),
+            Action::Press(field, key) if key == "Enter" => {
+                let field = field.as_ref().map_or(dom.info(self.document()).focused, node)?;
+                demand::sign_on_form(&dom, dom.form_owner(field)?)
+            }
+            _ => None,
+        };
+        sign.filter(|_| self.has_idle_scripts())
     }
 
     /// The map of the page as it is now, and why it needs more than it got, if it does.

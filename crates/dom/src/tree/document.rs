@@ -88,12 +88,17 @@ impl Dom {
     /// Counts as a mutation.
     pub fn info_mut(&mut self, node: NodeId) -> &mut DocumentInfo {
         self.touch();
-        let owner = self.owner(node);
-        let NodeData::Document(info) = &mut self.node_mut(owner).data else {
-            unreachable!("an owner is a document")
-        };
+        let info = self.info_untouched(node);
         info.links.base_url.take();
         info
+    }
+
+    pub(super) fn info_untouched(&mut self, node: NodeId) -> &mut DocumentInfo {
+        let owner = self.owner(node);
+        match &mut self.node_mut(owner).data {
+            NodeData::Document(info) => info,
+            _ => unreachable!("an owner is a document"),
+        }
     }
 
     /// The `iframe` or `frame` that shows this document.
@@ -104,16 +109,6 @@ impl Dom {
     /// Whether a tab or a frame shows this document.
     pub fn is_displayed(&self, document: NodeId) -> bool {
         self.info(document).links.is_top_level || self.frame_element(document).is_some()
-    }
-
-    /// Gives the focus to `element`, or with `None` to the document that `place` is in, and to the frames around it.
-    pub fn record_focus(&mut self, place: NodeId, element: Option<NodeId>) {
-        self.info_mut(place).focused = element;
-        let mut inner = place;
-        while let Some(frame) = self.frame_element(inner) {
-            self.info_mut(frame).focused = Some(frame);
-            inner = frame;
-        }
     }
 
     pub fn doctype(&self, document: NodeId) -> Option<NodeId> {

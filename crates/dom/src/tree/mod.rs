@@ -1,5 +1,6 @@
 //! The arena, and everything that only reads it.
 
+mod attention;
 pub mod document;
 mod elements;
 mod equality;

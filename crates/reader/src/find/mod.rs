@@ -77,6 +77,12 @@ pub fn find_text(page: &Page, search: Search, limit: usize, context_chars: usize
     hits(page, &tree, search).into_iter().take(limit).map(found).collect()
 }
 
+/// The deepest element around each occurrence.
+pub fn holders(page: &Page, search: Search) -> Vec<NodeId> {
+    let tree = TextTree::of_page(page);
+    hits(page, &tree, search).into_iter().map(|hit| tree.entries[hit.holder].node).collect()
+}
+
 /// The element that holds the first match, with the text on either side; empty if there is none.
 pub fn text_around_match(page: &Page, search: Search, context_chars: usize) -> Around {
     let tree = TextTree::of_page(page);

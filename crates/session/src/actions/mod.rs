@@ -174,8 +174,9 @@ impl Actor<'_> {
             .map_or(Ok(target), |why| Err(Failure::Refused(why)))
     }
 
+    /// The sheets were loaded when the action began; asking again would walk the page for each field.
     fn look_at<T>(&self, element: Ref, reader: impl FnOnce(&reader::Page, NodeId) -> T) -> Attempt<T> {
-        Ok(self.page().read_at(element, reader)?)
+        Ok(self.page().peek_at(element, reader)?)
     }
 
     fn has_element(&self, element: Ref) -> bool {
@@ -190,6 +191,11 @@ impl Actor<'_> {
 
     pub fn perform(&mut self, action: Action<Ref>) -> Attempt<()> {
         self.cx.sent_form = None;
+        if let Some(sign) = self.page().sign_of_idle_script(&action) {
+            self.warn(format!(
+                "the page's scripts are off, and might have handled this otherwise: {sign}. Load it with exec_scripts"
+            ));
+        }
         let outcome = self.watching(|tabs, look| tabs.perform(action, look));
         if let Err(tab::Error::Input(InputError::Covered(dialog))) = outcome {
             return Err(Failure::Refused(self.look_at(dialog, reach::behind)?));

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use browsing::{Event, Happening, PageId, SocketMessage, Stage};
+use net::Destination;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
@@ -24,6 +25,8 @@ pub(crate) enum Kind {
 pub(crate) struct Line {
     #[serde(skip)]
     pub page: PageId,
+    #[serde(skip)]
+    is_failure: bool,
     pub kind: Kind,
     pub text: String,
 }
@@ -53,7 +56,29 @@ impl Log {
         if self.0.len() == MAX_LINES {
             self.0.pop_front();
         }
-        self.0.push_back(Line { page: event.page, kind, text });
+        let is_failure = match &event.what {
+            Happening::Console { level, .. } => *level == "error",
+            // A missing picture or sheet keeps nothing from happening.
+            Happening::Request(request) => {
+                request.status.is_none_or(|status| status >= 400)
+                    && !matches!(request.destination, Destination::Image | Destination::Style)
+            }
+            _ => false,
+        };
+        self.0.push_back(Line { page: event.page, is_failure, kind, text });
+    }
+
+    pub fn latest_failed_request(&self, page: PageId) -> Option<&str> {
+        self.latest_failure(page, Kind::Request)
+    }
+
+    pub fn latest_console_error(&self, page: PageId) -> Option<&str> {
+        self.latest_failure(page, Kind::Console)
+    }
+
+    fn latest_failure(&self, page: PageId, kind: Kind) -> Option<&str> {
+        let line = self.0.iter().rfind(|line| line.is_failure && line.page == page && line.kind == kind)?;
+        Some(&line.text)
     }
 }
 

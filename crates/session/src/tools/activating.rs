@@ -100,7 +100,10 @@ impl Activate {
                     .peek_at(cx.element(reference)?, |page, node| Target::new(page, node, TargetSource::Ref));
                 target.map(Some).map_err(from_tab)
             }
-            (None, Some(text)) => Ok(read_visible(cx, false, |page| find::target_by_text(page, text))),
+            (None, Some(text)) => {
+                cx.page().load_frames();
+                Ok(read_visible(cx, false, |page| find::target_by_text(page, text)))
+            }
             (None, None) => Err(Error::invalid_params("activate: give `ref` or `text`")),
         }
     }

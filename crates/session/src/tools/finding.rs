@@ -5,7 +5,7 @@ use reader::query;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::notes::{advise_on_miss, limited, read_visible, warn_if_incomplete};
+use super::notes::{advise_on_miss, limited, warn_if_incomplete};
 use super::params::{number, selector};
 use super::{Call, Effects, Handler, Tool};
 use crate::context::Context;
@@ -197,7 +197,11 @@ impl Call for TextAround {
             (None, Some(text)) => {
                 let within = self.selector.as_deref().map(selector).transpose()?;
                 let search = Search { text: &text, within: within.as_ref(), exact: false };
-                Ok(read_visible(cx, false, |page| find::text_around_match(page, search, self.context_chars)))
+                cx.page().load_frames();
+                let found =
+                    cx.page().read_each(|page| find::text_around_match(page, search, self.context_chars));
+                warn_if_incomplete(cx);
+                Ok(found.into_iter().find(|around| around.r#ref.is_some()).unwrap_or_default())
             }
             (None, None) => Err(Error::invalid_params("text_around: give `ref` or `text`")),
         }

@@ -22,6 +22,7 @@ mod scripting;
 mod storing;
 mod switching;
 mod traffic;
+mod waiting;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -53,7 +54,7 @@ static TOOLS: &[Tool] = &[
     acting::DRAG,
     acting::SCROLL,
     activating::ACTIVATE,
-    scripting::WAIT_FOR,
+    waiting::WAIT_FOR,
     scripting::SETTLE,
     scripting::EVAL,
     moving::BACK,

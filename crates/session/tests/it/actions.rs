@@ -121,3 +121,49 @@ fn hover_opens_a_menu_with_or_without_scripts() {
         assert_eq!(page.call("hover", json!({ "ref": menu }))["changes"]["appeared"], json!(["Prices"]));
     }
 }
+
+#[test]
+fn a_failed_wait_says_what_stands_in_its_way() {
+    let mut page = Driver::running(
+        "<p hidden>Sent</p><details><summary>More</summary><p>Tides</p></details><p role=alert>Try later</p>
+        <script>console.error('no index')</script>",
+    );
+    let mut why = |params| page.call("wait_for", params)["error"].clone();
+    let hidden = why(json!({ "text": "sent", "timeout_ms": 100 }));
+    for cause in ["but hidden", "Try later", "no index"] {
+        assert_mentions(&hidden, cause);
+    }
+    assert_mentions(why(json!({ "text": "tides", "timeout_ms": 100 })), "in a closed part");
+    assert_mentions(why(json!({ "text": "later", "gone": true, "timeout_ms": 100 })), "still at e:");
+}
+
+#[test]
+fn without_scripts_what_was_meant_for_them_warns() {
+    for (html, sign) in [
+        ("<form action=/crew method=put><button id=go>Save</button></form>", "by PUT"),
+        ("<form><input name=a><button id=go>Save</button></form>", "neither action nor method"),
+        ("<a id=go href=/crew/7 data-method=delete>Remove</a>", "data-method"),
+        ("<a id=go href=#>Remove</a>", "leads nowhere"),
+    ] {
+        assert_mentions(&Driver::on(&format!("{html}<script>1</script>")).click("#go")["warnings"], sign);
+        assert!(Driver::on(html).click("#go").get("warnings").is_none(), "{html} has no scripts");
+    }
+    let mut plain =
+        Driver::on("<form method=post><input name=a><button id=go>Go</button></form><script>1</script>");
+    assert!(plain.click("#go").get("warnings").is_none());
+}
+
+#[test]
+fn boxes_follow_the_pointer_and_the_focus() {
+    let mut page = Driver::running(
+        "<style>i { display: none } div:hover i, p:focus-within i { display: block }</style>
+        <div><b id=a>A</b><span><i>1</i></span></div><div><b id=b>B</b><i>2</i></div>
+        <p><input id=c><span><i>3</i></span></p><p><input id=d><i>4</i></p>",
+    );
+    let shown =
+        "[...document.querySelectorAll('i')].filter(i => i.offsetHeight).map(i => i.textContent).join()";
+    for (clicked, wanted) in [("#a", "1"), ("#b", "2"), ("#c", "3"), ("#d", "4"), ("#a", "1")] {
+        page.click(clicked);
+        assert_eq!(page.call("eval", json!({ "code": shown })), wanted);
+    }
+}

@@ -57,7 +57,7 @@ fn default_effect(dom: &mut Dom, action: Action) -> Result<Activation, InputErro
         }
         Action::SetChecked(node, checked) => dom.set_checked(node, checked),
         Action::SetFiles(node, files) => dom.set_files(node, files),
-        Action::Hover(node) => dom.info_mut(node).hovered = Some(node),
+        Action::Hover(node) => drop(dom.record_hover(node)),
         Action::Press(..) | Action::Drag { .. } | Action::Scroll { .. } => {}
     }
     Ok(Activation::None)

@@ -146,7 +146,7 @@ pub(super) fn move_focus(cx: &Realm, place: NodeId, new: Option<NodeId>) -> Resu
     text_field::commit(cx)?;
     let old = current();
     if let Some(old) = old {
-        cx.dom_mut().info_mut(old).focused = None;
+        cx.dom_mut().lift_focus(old);
         announce(cx, ["blur", "focusout"], old, new)?;
         // A listener has put the focus somewhere else.
         if current().is_some() {
@@ -154,7 +154,7 @@ pub(super) fn move_focus(cx: &Realm, place: NodeId, new: Option<NodeId>) -> Resu
         }
     }
     let new = new.filter(|&new| cx.dom().is_connected(new));
-    cx.dom_mut().record_focus(place, new);
+    cx.dom_mut().land_focus(place, old, new);
     let Some(new) = new else { return Ok(()) };
     rich_text::ensure_caret_in(cx, new);
     announce(cx, ["focus", "focusin"], new, old)

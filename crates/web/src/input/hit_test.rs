@@ -2,10 +2,12 @@
 
 use super::focus::{flat_elements, is_natively_focusable, is_rendered, tab_index};
 use crate::bindings::*;
-use crate::geometry::with_layout;
+use crate::geometry::{client_rect, with_layout};
 
 /// Components nest only a few deep.
 const MAX_DESCENTS: usize = 8;
+/// How much of an element's box a control inside it must cover to take its clicks.
+const FILLING_SHARE: f32 = 0.6;
 
 pub(super) fn hit(cx: &Realm, element: NodeId) -> NodeId {
     let inner = |&node: &NodeId| {
@@ -20,18 +22,22 @@ pub(super) fn hit(cx: &Realm, element: NodeId) -> NodeId {
     under_centre(cx, meant).unwrap_or(meant)
 }
 
-/// The descendant at the centre of the element's box. Text is only estimated, so that is never taken to be
-/// in another control, such as the Delete button of a row.
+/// The descendant at the centre of the element's box. Text is only estimated, so that is taken to be in another
+/// control only if that fills the element, as the link of an option does and the Delete button of a row does not.
 fn under_centre(cx: &Realm, element: NodeId) -> Option<NodeId> {
     let dom = cx.dom();
     let hits = with_layout(cx, |layout| {
         let centre = layout.client_rect(element)?.centre();
         Some(layout.elements_at(dom.owner(element), centre))
     })?;
-    let is_plain_part = |&hit: &NodeId| {
-        dom.flat_path(hit).find(|&node| node == element || is_widget(&dom, node)) == Some(element)
+    let area = |node| client_rect(cx, node).size().into_iter().product::<f32>();
+    let is_aside = |node| is_widget(&dom, node) && area(node) < area(element) * FILLING_SHARE;
+    // The middle of an open branch or submenu lies on one of its items, which was not meant.
+    let is_branch = |node| matches!(dom.attr(node, "role"), Some("group" | "menu" | "tree"));
+    let is_part = |&hit: &NodeId| {
+        dom.flat_path(hit).find(|&node| node == element || is_aside(node) || is_branch(node)) == Some(element)
     };
-    hits.into_iter().find(is_plain_part)
+    hits.into_iter().find(is_part)
 }
 
 fn is_widget(dom: &Dom, node: NodeId) -> bool {

@@ -139,7 +139,7 @@ fn drag(cx: &Realm, press: Press, reading: &Reading) -> Result<()> {
 }
 
 fn hover(cx: &Realm, new: NodeId, reading: &Reading) -> Result<()> {
-    let old = cx.dom_mut().info_mut(new).hovered.replace(new);
+    let old = cx.dom_mut().record_hover(new);
     if old == Some(new) {
         return Ok(());
     }
