@@ -1,6 +1,6 @@
 //! Rows of one-character boxes, as one-time codes are asked for.
 
-use dom::{Dom, NodeId};
+use dom::{Dom, NodeId, Ref};
 use reader::Page;
 
 use super::controls::{self, is_displayed};
@@ -18,13 +18,29 @@ pub(super) fn row_from(page: &Page, first: NodeId) -> Option<Vec<NodeId>> {
     if !is_box(first) {
         return None;
     }
-    let row_in = |ancestor| {
-        let fields = controls::elements(dom, ancestor).filter(|&node| dom.is_text_control(node));
-        let from_first = fields.skip_while(|&node| node != first).filter(|&node| is_displayed(page, node));
-        from_first.take_while(|&node| is_box(node)).collect::<Vec<_>>()
-    };
-    let row = row_in(dom.flat_ancestors(first).take(ROW_DEPTH).last()?);
+    let row: Vec<_> = fields_from(page, first).take_while(|&node| is_box(node)).collect();
     (row.len() >= if is_marked(first) { 2 } else { MIN_UNMARKED }).then_some(row)
+}
+
+/// The text fields that are near `first`, from it on.
+fn fields_from<'a>(page: &'a Page, first: NodeId) -> impl Iterator<Item = NodeId> + 'a {
+    let dom = page.dom;
+    let around = dom.flat_ancestors(first).take(ROW_DEPTH).last().unwrap_or(first);
+    let fields = controls::elements(dom, around).filter(|&node| dom.is_text_control(node));
+    fields.skip_while(move |&node| node != first).filter(|&node| is_displayed(page, node))
+}
+
+/// A row that nothing marks shows itself once `text` is typed: `first` keeps one character, and passes the focus
+/// to an empty neighbour. Gives each box its character.
+pub(super) fn shown_by_typing(page: &Page, first: NodeId, text: &str) -> Option<Vec<(Ref, String)>> {
+    let dom = page.dom;
+    let is_passed_on = dom.tag(first) == "input"
+        && dom.value(first).chars().count() == 1
+        && text.chars().nth(1).is_some()
+        && controls::focused(dom, first).is_some_and(|next| next != first && dom.value(next).is_empty());
+    let row: Vec<_> = is_passed_on.then(|| fields_from(page, first).take(text.chars().count()).collect())?;
+    let characters = characters(text, row.len()).ok()?;
+    Some(row.into_iter().map(|node| dom.reference(node)).zip(characters).collect())
 }
 
 /// Some libraries leave `maxlength` off, to catch a paste, and label each box "Digit 1" or the like.

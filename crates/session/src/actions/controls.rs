@@ -18,6 +18,8 @@ pub(super) enum Kind {
     /// A check box or a switch.
     Toggle,
     Radio,
+    /// A slider or spin button that scripts draw.
+    Slider,
     File,
 }
 
@@ -43,6 +45,7 @@ pub(super) fn kind(dom: &Dom, node: NodeId) -> Option<Kind> {
         _ => match role(dom, node) {
             "checkbox" | "switch" | "menuitemcheckbox" => Kind::Toggle,
             "radio" | "menuitemradio" => Kind::Radio,
+            "slider" | "spinbutton" if dom.has_attr(node, "aria-valuenow") => Kind::Slider,
             "combobox" | "listbox" => Kind::Picker,
             _ if dom.attr(node, "aria-haspopup") == Some("listbox") => Kind::Picker,
             _ => return None,

@@ -222,7 +222,7 @@ fn wraps_native_control(dom: &Dom, node: NodeId) -> bool {
             && kind(dom, inner).is_some()
             && dom.attr(inner, "aria-hidden") != Some("true")
     };
-    matches!(role(dom, node), "checkbox" | "switch" | "radio" | "combobox")
+    matches!(role(dom, node), "checkbox" | "switch" | "radio" | "combobox" | "slider" | "spinbutton")
         && dom.descendants(node).any(is_wrapped)
 }
 

@@ -12,7 +12,7 @@ use super::picking::pick;
 use super::plan::{Objection, Planner, Step, Work};
 use super::read_back::{self, Expectation, Reading};
 use super::{Actor, Attempt, Failure};
-use super::{controls, reach};
+use super::{code_boxes, controls, reach, sending, sliding};
 use crate::files;
 use crate::passwords::MASK;
 use crate::strings::shorten;
@@ -34,8 +34,8 @@ pub(crate) fn type_into(actor: &mut Actor, field: Ref, text: &str) -> Attempt<St
         actor.look_at(field, |page, node| Planner { page, secrets: &actor.cx.secrets }.typing(node, text))?;
     let step = step.map_err(|objection| Failure::Refused(objection.why))?;
     let (control, is_private, page) = (step.control, step.is_private, actor.page().id());
-    let is_spread = matches!(step.work, Work::Spread(_));
     let pledges = take(actor, step, &field.to_string())?;
+    let is_spread = pledges.len() != 1;
     if actor.page().id() == page {
         verify(actor, pledges, None)?;
     }
@@ -52,6 +52,7 @@ pub(crate) fn fill(
     actor: &mut Actor,
     values: &Map<String, Value>,
     form: Option<Ref>,
+    is_to_be_sent: bool,
 ) -> Attempt<Option<Ref>> {
     let steps = plan(actor, values, form).or_else(|_| {
         // What a page of frames lacks may be inside them.
@@ -78,6 +79,11 @@ pub(crate) fn fill(
         last = Some(step.control);
         let taken = take(actor, step, &format!("{key:?}"));
         pledges.extend(taken.map_err(|failure| stopped(failure.reworded(|why| format!("{key:?}: {why}"))))?);
+    }
+    // The click on the button would take the focus, and a field may change its value on losing that.
+    let is_left = |&last: &Ref| is_to_be_sent && actor.look_at(last, sending::has_button).unwrap_or(false);
+    if let Some(last) = last.filter(is_left) {
+        actor.perform(Action::Blur(last))?;
     }
     if actor.page().id() != page {
         return Ok(None);
@@ -121,19 +127,20 @@ fn take(
     match work {
         Work::Type(text) => {
             actor.perform(Action::Type(control, text.clone()))?;
-            pledges.push(pledge(control, Expectation::Text(text)));
+            let row = actor.look_at(control, |page, node| code_boxes::shown_by_typing(page, node, &text));
+            match row.ok().flatten() {
+                Some(boxes) => {
+                    pledges.extend(spread(actor, boxes)?.into_iter().map(|(own, text)| pledge(own, text)))
+                }
+                None => pledges.push(pledge(control, Expectation::Text(text))),
+            }
         }
         Work::Spread(boxes) => {
-            let page = actor.page().id();
-            for (mut next, character) in boxes {
-                if !actor.has_element(next) && actor.page().id() == page {
-                    let focused = |page: &Page| {
-                        controls::focused(page.dom, page.document).map(|node| page.dom.reference(node))
-                    };
-                    next = actor.page().read(focused).unwrap_or(next);
-                }
-                actor.perform(Action::Type(next, character))?;
-            }
+            pledges.extend(spread(actor, boxes)?.into_iter().map(|(own, text)| pledge(own, text)));
+        }
+        Work::Slide(goal) => {
+            sliding::slide(actor, control, goal)?;
+            pledges.push(pledge(control, Expectation::Position(goal)));
         }
         Work::Select(options) => {
             actor.perform(Action::Select(control, options.clone()))?;
@@ -158,6 +165,23 @@ fn take(
     }
     warning.into_iter().for_each(|warning| actor.warn(warning));
     Ok(pledges)
+}
+
+/// Types a character in each box. A page that sends the code at once may clear the boxes, so then nothing is expected.
+fn spread(actor: &mut Actor, boxes: Vec<(Ref, String)>) -> Attempt<Vec<(Ref, Expectation)>> {
+    let requests = |actor: &Actor| actor.cx.records.activity.borrow().requests.len();
+    let (page, before, mut expected) = (actor.page().id(), requests(actor), Vec::new());
+    for (mut next, character) in boxes {
+        if !actor.has_element(next) && actor.page().id() == page {
+            let focused =
+                |page: &Page| controls::focused(page.dom, page.document).map(|node| page.dom.reference(node));
+            next = actor.page().read(focused).unwrap_or(next);
+        }
+        actor.perform(Action::Type(next, character.clone()))?;
+        expected.push((next, Expectation::Text(character)));
+    }
+    expected.retain(|_| requests(actor) == before);
+    Ok(expected)
 }
 
 fn set_checked(actor: &mut Actor, control: Ref, on: bool) -> Attempt<()> {

@@ -11,6 +11,7 @@ mod read_back;
 mod receipt;
 mod sending;
 mod sight;
+mod sliding;
 
 use browsing::Action;
 use dom::{InputError, NodeId, Ref};
@@ -167,11 +168,15 @@ impl Actor<'_> {
     }
 
     /// The same, for an element that must be within a user's reach.
-    pub fn reach(&self, written: &str) -> Attempt<Target> {
+    pub fn reach(&mut self, written: &str) -> Attempt<Target> {
         let target = self.aim(written)?;
-        self.page()
-            .peek_at(target.element, reach::cover)?
-            .map_or(Ok(target), |why| Err(Failure::Refused(why)))
+        if let Some(why) = self.look_at(target.element, reach::cover)? {
+            return Err(Failure::Refused(why));
+        }
+        if let Some(doubt) = self.look_at(target.element, reach::doubt)? {
+            self.warn(format!("{} {doubt}, so a user could not have done this", target.element));
+        }
+        Ok(target)
     }
 
     /// The sheets were loaded when the action began; asking again would walk the page for each field.

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::controls::{self, Kind, kind};
 use super::fields::{Fields, Found, plain};
-use super::{code_boxes, reach};
+use super::{code_boxes, reach, sliding};
 use crate::secrets::Secrets;
 
 pub(super) struct Step {
@@ -26,6 +26,7 @@ pub(super) enum Work {
     Select(Vec<String>),
     /// In a combobox or list box that scripts draw.
     Pick(Ref, Vec<String>),
+    Slide(f64),
     Check(Vec<(Ref, bool)>),
     /// By path. They are read into [`Work::Upload`] before any step is taken.
     Choose(Vec<String>),
@@ -64,6 +65,7 @@ impl Planner<'_> {
         let control = controls::meant_by(self.page, node);
         self.step(control, true, &[text.into()], |texts| match kind(self.page.dom, control) {
             Some(Kind::Select | Kind::Picker) => self.choice(control, texts),
+            Some(Kind::Slider) => self.position(control, texts),
             _ => self.text(control, texts),
         })
     }
@@ -89,6 +91,7 @@ impl Planner<'_> {
                 Ok(Work::Choose(texts))
             }
             Some(Kind::Select | Kind::Picker) => self.choice(control, texts),
+            Some(Kind::Slider) => self.position(control, texts),
             Some(Kind::Suggesting) if dom.info(control).scripting && !is_search && texts != [""] => {
                 self.choice(control, texts)
             }
@@ -144,6 +147,16 @@ impl Planner<'_> {
             Err(InputError::ReadOnly) if dom.info(field).scripting => Ok(Work::Type(text)),
             accepted => Ok(Work::Type(accepted?)),
         }
+    }
+
+    fn position(&self, slider: NodeId, texts: Vec<String>) -> Result<Work, Objection> {
+        let dom = self.page.dom;
+        let [text] = <[String; 1]>::try_from(texts).map_err(|_| InputError::TakesOne("value"))?;
+        if controls::is_disabled(dom, slider) {
+            return Err(InputError::Disabled.into());
+        }
+        needs_scripts(dom, slider)?;
+        Ok(Work::Slide(sliding::goal(dom, slider, &text)?))
     }
 
     fn choice(&self, control: NodeId, texts: Vec<String>) -> Result<Work, Objection> {

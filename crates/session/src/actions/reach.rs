@@ -32,11 +32,31 @@ pub(super) fn behind(page: &Page, dialog: NodeId) -> String {
     format!("it is behind the modal dialog {}; answer or close that first", describe(page, dialog))
 }
 
+/// Why a user could not have clicked `node`, although it can be sent a click.
+pub(super) fn doubt(page: &Page, node: NodeId) -> Option<&'static str> {
+    let dom = page.dom;
+    if dom.attr(node, "aria-disabled") == Some("true") {
+        return Some("is marked as disabled");
+    }
+    let is_styled = matches!(dom.tag(node), "input" | "option") && !dom.input_type(node).is_button();
+    (dom.info(node).scripting && !is_styled && !is_displayed(page, node)).then_some("is hidden")
+}
+
 /// Why a user could not set `control` on a page with scripts, where setting it anyway may go unnoticed.
 pub(super) fn hiding(page: &Page, control: NodeId) -> Option<String> {
     let dom = page.dom;
-    if !dom.info(control).scripting || is_displayed(page, control) {
+    let with_editor = |editor| {
+        format!("the field is hidden, and the page reads its editor instead: use {}", describe(page, editor))
+    };
+    if !dom.info(control).scripting {
         return None;
+    }
+    if is_displayed(page, control) {
+        // Editors keep their own text areas out of sight too, but nothing stands in for those.
+        let is_unseen = page.styles.concealment(dom, control) != Concealment::Shown
+            && kind(dom, control) == Some(Kind::Text);
+        let editor = is_unseen.then(|| stand_in(page, control)).flatten();
+        return editor.filter(|&editor| dom.is_read_write(editor)).map(with_editor);
     }
     let has_face = dom.flat_parent(control).is_some_and(|parent| is_displayed(page, parent));
     let is_styled = match kind(dom, control) {
@@ -51,10 +71,7 @@ pub(super) fn hiding(page: &Page, control: NodeId) -> Option<String> {
         _ => false,
     };
     (!is_styled).then(|| match stand_in(page, control) {
-        Some(editor) => format!(
-            "the field is hidden, and the page reads its editor instead: use {}",
-            describe(page, editor)
-        ),
+        Some(editor) => with_editor(editor),
         None => "the field is hidden; open the part of the page that holds it".into(),
     })
 }

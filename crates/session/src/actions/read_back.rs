@@ -6,6 +6,7 @@ use style::Concealment;
 
 use super::controls::{self, is_displayed, kind, role};
 use super::fields::plain;
+use super::sliding;
 
 /// How many levels above its input a widget may show the value.
 const FACE_DEPTH: usize = 5;
@@ -22,6 +23,7 @@ pub(super) enum Expectation {
     /// By value or label.
     Options(Vec<String>),
     Checked(bool),
+    Position(f64),
     /// An option with this label was clicked, in a picker that had this face.
     Picked {
         label: String,
@@ -44,6 +46,10 @@ pub(super) fn read(page: &Page, control: NodeId, expected: &Expectation) -> Read
     match expected {
         Expectation::Text(text) => read_text(page, control, text),
         Expectation::Checked(on) => unless(controls::is_checked(dom, control) == *on, (!on).to_string()),
+        Expectation::Position(goal) => {
+            let position = sliding::position(dom, control);
+            unless(position.is_some_and(|position| sliding::is_at(position, *goal)), value(page, control))
+        }
         Expectation::Options(wanted) => {
             let wanted: Vec<_> = wanted.iter().map(String::as_str).collect();
             let chosen = dom.selected_options(control);
@@ -66,7 +72,7 @@ pub(super) fn read(page: &Page, control: NodeId, expected: &Expectation) -> Read
 pub(super) fn value(page: &Page, field: NodeId) -> String {
     match page.dom.tag(field) {
         "input" | "textarea" | "select" => page.dom.value(field),
-        _ => drawn_text(page, field),
+        _ => page.dom.attr(field, "aria-valuenow").map_or_else(|| drawn_text(page, field), Into::into),
     }
 }
 

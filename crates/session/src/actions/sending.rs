@@ -28,6 +28,10 @@ pub(crate) fn send_form_of(actor: &mut Actor, field: Ref) -> Attempt<String> {
     })
 }
 
+pub(super) fn has_button(page: &Page, field: NodeId) -> bool {
+    controls::form_of(page.dom, field).is_some_and(|form| page.dom.default_button(form).is_some())
+}
+
 fn way_to_send(page: &Page, field: NodeId) -> Result<(Action<Ref>, String), String> {
     let dom = page.dom;
     let enter = || (Action::Press(Some(dom.reference(field)), "Enter".into()), "pressed Enter".to_owned());

@@ -58,10 +58,9 @@ impl Log {
         }
         let is_failure = match &event.what {
             Happening::Console { level, .. } => *level == "error",
-            // A missing picture or sheet keeps nothing from happening.
-            Happening::Request(request) => {
+            // A missing sheet keeps nothing from happening.
+            Happening::Request(request) if request.destination != Destination::Style => {
                 request.status.is_none_or(|status| status >= 400)
-                    && !matches!(request.destination, Destination::Image | Destination::Style)
             }
             _ => false,
         };

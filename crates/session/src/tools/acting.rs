@@ -283,7 +283,7 @@ impl Act for Fill {
         }
         let mut acted = act(cx, Needs::Scripts, |actor| {
             let form = self.form.map(|form| actor.aim(&form)).transpose()?.map(|form| form.element);
-            let submit = match fill(actor, &self.fields, form)? {
+            let submit = match fill(actor, &self.fields, form, self.submit)? {
                 _ if !self.submit => None,
                 Some(last) => Some(send_form_of(actor, last)?),
                 None => Some("pressed nothing, since the form went away when its last field was set".into()),

@@ -173,3 +173,64 @@ fn a_secret_is_typed_only_on_its_host_and_never_shown() {
         assert!(!shown.to_string().contains("kelp"), "{shown}");
     }
 }
+
+#[test]
+fn a_mask_that_hears_only_keypress_gets_each_key() {
+    let mut page = Driver::running(
+        "<input id=tel aria-label=Phone><script>tel.onkeypress = event => {
+        tel.value += event.key + (tel.value.length == 2 ? '-' : ''); return false }</script>",
+    );
+    assert_eq!(fill(&mut page, json!({ "Phone": "5551234" }))["ok"], true);
+    assert_eq!(page.call("eval", json!({ "code": "tel.value" })), "555-1234");
+}
+
+#[test]
+fn boxes_that_nothing_marks_take_a_character_each() {
+    let mut page = Driver::running(
+        "<input aria-label=Code><input><input><script>const boxes = [...document.querySelectorAll('input')];
+        boxes.forEach((box, n) => box.oninput = () => { box.value = box.value.slice(-1); boxes[n + 1]?.focus() })</script>",
+    );
+    assert_eq!(fill(&mut page, json!({ "Code": "482" }))["ok"], true);
+    assert_eq!(page.call("eval", json!({ "code": "boxes.map(box => box.value).join()" })), "4,8,2");
+}
+
+#[test]
+fn a_value_lost_with_the_focus_is_not_sent() {
+    let mut page = Driver::running(
+        "<form method=post><input name=berth onblur='this.value = 1'><button>Go</button></form>",
+    );
+    let result = page.call("fill", json!({ "fields": { "berth": 7 }, "submit": true }));
+    assert_mentions(&result["error"], "now holds");
+    assert_eq!(page.posts(), 0);
+}
+
+#[test]
+fn a_slider_is_moved_by_its_keys() {
+    let mut page = Driver::running(
+        "<div role=slider id=gain tabindex=0 aria-label=Gain aria-valuenow=0 aria-valuemin=0 aria-valuemax=1000></div>
+        <script>gain.onkeydown = ({key}) => gain.ariaValueNow = +gain.ariaValueNow
+        + ({ArrowUp: 2, ArrowDown: -2, PageUp: 100, PageDown: -100}[key] ?? 0)</script>",
+    );
+    assert_eq!(fill(&mut page, json!({ "Gain": 764 }))["ok"], true);
+    assert_eq!(page.call("eval", json!({ "code": "gain.ariaValueNow" })), "764");
+    assert_mentions(&fill(&mut page, json!({ "Gain": 761 }))["error"], "now holds");
+    assert_mentions(&fill(&mut page, json!({ "Gain": 1001 }))["error"], "from 0 to 1000");
+}
+
+#[test]
+fn a_field_moved_away_for_an_editor_is_refused() {
+    let mut page = Driver::running(
+        "<textarea name=query style='position:absolute;left:-9999px'></textarea><div contenteditable title=Code></div>",
+    );
+    assert_mentions(&fill(&mut page, json!({ "query": "x" }))["error"], "Code");
+}
+
+#[test]
+fn a_field_behind_a_backdrop_is_refused() {
+    let mut page = Driver::running(
+        "<input name=boat><div style='position:fixed;inset:0'></div>
+        <div role=dialog aria-label=Cookies style='position:fixed;top:40%'><input name=why></div>",
+    );
+    assert_mentions(&fill(&mut page, json!({ "boat": "Tern" }))["error"], "Cookies");
+    assert_eq!(fill(&mut page, json!({ "why": "No" }))["ok"], true);
+}

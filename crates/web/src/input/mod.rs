@@ -150,7 +150,11 @@ pub fn perform(window: &Realm, action: Action) -> Result<Activation, InputError>
 fn run(cx: &Realm, action: Action) -> Result<(), Stop> {
     let field = |node| cx.dom().field_for(node);
     let is_select = |node| cx.dom().tag(field(node)) == "select";
-    if let Action::Click(element, _) | Action::Drag { from: element, .. } = action
+    if let Action::Click(element, _)
+    | Action::Drag { from: element, .. }
+    | Action::Type(element, _)
+    | Action::Select(element, _)
+    | Action::SetChecked(element, _) = action
         && let Some(dialog) = cover::modal_over(cx, element)
     {
         return Err(InputError::Covered(cx.dom().reference(dialog)).into());

@@ -7,12 +7,14 @@ use ::dom::InputError;
 use super::editing::{self, Edit};
 use super::{Key, Modifiers, Stop, choice, focus, keyboard, pause, text_field, transfer_of};
 use crate::bindings::*;
-use crate::events::{CLIPBOARD_EVENT, Event};
+use crate::events::{CLIPBOARD_EVENT, Event, listeners_of};
 
 /// Between a user's steps. Masks and editors answer a change of focus or selection from a timer.
 const REACTION: Duration = Duration::from_millis(120);
 /// The key code of a key that an input method is handling.
 const INPUT_METHOD_KEY_CODE: u32 = 229;
+/// No mask is longer.
+const MAX_KEYSTROKES: usize = 64;
 
 pub(super) fn replace_text(cx: &Realm, field: NodeId, text: &str) -> Result<(), Stop> {
     // Some fields are read-only until they are focused, to keep autofill out.
@@ -78,6 +80,14 @@ fn enter(cx: &Realm, editor: NodeId, text: &str, has_own_model: bool) -> Result<
     let is_one_key = text.is_empty() || last_key.value == text && !has_own_model;
     if is_one_key && focus::key_target(cx) == editor {
         return keyboard::press(cx, &last_key, Modifiers::default()).map(drop);
+    }
+    // Older masks hear of nothing but `keypress`, which text in one piece does not fire.
+    let hears_keys = listeners_of(cx, &cx.wrap(editor)?).iter().any(|listener| &*listener.kind == "keypress");
+    let is_short_line = cx.dom().tag(editor) == "input" && text.chars().nth(MAX_KEYSTROKES).is_none();
+    if is_short_line && focus::key_target(cx) == editor && hears_keys {
+        return text
+            .chars()
+            .try_for_each(|c| keyboard::press(cx, &Key::for_char(c), Modifiers::default()).map(drop));
     }
     // Typed, code would be indented and its brackets closed, and Enter would send a half-written message.
     let is_pasted = if is_field { has_own_model } else { text.contains('\n') };
