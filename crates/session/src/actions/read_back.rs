@@ -125,11 +125,10 @@ fn is_same_value(wanted: &str, got: &str) -> bool {
     if let Some(number) = dom::InputType::Number.to_number(wanted.trim()) {
         let amounts = amounts(got);
         // A mask for cents makes 5.00 of 500, while a telephone or card number is no amount.
-        let is_amount = wanted.contains(['.', '-'])
-            || got
-                .rsplit(['.', ','])
-                .next()
-                .is_some_and(|end| end != got && groups(end).len() == 1 && letters(end).len() <= 2);
+        let has_decimals = got
+            .rsplit_once(['.', ','])
+            .is_some_and(|(_, end)| end.matches(|c: char| c.is_ascii_digit()).count() <= 2);
+        let is_amount = wanted.contains(['.', '-']) || has_decimals;
         if amounts.contains(&Some(number)) || is_amount {
             return amounts.contains(&Some(number));
         }
@@ -141,11 +140,14 @@ fn is_same_value(wanted: &str, got: &str) -> bool {
         && (letters(wanted) == letters(got) || has_dialling_code || is_date && groups(wanted) == groups(got))
 }
 
-/// The number in `text`, read with a decimal point and with a decimal comma.
+/// The number in `text`, read with a decimal point and with a decimal comma. The other mark must group thousands.
 fn amounts(text: &str) -> [Option<f64>; 2] {
-    ['.', ','].map(|point| {
+    [('.', ','), (',', '.')].map(|(point, group)| {
+        let is_grouped = text
+            .rsplit_once(group)
+            .is_none_or(|(_, end)| end.chars().take_while(char::is_ascii_digit).count() == 3);
         let kept = text.chars().filter(|&c| c.is_ascii_digit() || c == '-' || c == point);
-        kept.map(|c| if c == point { '.' } else { c }).collect::<String>().parse().ok()
+        kept.map(|c| if c == point { '.' } else { c }).collect::<String>().parse().ok().filter(|_| is_grouped)
     })
 }
 
