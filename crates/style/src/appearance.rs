@@ -86,6 +86,7 @@ pub(crate) struct Appearance {
     pub preserves_whitespace: bool,
     pub is_struck_through: bool,
     pub is_invisible: bool,
+    pub is_fixed: bool,
     pub blockifies_children: bool,
 }
 
@@ -152,6 +153,7 @@ impl Appearance {
             display,
             concealment,
             is_invisible,
+            is_fixed: is(position, &["fixed"]),
             // A child cannot undo its parent's line, which stops only at a box that stands apart.
             is_struck_through: parent.is_struck_through
                 && !is(position, &["absolute", "fixed"])

@@ -155,6 +155,29 @@ impl Styles {
         self.appearance(dom, node).concealment
     }
 
+    /// Whether `element` is on the screen although `ancestor` is moved away or has no size: it is fixed to the viewport.
+    pub fn breaks_out(&self, dom: &Dom, element: NodeId, ancestor: NodeId) -> bool {
+        let style = |node| self.cascade.borrow_mut().style(dom, node);
+        let is_set = |node, name| !matches!(&*style(node).keyword(name), "" | "auto" | "none");
+        let holds_fixed_boxes = |node| {
+            ["transform", "translate", "scale", "clip", "clip-path"]
+                .into_iter()
+                .any(|name| is_set(node, name))
+        };
+        let between = dom.flat_ancestors(element).take_while(|&node| node != ancestor).chain([ancestor]);
+        self.appearance(dom, element).is_fixed
+            && [["top", "bottom"], ["left", "right"]]
+                .iter()
+                .all(|sides| sides.iter().any(|side| is_set(element, side)))
+            && !between.filter(|&node| dom.is_element(node)).any(holds_fixed_boxes)
+    }
+
+    /// The value that the element's own rules give a property, in lower case.
+    pub fn declared_keyword(&self, dom: &Dom, element: NodeId, property: &str) -> Option<String> {
+        let style = self.cascade.borrow_mut().style(dom, element);
+        style.own(property).map(|value| value.to_ascii_lowercase())
+    }
+
     /// Whether line breaks in the node's text are kept.
     pub fn preserves_whitespace(&self, dom: &Dom, node: NodeId) -> bool {
         self.appearance(dom, node).preserves_whitespace

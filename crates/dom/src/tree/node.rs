@@ -38,6 +38,8 @@ bitflags::bitflags! {
         const INTEGRATION_POINT = 1 << 4;
         /// An `input` that has been a password field, as one with a "show" button has.
         const WAS_PASSWORD = 1 << 8;
+        /// A script listens for what is dropped on this element.
+        const HAS_DROP_LISTENER = 1 << 13;
         /// A script listens for clicks on this element in particular.
         const HAS_CLICK_LISTENER = 1 << 14;
         /// A script listens for its `load` or `error`.

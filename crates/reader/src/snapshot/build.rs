@@ -1,12 +1,13 @@
 //! Walks the flat tree, and the documents of its frames, into the accessibility tree.
 
-use dom::{Edge, Flags, NodeId};
+use dom::{Edge, NodeId};
 use style::Concealment;
 
+use super::gesture::Gestures;
 use super::name::{Name, Names, Source};
-use super::role::{self, CLICKABLE, Scope};
+use super::role::{self, Scope};
 use super::state::states;
-use super::tree::{COLLAPSED, DRAGGABLE, Tree};
+use super::tree::{COLLAPSED, Tree};
 use crate::shared::element::is_inline_box;
 use crate::table::is_layout;
 use crate::text::{Line, starts_word};
@@ -14,8 +15,6 @@ use crate::{Page, Presence};
 
 /// Frames nested deeper than this are listed but not entered.
 const MAX_FRAME_DEPTH: usize = 8;
-/// An element with more nodes than this listens for what is inside it, and is nothing to click itself.
-const MAX_CLICKABLE_NODES: usize = 100;
 
 pub fn build(page: &Page, root: NodeId) -> Tree {
     let mut tree = Tree::default();
@@ -34,6 +33,7 @@ struct Level {
     /// It is transparent or off screen, as styled check boxes and file inputs are. Only fields are listed.
     is_unseen: bool,
     in_control: bool,
+    gestures: Gestures,
     /// The `collapsed` item for the rest of a closed `details` is open.
     holds_collapsed: bool,
 }
@@ -87,7 +87,8 @@ impl Builder<'_> {
             std::iter::successors(dom.flat_parent(root), |&n| dom.flat_parent(n)).collect();
         ancestors.reverse();
         let inside = |scope: Scope, node| scope.inside(dom.tag(node), self.role(node, scope));
-        Level { scope: ancestors.into_iter().fold(Scope::default(), inside), ..Level::default() }
+        let scope = ancestors.into_iter().fold(Scope::default(), inside);
+        Level { scope, gestures: Gestures::above(self.page, root), ..Level::default() }
     }
 
     /// Opens one `collapsed` item around all that a closed `details` hides.
@@ -114,6 +115,7 @@ impl Builder<'_> {
         if !page.is_readable(element) {
             return self.open_concealed(element, level);
         }
+        level.is_unseen = false;
         self.separate(element);
         if starts_word(dom, element) {
             self.text.space();
@@ -125,13 +127,13 @@ impl Builder<'_> {
         if dom.tag(element) == "label" && self.open_label(element, level) {
             return true;
         }
-        let role = self.role(element, level.scope).or_else(|| {
-            (self.looks_clickable(element, level) || self.gesture(element, level).is_some())
-                .then_some(CLICKABLE)
-        });
+        let role = self.role(element, level.scope);
         level.scope = level.scope.inside(dom.tag(element), role);
-        let Some(role) = role else { return true };
-        self.open_element(element, role, level, None);
+        let gesture =
+            if level.in_control || level.is_muted { None } else { level.gestures.enter(page, element, role) };
+        // A gesture is a state of what has a role, and stands for the role of what has none.
+        let (Some(role), mark) = (role.or(gesture), role.and(gesture)) else { return true };
+        self.open_element(element, role, level, mark);
         if role == "iframe" {
             self.enter_frame(element);
         }
@@ -204,38 +206,6 @@ impl Builder<'_> {
         role::role(dom, element, scope).filter(|&role| role != "table" || !is_layout(self.page, element))
     }
 
-    /// What the page's scripts let a person do with an element that is no control.
-    fn gesture(&self, element: NodeId, level: &Level) -> Option<&'static str> {
-        let dom = self.page.dom;
-        if level.in_control || level.is_muted || matches!(dom.tag(element), "body" | "html" | "label") {
-            return None;
-        }
-        let is_small = || {
-            let mut inner = dom.flat_traverse(element).enumerate();
-            inner.all(|(count, edge)| {
-                let (Edge::Open(node) | Edge::Close(node)) = edge;
-                count < 2 * MAX_CLICKABLE_NODES
-                    && !matches!(dom.tag(node), "main" | "nav" | "form" | "table" | "h1" | "ul")
-            })
-        };
-        match dom.attr(element, "draggable") {
-            Some("true") => Some(DRAGGABLE),
-            _ => (dom.has_flag(element, Flags::HAS_CLICK_LISTENER) && is_small()).then_some(CLICKABLE),
-        }
-    }
-
-    /// What tells a person to click, which is all there is to see where listeners are on an ancestor.
-    fn looks_clickable(&self, element: NodeId, level: &Level) -> bool {
-        let Page { dom, styles, .. } = self.page;
-        if level.in_control || level.is_muted || matches!(dom.tag(element), "body" | "html" | "label" | "pre")
-        {
-            return false;
-        }
-        dom.has_attr(element, "onclick")
-            || (dom.tag(element) == "a" && !dom.has_attr(element, "name") && !dom.has_attr(element, "id"))
-            || styles.computed_value(dom, element, "cursor") == "pointer"
-    }
-
     fn open_element(&mut self, element: NodeId, role: &'static str, level: &mut Level, mark: Option<&str>) {
         let page = self.page;
         let name = self.names.compute(element, role::is_command(role));
@@ -243,17 +213,7 @@ impl Builder<'_> {
         let is_hidden =
             mark.is_none() && role::is_control(role) && page.presence(element) == Presence::Concealed;
         states.extend(mark.or(is_hidden.then_some("hidden")).map(str::to_owned));
-        let gesture = self.gesture(element, level).filter(|&gesture| match gesture {
-            DRAGGABLE => true,
-            _ => matches!(
-                role,
-                "article" | "figure" | "heading" | "image" | "listitem" | "row" | "cell" | "columnheader"
-            ),
-        });
-        states.extend(gesture.map(str::to_owned));
-        // What only has a listener may hold other things that do.
-        level.in_control |=
-            role::is_control(role) && (role != CLICKABLE || self.looks_clickable(element, level));
+        level.in_control |= role::is_command(role) || role::is_field(role);
         self.open_item(level, role, element, name, states);
     }
 

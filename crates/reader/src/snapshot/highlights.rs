@@ -4,7 +4,7 @@ use dom::NodeId;
 use rustc_hash::FxHashSet;
 
 use super::tree::{COLLAPSED, Item};
-use super::{build, line, role};
+use super::{build, condense, line, role};
 use crate::Page;
 use crate::shared::strings::excerpt;
 
@@ -44,13 +44,16 @@ pub struct Highlights {
 impl Controls {
     pub fn of(page: &Page) -> Self {
         let (mut places, mut controls) = (Vec::new(), Vec::new());
-        for mut item in build::build(page, page.body()).items {
+        let mut items = build::build(page, page.body()).items;
+        condense::keep_modal(page, &mut items);
+        condense::tell_twins_apart(page, &mut items);
+        for mut item in items {
             let place = place_of(item.role, item.parent.and_then(|parent| places[parent]));
             places.push(place);
-            let Some(node) = item.element.filter(|_| role::is_control(item.role) && !item.is_elided) else {
+            let Some(node) = item.element.filter(|_| item.is_actionable() && !item.is_elided) else {
                 continue;
             };
-            if item.role == role::CLICKABLE && item.name.is_empty() {
+            if item.is_clickable() && item.name.is_empty() && item.cells.is_none() {
                 item.name = page.text_up_to(node, 2 * MAX_NAME_CHARS);
             }
             item.name = excerpt(&item.name, MAX_NAME_CHARS);

@@ -2,6 +2,7 @@
 
 mod build;
 mod condense;
+mod gesture;
 mod highlights;
 mod name;
 mod nearby;

@@ -4,12 +4,12 @@
 
 use std::cell::OnceCell;
 
-use dom::{Edge, NodeId};
+use dom::{Dom, Edge, NodeId};
 use rustc_hash::FxHashMap;
 use style::{Concealment, Display};
 
 use super::role::{self, Scope};
-use crate::shared::element::{LABEL_NODES, filled_attr, holds_code, shown_value, unstyled_text};
+use crate::shared::element::{LABEL_NODES, filled_attr, has_role, holds_code, shown_value, unstyled_text};
 use crate::shared::strings::{excerpt, head};
 use crate::text::{Line, starts_word};
 use crate::{Page, Presence};
@@ -48,6 +48,7 @@ struct Draft {
     /// The element being named, which is no part of its own label.
     subject: NodeId,
     nodes_left: usize,
+    has_branch: bool,
 }
 
 impl Draft {
@@ -93,10 +94,11 @@ impl<'a> Names<'a> {
     }
 
     pub(super) fn compute(&self, element: NodeId, from_content: bool) -> Name {
-        let mut draft = Draft { line: Line::default(), subject: element, nodes_left: LABEL_NODES };
+        let mut draft =
+            Draft { line: Line::default(), subject: element, nodes_left: LABEL_NODES, has_branch: false };
         let source = self.fill(&mut draft, from_content);
         let text = excerpt(draft.line.as_str(), NAME_CHARS);
-        Name { is_cut: draft.is_full() || text != draft.line.as_str(), text, source }
+        Name { is_cut: draft.is_full() || draft.has_branch || text != draft.line.as_str(), text, source }
     }
 
     /// Tries each source in turn, until one gives text.
@@ -210,7 +212,11 @@ impl<'a> Names<'a> {
             if let Some(text) = dom.text(node) {
                 draft.push(text);
             } else if dom.element(node).is_some() {
-                let is_silent = holds_code(dom, node)
+                // The items of a branch or a submenu have names of their own.
+                let is_branch = node != root && root == draft.subject && is_branch(dom, root, node);
+                draft.has_branch |= is_branch;
+                let is_silent = is_branch
+                    || holds_code(dom, node)
                     || matches!(dom.local_name(node), "title" | "desc" | "noscript")
                     || (node == draft.subject && node != root)
                     || (!reads_hidden && self.is_hidden(node));
@@ -263,4 +269,8 @@ impl<'a> Names<'a> {
             || (self.page.presence(element) == Presence::Concealed
                 && matches!(styles.concealment(dom, element), Concealment::NoBox | Concealment::Invisible))
     }
+}
+
+fn is_branch(dom: &Dom, item: NodeId, inner: NodeId) -> bool {
+    has_role(dom, inner, &["group", "menu"]) && has_role(dom, item, &["treeitem", "menuitem"])
 }

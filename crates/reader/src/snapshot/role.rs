@@ -4,6 +4,7 @@
 
 use dom::{Dom, NodeId};
 
+use super::gesture::is_gesture;
 use crate::shared::element::filled_attr;
 
 /// Not an ARIA role: an element with none, which a script or a style has made clickable.
@@ -84,7 +85,7 @@ pub fn is_field(role: &str) -> bool {
 }
 
 pub fn is_control(role: &str) -> bool {
-    role == CLICKABLE || is_command(role) || is_field(role)
+    is_gesture(role) || is_command(role) || is_field(role)
 }
 
 pub fn is_cell(role: &str) -> bool {
@@ -120,8 +121,11 @@ impl Scope {
 pub fn role(dom: &Dom, element: NodeId, scope: Scope) -> Option<&'static str> {
     let implicit = || implicit_role(dom, element, scope);
     match explicit_role(dom, element) {
-        // A control cannot be made presentational.
-        Some(role) if PLAIN.contains(&role) => implicit().filter(|role| is_control(role)),
+        // What takes the focus cannot be made presentational.
+        Some(role) if PLAIN.contains(&role) => {
+            implicit().filter(|&role| is_control(role) || role == "iframe")
+        }
+        Some(_) if matches!(dom.tag(element), "iframe" | "frame") => implicit(),
         Some(role) => Some(role),
         None => implicit(),
     }

@@ -2,6 +2,7 @@
 
 use dom::{Dom, NodeId};
 
+use super::gesture::is_gesture;
 use super::role;
 use crate::Page;
 use crate::blockmap::frame_url;
@@ -27,9 +28,7 @@ pub fn states(page: &Page, element: NodeId, role: &str, name: &str) -> Vec<Strin
     if role::is_field(role) || matches!(role, "progressbar" | "meter") || dom.tag(element) == "input" {
         describe_field(page, element, role, name, &mut states);
     }
-    if name.is_empty()
-        && role::is_control(role)
-        && (role != role::CLICKABLE || dom.first_child(element).is_none())
+    if name.is_empty() && role::is_control(role) && (!is_gesture(role) || dom.first_child(element).is_none())
     {
         states.extend(identifying_attribute(dom, element));
     }

@@ -192,3 +192,50 @@ fn what_is_dragged_and_the_input_of_an_editor_are_listed() {
         &["textbox name=\"code\" offscreen", "listitem \"Rope\" draggable"],
     );
 }
+
+#[test]
+fn a_gesture_belongs_to_the_outermost_element_that_shows_it() {
+    check_interactive(
+        "<table><tr><th>Boat<th>Berth<tr style=cursor:pointer><td><b>Tern</b><td>7</table>
+         <ul><li style=cursor:pointer><a href=/>Home</a></ul>
+         <div style=cursor:pointer>Card <i class=bin onclick=drop()></i></div>
+         <div style=cursor:grab><b>Paint</b></div><div ondrop=put()>Done</div><p ondblclick=edit()>Name",
+        &[
+            r#"row "Tern" | "7" clickable"#,
+            "link \"Home\"",
+            "clickable \"Card\"",
+            "  clickable class=\"bin\"",
+            "draggable \"Paint\"",
+            "droppable \"Done\"",
+            "clickable \"Name\"",
+        ],
+    );
+}
+
+#[test]
+fn a_branch_is_not_named_by_its_items() {
+    check(
+        "<div role=tree><div role=treeitem>Charts<div role=group><p role=treeitem>Mull<p role=treeitem>Skye",
+        &["tree", "  treeitem \"Charts\"", "    group", "      treeitem \"Mull\"", "      treeitem \"Skye\""],
+    );
+}
+
+#[test]
+fn a_row_by_itself_has_a_line_for_each_cell() {
+    let html = "<table><tr><th>A<th>B<tr id=r><td>1<td>2</table>";
+    let got = with_page(html, |page| {
+        snapshot(page, SnapshotOptions { root: Some(first(page, "#r")), interactive: false })
+    });
+    assert_eq!(without_refs(&got), "row\n  cell \"1\"\n  cell \"2\"");
+}
+
+#[test]
+fn a_fixed_panel_shows_although_its_holder_is_off_screen() {
+    let panel =
+        "<p>Skip</p><div><p style='position:fixed;top:0;right:0'>Ready? <button>Publish</button></div>";
+    check(&format!("<div style='position:fixed;top:-9999em'>{panel}"), &["\"Ready?\"", "button \"Publish\""]);
+    check(&format!("<div style='transform:scale(0)'>{panel}"), &["(nothing visible)"]);
+    with_page(&format!("<div style='height:0;overflow:hidden'>{panel}"), |page| {
+        assert_eq!(page.text(page.body()), "Ready? Publish");
+    });
+}

@@ -2,6 +2,7 @@
 
 use dom::NodeId;
 
+use super::gesture::is_gesture;
 use super::name::Name;
 use super::name::Source;
 use super::role;
@@ -10,7 +11,6 @@ use crate::shared::strings::quoted;
 pub const TEXT: &str = "text";
 /// Not an ARIA role: it marks what is one click away, in a closed `details`, a tab or an accordion.
 pub const COLLAPSED: &str = "collapsed";
-pub const DRAGGABLE: &str = "draggable";
 
 #[derive(Default)]
 pub struct Item {
@@ -29,8 +29,7 @@ pub struct Item {
 impl Item {
     /// Whether a script or a style, and not its role, makes it something to click or drag.
     pub fn is_clickable(&self) -> bool {
-        self.role == role::CLICKABLE
-            || self.states.iter().any(|state| state == role::CLICKABLE || state == DRAGGABLE)
+        is_gesture(self.role) || self.states.iter().any(|state| is_gesture(state))
     }
 
     pub fn is_actionable(&self) -> bool {
@@ -95,6 +94,19 @@ impl Tree {
     pub fn close(&mut self) {
         let Some(Open { index, repeats_name, children }) = self.open.pop() else { return };
         let (item, inside) = self.items[index..].split_first_mut().expect("an open item is in the list");
+        // It listens for the controls inside it.
+        let is_delegate = || {
+            !inside.is_empty()
+                && inside.iter().all(|inner| {
+                    inner.is_elided
+                        || is_wrapper(inner.role) && inner.name.is_empty()
+                        || inner.is_actionable()
+                })
+        };
+        if item.states.last().is_some_and(|state| state == role::CLICKABLE) && is_delegate() {
+            item.states.pop();
+        }
+        let is_idle = item.role == role::CLICKABLE && is_delegate();
         let is_anonymous = item.name.is_empty() && item.states.is_empty();
         match inside {
             _ if repeats_name => {
@@ -110,22 +122,20 @@ impl Tree {
                 item.name = std::mem::take(&mut only.name);
                 self.items.pop();
             }
-            [_, ..] if item.role == "row" && item.name.is_empty() && inside.iter().all(is_plain_cell) => {
+            // A snapshot of one row gives its cells their refs.
+            [_, ..]
+                if item.role == "row"
+                    && index > 0
+                    && item.name.is_empty()
+                    && inside.iter().all(is_plain_cell) =>
+            {
                 item.cells =
                     Some(inside.iter().map(|cell| quoted(&cell.name)).collect::<Vec<_>>().join(" | "));
                 item.states
                     .extend(inside.iter().all(|cell| cell.role == "columnheader").then(|| "header".into()));
                 self.items.truncate(index + 1);
             }
-            // It listens for the controls inside it.
-            [_, ..]
-                if item.role == role::CLICKABLE
-                    && is_anonymous
-                    && inside.iter().all(|inner| inner.is_elided || inner.is_actionable()) =>
-            {
-                item.is_elided = true;
-            }
-            _ => item.is_elided = children == 1 && is_anonymous && is_wrapper(item.role),
+            _ => item.is_elided = is_anonymous && (is_idle || children == 1 && is_wrapper(item.role)),
         }
     }
 }

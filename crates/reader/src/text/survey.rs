@@ -73,6 +73,8 @@ struct Context {
     part: Option<usize>,
     /// No descendant can undo the concealment.
     sealed: bool,
+    /// The ancestor that conceals by its place or size alone, which a fixed box may leave.
+    displaced: Option<NodeId>,
     /// An ancestor's `visibility: hidden` was overruled, so the value inherited from it means nothing.
     ignores_visibility: bool,
     revealed: bool,
@@ -193,6 +195,21 @@ impl<'a> Pass<'a> {
             }
             _ => {}
         }
+        if let Some(displaced) = context.displaced {
+            match self.styles.concealment(dom, element) {
+                Concealment::Shown if self.styles.breaks_out(dom, element, displaced) => {
+                    (context.sealed, context.displaced) = (false, None);
+                    // A walk passes through what is merely invisible.
+                    for node in
+                        dom.flat_ancestors(element).take_while(|&node| node != displaced).chain([displaced])
+                    {
+                        self.states[node.index()] = State::Invisible;
+                    }
+                }
+                Concealment::NoBox | Concealment::Transparent => context.displaced = None,
+                _ => {}
+            }
+        }
         if context.sealed {
             return;
         }
@@ -222,6 +239,7 @@ impl<'a> Pass<'a> {
         } else {
             context.part = Some(self.parts.len());
             context.sealed = concealment != Concealment::Invisible;
+            context.displaced = (concealment == Concealment::OffScreen).then_some(element);
             self.parts.push(Part { root: element, chars: 0, prose: 0 });
         }
     }

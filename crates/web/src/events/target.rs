@@ -73,7 +73,12 @@ impl Registered {
             listeners.len() <= MOST_OWN_LISTENERS
                 && listeners.iter().any(|listener| kinds.contains(&&*listener.kind))
         };
-        dom.set_flag(node, Flags::HAS_CLICK_LISTENER, hears(&["click"]));
+        dom.set_flag(
+            node,
+            Flags::HAS_CLICK_LISTENER,
+            hears(&["click", "dblclick", "mousedown", "pointerdown"]),
+        );
+        dom.set_flag(node, Flags::HAS_DROP_LISTENER, hears(&["drop"]));
         dom.set_flag(node, Flags::HAS_LOAD_LISTENER, hears(&["load", "error"]));
     }
 

@@ -1,0 +1,78 @@
+//! What scripts and styles let a person do with an element that is no control: click it, drag it, drop on it.
+
+use dom::{Edge, Flags, NodeId};
+
+use super::role::CLICKABLE;
+use crate::Page;
+
+pub const DRAGGABLE: &str = "draggable";
+pub const DROPPABLE: &str = "droppable";
+
+/// An element with more nodes than this listens for what is inside it, and is nothing to click itself.
+const MAX_CLICKABLE_NODES: usize = 100;
+const CLICK_HANDLERS: [&str; 4] = ["ondblclick", "onmousedown", "onmouseup", "onpointerdown"];
+/// The roles that may be clickable. The others are controls already, or are whole parts of a page.
+const ITEMS: &[&str] =
+    &["article", "canvas", "cell", "columnheader", "figure", "heading", "image", "listitem", "row"];
+
+/// What an element passes on to those inside it.
+#[derive(Clone, Copy, Default)]
+pub struct Gestures {
+    /// `cursor` is inherited; asking the styles for that would cost each element its depth.
+    has_pointer_cursor: bool,
+    /// An ancestor looks clickable, which is why this one does.
+    in_clickable: bool,
+}
+
+impl Gestures {
+    pub fn above(page: &Page, root: NodeId) -> Self {
+        let is_pointer = |parent| page.styles.computed_value(page.dom, parent, "cursor") == "pointer";
+        Self { has_pointer_cursor: page.dom.flat_parent(root).is_some_and(is_pointer), in_clickable: false }
+    }
+
+    /// Steps into `element`, and gives what can be done with it.
+    pub fn enter(&mut self, page: &Page, element: NodeId, role: Option<&str>) -> Option<&'static str> {
+        let (dom, tag) = (page.dom, page.dom.tag(element));
+        if matches!(tag, "body" | "html") {
+            return None;
+        }
+        let cursor = page.styles.declared_keyword(dom, element, "cursor");
+        if let Some(cursor) = cursor.as_deref().filter(|&cursor| cursor != "inherit") {
+            self.has_pointer_cursor = cursor == "pointer";
+        }
+        let may_be_clicked = role.is_none_or(|role| ITEMS.contains(&role))
+            && (tag != "label" || dom.labeled_control(element).is_none());
+        let is_bare_link = tag == "a" && !dom.has_attr(element, "name") && !dom.has_attr(element, "id");
+        let looks_clickable =
+            may_be_clicked && !self.in_clickable && tag != "pre" && (self.has_pointer_cursor || is_bare_link);
+        let has_handler = may_be_clicked && dom.has_attr(element, "onclick");
+        self.in_clickable |= looks_clickable || has_handler;
+        let listens = || {
+            dom.has_flag(element, Flags::HAS_CLICK_LISTENER)
+                || CLICK_HANDLERS.iter().any(|name| dom.has_attr(element, name))
+        };
+        if dom.attr(element, "draggable") == Some("true")
+            || matches!(cursor.as_deref(), Some("grab" | "move"))
+        {
+            self.in_clickable = true;
+            Some(DRAGGABLE)
+        } else if looks_clickable || has_handler || (may_be_clicked && listens() && is_small(page, element)) {
+            Some(CLICKABLE)
+        } else {
+            (dom.has_flag(element, Flags::HAS_DROP_LISTENER) || dom.has_attr(element, "ondrop"))
+                .then_some(DROPPABLE)
+        }
+    }
+}
+
+pub fn is_gesture(word: &str) -> bool {
+    matches!(word, CLICKABLE | DRAGGABLE | DROPPABLE)
+}
+
+fn is_small(page: &Page, element: NodeId) -> bool {
+    page.dom.flat_traverse(element).enumerate().all(|(count, edge)| {
+        let (Edge::Open(node) | Edge::Close(node)) = edge;
+        let is_page_part = matches!(page.dom.tag(node), "main" | "nav" | "form" | "table" | "h1" | "ul");
+        count < 2 * MAX_CLICKABLE_NODES && (node == element || !is_page_part)
+    })
+}
