@@ -3,6 +3,8 @@
 
 Each figure is the best of three fresh processes. Ten times the page should cost about ten times as much;
 a row that costs over twenty times is marked, and makes the exit status 1.
+
+The jobs that follow grow in their own way, by fields or by depth, and are measured in CPU time.
 """
 
 import argparse
@@ -13,7 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "conformance"))
 
@@ -66,6 +68,43 @@ CALLS: dict[str, dict[str, Any]] = {name: {} for name in PLAIN.split()} | {
 }
 
 
+def fields(count: int, attributes: str = "") -> str:
+    row = (
+        "<p><label for=t{0}>Text {0}</label><input id=t{0} name=t{0} {1}>"
+        "<label><input type=checkbox name=b{0} {1}>Box {0}</label>"
+        "<label>Size {0}<select name=s{0}><option>a<option>b</select></label>"
+    )
+    rows = "".join(row.format(n, attributes) for n in range(count))
+    return f"<form method=post>{rows}<button>Go</button></form>"
+
+
+def every_field(count: int) -> dict[str, Any]:
+    values = {"Text": "x", "Box": True, "Size": "b"}
+    return {"fields": {f"{kind} {n}": value for n in range(count) for kind, value in values.items()}}
+
+
+def nested(start: str, end: str) -> Callable[[int], str]:
+    return lambda depth: (start * depth + end * depth) * 40
+
+
+class Job(NamedTuple):
+    count: int  # the smaller of its two sizes
+    page: Callable[[int], str]
+    tool: str
+    params: Callable[[int], dict[str, Any]] = lambda _: {}
+
+
+JOBS = {
+    "every field": Job(100, fields, "fill", every_field),
+    "invalid fields": Job(300, lambda count: fields(count, "required"), "submit"),
+    "deep blocks": Job(50, nested("<div><a href=/>Level</a> text", "</div>"), "snapshot"),
+    "deep tree": Job(25, nested("<div role=treeitem>Branch<div role=group>", "</div></div>"), "snapshot"),
+    "deep groups": Job(
+        25, nested("<fieldset><div><input><button>x</button>", "</div></fieldset>"), "snapshot"
+    ),
+}
+
+
 def build(shape: str, size: int) -> Page:
     start, part, end = SHAPES[shape]
     parts: list[str] = []
@@ -90,10 +129,44 @@ def measure(binary: str, env: dict[str, str], url: str, tool: str) -> tuple[floa
         return elapsed * 1000, int(peak[0]) / 1024
 
 
+def cpu_ms(binary: str, env: dict[str, str], job: Job, count: int, scripts: bool) -> float:
+    page = Page(f"<!doctype html><title>Job</title>{job.page(count)}".encode())
+    with Site({"/": page}) as site, Stdio([binary], env, timeout_s=60) as rpc:
+
+        def spent() -> float:
+            threads = Path(f"/proc/{rpc.child.pid}/task").glob("*/schedstat")
+            return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
+
+        rpc("navigate", url=site.url("/"), exec_scripts=scripts)
+        params = job.params(count)
+        if job.tool == "submit":
+            params["ref"] = rpc("query", selector="form")[0]["ref"]
+        before = spent()
+        result = rpc(job.tool, **params)
+        assert job.tool != "fill" or result["ok"], result["error"]
+        return spent() - before
+
+
+def steep_jobs(binary: str, env: dict[str, str], runs: int) -> int:
+    marked = 0
+    for name, job in JOBS.items():
+        for scripts in False, True:
+            small, large = (
+                min(cpu_ms(binary, env, job, job.count * times, scripts) for _ in range(runs))
+                for times in (1, 10)
+            )
+            steep = large / max(small, NOISE_MS) > WORST_RATIO
+            marked += steep
+            label = f"{job.tool}, {name}{', scripts' * scripts}"
+            print(f"{label:<34}{small:7.1f} ->{large:7.1f} ms of CPU{'  STEEP' * steep}", flush=True)
+    return marked
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=executable)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--jobs-only", action="store_true", help="leave out the large pages")
     options, marked = parser.parse_args(), 0
     pages = {f"/{shape}/{size}": build(shape, size) for shape in SHAPES for size in SIZES}
     with tempfile.TemporaryDirectory() as home, Site(pages) as site:
@@ -102,13 +175,14 @@ def main() -> int:
             url = site.url(f"/{shape}/{size}")
             return min(measure(options.binary, clean_env(home), url, tool) for _ in range(options.runs))
 
-        for shape in SHAPES:
+        for shape in [] if options.jobs_only else SHAPES:
             for tool in ["navigate", *CALLS]:
                 (small_ms, small_mb), (ms, mb) = (best(shape, size, tool) for size in SIZES)
                 steep = max(ms / max(small_ms, NOISE_MS), mb / small_mb) > WORST_RATIO
                 marked += steep
                 figures = f"{small_ms:7.1f} ->{ms:7.1f} ms {small_mb:5.0f} ->{mb:5.0f} MB"
                 print(f"{shape:<7}{tool:<15}{figures}{'  STEEP' if steep else ''}", flush=True)
+        marked += steep_jobs(options.binary, clean_env(home), options.runs)
     print(f"{marked} steep")
     return 1 if marked else 0
 

@@ -10,7 +10,7 @@ pub const DROPPABLE: &str = "droppable";
 
 /// An element with more nodes than this listens for what is inside it, and is nothing to click itself.
 const MAX_CLICKABLE_NODES: usize = 100;
-const CLICK_HANDLERS: [&str; 4] = ["ondblclick", "onmousedown", "onmouseup", "onpointerdown"];
+const CLICK_HANDLERS: [&str; 5] = ["onclick", "ondblclick", "onmousedown", "onmouseup", "onpointerdown"];
 /// The roles that may be clickable. The others are controls already, or are whole parts of a page.
 const ITEMS: &[&str] =
     &["article", "canvas", "cell", "columnheader", "figure", "heading", "image", "listitem", "row"];
@@ -20,6 +20,8 @@ const ITEMS: &[&str] =
 pub struct Gestures {
     /// `cursor` is inherited; asking the styles for that would cost each element its depth.
     has_pointer_cursor: bool,
+    /// The list or table around it listens for clicks, which are then on its items.
+    is_delegated: bool,
     /// An ancestor looks clickable, which is why this one does.
     in_clickable: bool,
 }
@@ -27,7 +29,7 @@ pub struct Gestures {
 impl Gestures {
     pub fn above(page: &Page, root: NodeId) -> Self {
         let is_pointer = |parent| page.styles.computed_value(page.dom, parent, "cursor") == "pointer";
-        Self { has_pointer_cursor: page.dom.flat_parent(root).is_some_and(is_pointer), in_clickable: false }
+        Self { has_pointer_cursor: page.dom.flat_parent(root).is_some_and(is_pointer), ..Self::default() }
     }
 
     /// Steps into `element`, and gives what can be done with it.
@@ -48,15 +50,18 @@ impl Gestures {
         let has_handler = may_be_clicked && dom.has_attr(element, "onclick");
         self.in_clickable |= looks_clickable || has_handler;
         let listens = || {
-            dom.has_flag(element, Flags::HAS_CLICK_LISTENER)
-                || CLICK_HANDLERS.iter().any(|name| dom.has_attr(element, name))
+            let has_listener = dom.has_flag(element, Flags::HAS_CLICK_LISTENER)
+                || CLICK_HANDLERS.iter().any(|name| dom.has_attr(element, name));
+            has_listener && is_small(page, element)
         };
+        let is_delegated = matches!(role, Some("listitem" | "row")) && std::mem::take(&mut self.is_delegated);
+        self.is_delegated |= matches!(role, Some("list" | "table")) && listens();
         if dom.attr(element, "draggable") == Some("true")
             || matches!(cursor.as_deref(), Some("grab" | "move"))
         {
             self.in_clickable = true;
             Some(DRAGGABLE)
-        } else if looks_clickable || has_handler || (may_be_clicked && listens() && is_small(page, element)) {
+        } else if looks_clickable || has_handler || is_delegated || (may_be_clicked && listens()) {
             Some(CLICKABLE)
         } else {
             (dom.has_flag(element, Flags::HAS_DROP_LISTENER) || dom.has_attr(element, "ondrop"))

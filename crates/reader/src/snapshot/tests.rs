@@ -199,7 +199,8 @@ fn a_gesture_belongs_to_the_outermost_element_that_shows_it() {
         "<table><tr><th>Boat<th>Berth<tr style=cursor:pointer><td><b>Tern</b><td>7</table>
          <ul><li style=cursor:pointer><a href=/>Home</a></ul>
          <div style=cursor:pointer>Card <i class=bin onclick=drop()></i></div>
-         <div style=cursor:grab><b>Paint</b></div><div ondrop=put()>Done</div><p ondblclick=edit()>Name",
+         <div style=cursor:grab><b>Paint</b></div><div ondrop=put()>Done</div><p ondblclick=edit()>Name</p>
+         <ul onclick=pick()><li>Rope<li><button>Tar</button></ul>",
         &[
             r#"row "Tern" | "7" clickable"#,
             "link \"Home\"",
@@ -208,6 +209,8 @@ fn a_gesture_belongs_to_the_outermost_element_that_shows_it() {
             "draggable \"Paint\"",
             "droppable \"Done\"",
             "clickable \"Name\"",
+            "listitem \"Rope\" clickable",
+            "button \"Tar\"",
         ],
     );
 }
