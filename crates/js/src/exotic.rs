@@ -51,7 +51,10 @@ unsafe extern "C" fn get_own_property(
     // SAFETY: the engine passes live arguments, and a descriptor that is null or writable.
     unsafe {
         with_key(ptr, object, atom, |context, hooks, object, key| {
-            let Some((value, flags)) = hooks.own_property(object, key)? else { return Ok(false) };
+            let Some((value, flags)) = hooks.own_property(object.clone(), key)? else {
+                context.heap.hosts.last_asked.set(object);
+                return Ok(false);
+            };
             if !descriptor.is_null() {
                 let (getter, setter) = (qjs::JS_UNDEFINED, qjs::JS_UNDEFINED);
                 descriptor.write(qjs::JSPropertyDescriptor {

@@ -107,7 +107,7 @@ pub(crate) unsafe fn enter<T>(
         context.heap.hosts.drop_dead();
         callback(&context, &*hooks).map_err(|error| context.throw(error)).ok()
     };
-    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+    let result = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
         let text = panic
             .downcast_ref::<String>()
             .map(String::as_str)
@@ -117,7 +117,10 @@ pub(crate) unsafe fn enter<T>(
         drop(catch_unwind(AssertUnwindSafe(|| hooks.panicked(&message))));
         context.throw(type_error(message));
         None
-    })
+    });
+    // A hook may have let go of the embedder, whose `Drop` then runs here, with nobody left to tell.
+    drop(catch_unwind(AssertUnwindSafe(|| drop(hooks))));
+    result
 }
 
 impl Context {

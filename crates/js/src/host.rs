@@ -48,6 +48,9 @@ pub(crate) struct Hosts {
     /// The data of finalized objects. Its `Drop` is the embedder's code, which may panic or call the engine, and
     /// so must not run inside the collector.
     dead: RefCell<Vec<Rc<dyn Any>>>,
+    /// The exotic object that last lacked a property. The engine goes on to read its prototype, even if the hook
+    /// dropped the last reference to it.
+    pub last_asked: Cell<Value>,
 }
 
 impl Hosts {
@@ -67,7 +70,7 @@ impl Hosts {
             unsafe { qjs::JS_NewClass(runtime, qjs::JS_NewClassID(runtime, &mut id), &class) };
             id
         });
-        Self { classes, live: RefCell::default(), dead: RefCell::default() }
+        Self { classes, live: RefCell::default(), dead: RefCell::default(), last_asked: Cell::default() }
     }
 
     /// `raw` is a value of this heap, which outlives `'a`.
@@ -90,6 +93,7 @@ impl Hosts {
     }
 
     pub fn drop_dead(&self) {
+        drop(self.last_asked.take());
         // Dropping one may finalize others.
         while let Some(data) = self.next_dead() {
             drop(data);

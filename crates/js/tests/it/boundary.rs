@@ -1,11 +1,12 @@
 //! No panic unwinds into the engine, and none of the embedder's code runs inside its collector.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use unbrowser_js::{Error, HostKind, Value};
 
 use crate::embedder::{Embedder, on_script_thread};
+use crate::machine;
 
 struct OnDrop<F: Fn()>(F);
 
@@ -47,6 +48,48 @@ fn host_data_that_panics_when_dropped_is_an_exception() {
             Ok(cx.host_object(HostKind::Plain, &Value::NULL, Rc::new(OnDrop(|| panic!("late")))))
         });
         assert_eq!(embedder.text("native(), 1; 2; native()"), "TypeError: internal error: late");
+    });
+}
+
+#[test]
+fn an_embedder_that_ends_within_a_hook_may_panic_as_it_goes() {
+    on_script_thread(|| {
+        let owner = Rc::new(RefCell::new(None));
+        let (within, last_words) = (owner.clone(), OnDrop(|| panic!("last")));
+        let embedder = Embedder::new(move |_| {
+            let _ = (within.take(), &last_words);
+            Ok(7.into())
+        });
+        let cx = embedder.cx.clone();
+        owner.replace(Some(embedder));
+        assert_eq!(cx.eval("native()", "test").unwrap().as_number(), Some(7.0));
+        assert!(cx.eval("native()", "test").is_err());
+    });
+}
+
+#[test]
+fn a_prototype_may_lose_its_last_reference_while_it_is_asked() {
+    on_script_thread(|| {
+        let embedder = Embedder::new(|cx| cx.eval("void Object.setPrototypeOf(heir, null)", "hook"));
+        let cx = &embedder.cx;
+        let exotic = cx.host_object(HostKind::Exotic, &cx.eval("({ x: 1 })", "test").unwrap(), Rc::new(()));
+        cx.set(&cx.global(), "heir", cx.object_with_prototype(&exotic)).unwrap();
+        drop(exotic);
+        assert_eq!(embedder.text("heir.x"), "1");
+    });
+}
+
+#[test]
+fn arbitrary_calls_neither_panic_nor_leak() {
+    on_script_thread(|| {
+        let mut state = 1_u64;
+        let mut byte = || {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            (state >> 56) as u8
+        };
+        for _ in 0..200 {
+            machine::run(&(0..2000).map(|_| byte()).collect::<Vec<_>>());
+        }
     });
 }
 

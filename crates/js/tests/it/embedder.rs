@@ -61,7 +61,7 @@ impl Hooks for Embedder {
     }
 
     fn own_property(&self, _: Value, _: Key) -> Result<Option<(Value, Flags)>> {
-        (self.native)(&self.cx).map(|value| Some((value, Flags::PLAIN)))
+        (self.native)(&self.cx).map(|value| (!value.is_undefined()).then_some((value, Flags::PLAIN)))
     }
 
     fn own_keys(&self, _: Value) -> Result<Vec<Value>> {

@@ -3,5 +3,6 @@
 mod boundary;
 mod embedder;
 mod limits;
+mod machine;
 mod regexp;
 mod wasm;
