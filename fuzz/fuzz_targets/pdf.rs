@@ -5,5 +5,5 @@
 use std::time::{Duration, Instant};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = reader::pdf::pages(bytes, Instant::now() + Duration::from_secs(2));
+    let _ = formats::pdf::convert(bytes, Instant::now() + Duration::from_secs(2));
 });

@@ -1,8 +1,8 @@
 //! From a response to a document, by the kind of body.
 
-use std::time::Instant;
-
 use dom::{DocumentInfo, Dom, NodeId, ParseLimits, Parsed, StrTendril};
+
+use crate::UserAgent;
 
 /// As many bytes as <https://mimesniff.spec.whatwg.org/#reading-the-resource-header> looks at.
 const SNIFFED_BYTES: usize = 1445;
@@ -12,12 +12,13 @@ pub enum Format {
     Html,
     Xml,
     Text,
-    Pdf,
+    /// HTML made from a file of another kind. It never has scripts.
+    Converted,
     Binary,
 }
 
 /// Gives a body that is no text as it stands, such as a PDF, its text or the reason why it has none.
-pub type Converter = fn(&mut Body, &net::Response, Instant);
+pub type Converter = fn(&mut Body, &net::Response, &UserAgent);
 
 /// A response body as text.
 #[derive(Clone)]
@@ -25,10 +26,12 @@ pub struct Body {
     pub format: Format,
     pub content_type: String,
     pub encoding: &'static encoding_rs::Encoding,
-    /// The source; of a PDF, its text; of other binary bodies, their type and size.
+    /// The source; of a converted file, its HTML; of other binary bodies, their type and size.
     pub text: StrTendril,
-    /// Why a PDF's text is missing.
+    /// Why all or part of a file could not be converted.
     pub unreadable: Option<String>,
+    /// Whether a browser would save it in place of showing it.
+    pub is_download: bool,
 }
 
 impl Body {
@@ -38,20 +41,21 @@ impl Body {
         let charset = mime.as_ref().and_then(|mime| mime.charset.as_deref());
         let (format, content_type) = sniff(declared, bytes);
         let (text, encoding) = match format {
-            Format::Html => dom::decode_html(bytes, charset, &response.url),
+            Format::Html | Format::Converted => dom::decode_html(bytes, charset, &response.url),
             Format::Xml => dom::decode_xml(bytes, charset),
             Format::Text => dom::decode_text(bytes, charset, &response.url),
-            Format::Pdf | Format::Binary => (
+            Format::Binary => (
                 format!("[{content_type}, {} bytes; `download` saves it]", bytes.len()).into(),
                 encoding_rs::UTF_8,
             ),
         };
-        Self { format, content_type: content_type.into(), encoding, text: (*text).into(), unreadable: None }
+        let (content_type, is_download) = (content_type.into(), format == Format::Binary);
+        Self { format, content_type, encoding, text: (*text).into(), unreadable: None, is_download }
     }
 
     /// Whether there is nothing to read but a type and a size.
     pub fn is_opaque(&self) -> bool {
-        self.format == Format::Binary || self.unreadable.is_some()
+        self.format == Format::Binary
     }
 
     /// Whether a parser reads it, as opposed to its being shown as it is.
@@ -73,9 +77,9 @@ impl Body {
     /// Fills an empty document, running no script.
     pub fn parse(&self, dom: &mut Dom, document: NodeId, limits: ParseLimits) -> Parsed {
         match self.format {
-            Format::Html => dom.parse_shared_html(document, self.text.clone(), limits),
+            Format::Html | Format::Converted => dom.parse_shared_html(document, self.text.clone(), limits),
             Format::Xml => dom.parse_xml(document, &self.text, limits),
-            Format::Text | Format::Pdf | Format::Binary => {
+            Format::Text | Format::Binary => {
                 dom.load_text(document, &self.text);
                 Parsed::default()
             }
@@ -92,8 +96,8 @@ fn sniff<'a>(declared: &'a str, bytes: &[u8]) -> (Format, &'a str) {
     let markup = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
     let is_media = ["image/", "audio/", "video/", "font/"].iter().any(|class| declared.starts_with(class));
     match declared {
-        _ if head.starts_with(b"%PDF-") => (Format::Pdf, "application/pdf"),
-        "application/pdf" => (Format::Pdf, declared),
+        _ if head.starts_with(b"%PDF-") => (Format::Binary, "application/pdf"),
+        "application/pdf" => (Format::Binary, declared),
         // Real pages hold stray control characters, so only an outright flood of them overrules this label.
         "text/html" if binary_bytes(head) * 20 <= head.len() => (Format::Html, declared),
         _ if is_xml => (Format::Xml, declared),
@@ -127,7 +131,7 @@ mod tests {
             ("", b"<?xml version='1.0'?>", Format::Xml),
             ("application/atom+xml", b"<feed/>", Format::Xml),
             ("application/octet-stream", b"a,b\n1,2", Format::Text),
-            ("application/octet-stream", b"%PDF-1.4", Format::Pdf),
+            ("application/octet-stream", b"%PDF-1.4", Format::Binary),
             ("text/html", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", Format::Binary),
             ("text/html", b"\xff\xfe<\0p\0>\0", Format::Html),
         ] {

@@ -27,7 +27,7 @@ pub struct Source {
 impl Source {
     pub fn new(agent: &UserAgent, visit: Visit, mut response: Response) -> Self {
         let (mut body, byte_count) = (Body::decode(&response), response.body.len());
-        (agent.convert)(&mut body, &response, agent.deadline.get());
+        (agent.convert)(&mut body, &response, agent);
         let visit = visit.remembering(&response);
         if body.can_have_scripts() && !is_offered_for_saving(&visit, &response) {
             response.body = net::Bytes::new();

@@ -13,7 +13,6 @@ pub mod metadata;
 pub mod model;
 pub mod network;
 mod page;
-pub mod pdf;
 pub mod query;
 pub mod routes;
 mod shared;

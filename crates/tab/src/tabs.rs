@@ -193,7 +193,7 @@ impl Tabs {
             return Ok(Progress::Stayed(id));
         }
         let mut source = Source::new(&self.agent, visit, response);
-        let is_file = source.is_attachment() || (source.body.is_opaque() && source.response.is_success());
+        let is_file = source.is_attachment() || (source.body.is_download && source.response.is_success());
         if is_file {
             tab.page.tab().emit(Happening::File(source.file()));
         }

@@ -190,7 +190,7 @@ fn links_within(rendered: &Rendered, range: Range<usize>) -> impl Iterator<Item 
 pub fn whole_lines(text: &str, max_chars: usize) -> &str {
     let start = head(text, max_chars);
     let last_break = start.rfind('\n').filter(|&at| start.len() < text.len() && at > start.len() / 2);
-    last_break.map_or(start, |at| &start[..at])
+    last_break.map_or(start, |at| start[..at].trim_end())
 }
 
 /// All the text that the request chooses from, and remarks on what that leaves out.

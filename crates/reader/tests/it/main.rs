@@ -8,7 +8,6 @@ mod markdown;
 mod meaning;
 mod metadata;
 mod passages;
-mod pdf;
 
 use dom::{DocumentInfo, Dom, NodeId, ParseLimits, RefCounter, Url};
 use style::Styles;

@@ -220,8 +220,8 @@ pub(super) const BODY: Tool = Tool {
     title: "Body",
     group: "reading",
     summary: "The source of the last response.",
-    details: "Decoded, and with password values masked. A PDF gives its text, and other binary bodies \
-        their type and size.",
+    details: "Decoded, and with password values masked. A PDF or Office file gives its text, and other \
+        binary bodies their type and size.",
     example: "{}",
     effects: Effects::LOOKS,
     plain_text: false,
@@ -237,7 +237,8 @@ impl Call for Body {
         let body = &cx.page().source().map_err(from_tab)?.body;
         Ok(match body.format {
             Format::Html | Format::Xml => mask_source(&body.text).into_owned(),
-            _ => body.text.to_string(),
+            Format::Converted => cx.page().peek(|page| query::text(page, None)).unwrap_or_default(),
+            Format::Text | Format::Binary => body.text.to_string(),
         })
     }
 }

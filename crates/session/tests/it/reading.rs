@@ -1,5 +1,9 @@
 //! `read`, `document` and the content of `open`.
 
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::json;
 use testkit::{Reply, Server};
 
@@ -51,6 +55,25 @@ fn what_cannot_be_read_is_an_error_or_an_escalation() {
     let record = site.call("document", json!({}));
     assert_eq!(record["content"], "");
     assert_mentions(&record["escalation"]["evidence"], "damaged");
+}
+
+#[test]
+fn a_gzipped_page_is_read_and_never_run() {
+    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+    packed
+        .write_all(b"<h1>Tides</h1><script>fetch('/ran')</script><img src=x onerror=fetch('/ran')>")
+        .unwrap();
+    let mut site = Driver::new(Server::routes([
+        ("/", Reply::html("<iframe src=/tides.gz></iframe>")),
+        ("/tides.gz", Reply::new("application/gzip", packed.finish().unwrap())),
+    ]));
+    for path in ["/", "/tides.gz"] {
+        assert_mentions(
+            site.call("read", json!({ "url": site.site.url(path), "exec_scripts": true })),
+            "# Tides",
+        );
+    }
+    assert!(!site.site.targets().contains(&"/ran".to_owned()));
 }
 
 #[test]

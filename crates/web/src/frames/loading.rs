@@ -131,7 +131,7 @@ pub fn navigate(page: &Page, frame: &Rc<Frame>, visit: Visit) {
             is_wanted.upgrade().map(|_| Source::for_frame(&window.page.host, window.frame(), visit, fetched));
         let scripting = window.dom().info(element).scripting;
         match source {
-            Some(Some(source)) => show(window, &source, scripting),
+            Some(Some(source)) => show(window, &source, scripting && !source.body.is_download),
             Some(None) => Ok(stop_navigation(window)),
             None => Ok(()),
         }
