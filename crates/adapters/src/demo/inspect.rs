@@ -16,16 +16,19 @@ pub struct Inspection {
     next_tools: Value,
     outline: Value,
     blockmap: Value,
+    /// The reply to `navigate` under the MCP profile `agent`.
+    agent: String,
     markdown: String,
     snapshot: String,
     /// From the request to the Markdown.
     elapsed_ms: f64,
     html_tokens: usize,
     markdown_tokens: usize,
+    agent_tokens: usize,
 }
 
 pub fn inspect(config: Config, url: &str, exec_scripts: bool) -> Result<Inspection, Error> {
-    let mut session = Session::new(config)?;
+    let mut session = Session::new(config.clone())?;
     let started = Instant::now();
     let params = json!({"url": url, "exec_scripts": exec_scripts, "include_ascii": true});
     let mut navigation = session.call("navigate", params)?.value;
@@ -35,6 +38,9 @@ pub fn inspect(config: Config, url: &str, exec_scripts: bool) -> Result<Inspecti
     let markdown = text_of("read")?;
     let elapsed_ms = started.elapsed().as_secs_f64() * 1000.0;
     let outline = navigation["blockmap"].as_object_mut().and_then(|blockmap| blockmap.shift_remove("ascii"));
+    // A reply is text or JSON, so this one takes a load of its own. Scripts follow the visitor's switch.
+    let params = json!({"url": url, "exec_scripts": exec_scripts, "auto_scripts": false, "reply": "text"});
+    let agent = Session::new(config)?.call("navigate", params)?.value.as_str().unwrap_or_default().to_owned();
     Ok(Inspection {
         url: navigation["url"].take(),
         status: navigation["status"].take(),
@@ -47,5 +53,7 @@ pub fn inspect(config: Config, url: &str, exec_scripts: bool) -> Result<Inspecti
         html_tokens: estimate_tokens(navigation["bytes"].as_u64().unwrap_or_default() as usize),
         markdown_tokens: estimate_tokens(markdown.len()),
         markdown,
+        agent_tokens: estimate_tokens(agent.len()),
+        agent,
     })
 }

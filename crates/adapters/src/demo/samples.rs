@@ -32,7 +32,7 @@ pub const SAMPLES: [Sample; 4] = [
         html: include_str!("samples/shop.html"),
     },
     Sample {
-        name: "App shell",
+        name: "App",
         about: "Empty until its scripts run",
         path: "/app",
         status: StatusCode::OK,
@@ -40,8 +40,8 @@ pub const SAMPLES: [Sample; 4] = [
         html: include_str!("samples/app.html"),
     },
     Sample {
-        name: "Challenge",
-        about: "A bot wall: reported, never solved",
+        name: "Bot check",
+        about: "A check that keeps bots out",
         path: "/challenge",
         status: StatusCode::FORBIDDEN,
         headers: &[("cf-mitigated", "challenge")],
