@@ -26,8 +26,8 @@ pub(crate) struct Context {
     pub call: Call,
     /// The form that the latest action, a click, sent.
     pub sent_form: Option<SentForm>,
-    /// The hint of a page's latest escalation, for readers to pass on.
-    pub warning: Option<(PageId, &'static str)>,
+    /// The warning of a page's latest escalation, for readers to pass on.
+    pub warning: Option<(PageId, String)>,
 }
 
 /// What belongs to the running call.

@@ -117,7 +117,7 @@ pub(crate) fn assess(cx: &mut Context) -> Result<Nav> {
         blockmap,
         extract,
     };
-    cx.warning = nav.advice.escalation.as_ref().map(|escalation| (cx.page().id(), escalation.hint));
+    cx.warning = nav.advice.escalation.as_ref().map(|escalation| (cx.page().id(), escalation.warning()));
     Ok(nav)
 }
 

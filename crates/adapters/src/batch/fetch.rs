@@ -122,7 +122,8 @@ impl<'a> Fetcher<'a> {
     fn content(&mut self, navigation: &mut Value) -> Result<Map<String, Value>, session::Error> {
         let params = Value::from(self.run.shape.read.clone());
         let content = match self.run.shape.format {
-            Format::Markdown => self.session.call("read", params)?.value,
+            // Unlike `read`'s text, it has none of the runtime's notes.
+            Format::Markdown => self.session.call("document", params)?.value["content"].take(),
             Format::Blockmap => navigation["blockmap"].take(),
             Format::Extract => self.session.call("extract", Value::Null)?.value,
             Format::Document => {

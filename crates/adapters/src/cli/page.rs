@@ -240,8 +240,11 @@ impl Page {
             true => terminal::print_json(&reply.value, false)?,
             false => terminal::print_text(text(&reply.value))?,
         }
-        if let Some(warning) = warning(&navigation).or(reply.advice) {
-            terminal::note(&warning);
+        if let Some(advice) = reply.advice {
+            let reason = navigation["escalation"]["reason"].as_str();
+            terminal::note(
+                &(reason.map(|reason| format!("Warning ({reason}): ")).unwrap_or_default() + &advice),
+            );
         }
         Ok(())
     }

@@ -64,13 +64,8 @@ pub(super) fn control_lines(shown: &Highlights) -> impl Iterator<Item = String> 
 
 /// What is wrong, what shows it, and what to do, each said once.
 pub(super) fn verdict(escalation: &Escalation, next: Option<&MicroHint>) -> String {
-    let facts = escalation.evidence.iter().filter(|(name, _)| !matches!(name.as_str(), "url" | "status"));
-    let facts: Vec<_> = facts.map(|(name, value)| format!("{name} {value}")).collect();
     let reason = serde_json::to_value(escalation.reason).unwrap_or_default();
-    let mut line = format!("! {}: {}", reason.as_str().unwrap_or_default(), escalation.hint);
-    if !facts.is_empty() {
-        line += &format!(" Evidence: {}.", shorten(&facts.join(", "), MAX_EVIDENCE_CHARS));
-    }
+    let mut line = format!("! {}: {}", reason.as_str().unwrap_or_default(), escalation.warning());
     if let Some(next) = next.filter(|next| next.params != Value::Object(Default::default())) {
         line += &format!(" Next: {} {}", next.tool, shorten(&next.params.to_string(), MAX_EVIDENCE_CHARS));
     }

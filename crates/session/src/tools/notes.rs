@@ -22,10 +22,16 @@ pub(super) fn warn_if_incomplete(cx: &mut Context) {
         return cx.advise("No page is open; call navigate first.");
     }
     // Scripts may have finished the page since, or the warning may be another page's.
-    if cx.warning.is_some_and(|(page, _)| page != cx.page().id() || cx.page().mode() == tab::Mode::Scripted) {
+    if cx
+        .warning
+        .as_ref()
+        .is_some_and(|(page, _)| *page != cx.page().id() || cx.page().mode() == tab::Mode::Scripted)
+    {
         drop(assess(cx));
     }
-    cx.warning.inspect(|&(_, hint)| cx.advise(hint));
+    if let Some((_, warning)) = cx.warning.clone() {
+        cx.advise(warning);
+    }
 }
 
 pub(super) fn advise_on_miss(cx: &mut Context) {

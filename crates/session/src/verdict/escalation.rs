@@ -4,10 +4,12 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{Facts, NextTool, REAL_BROWSER, ScriptFacts, Shell};
+use crate::strings::shorten;
 
 /// Below this, a guess at a challenge yields to what an error status says.
 const SURE_CHALLENGE: f64 = 0.7;
 const MAX_EVIDENCE_ITEMS: usize = 3;
+const MAX_EVIDENCE_CHARS: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -79,6 +81,16 @@ impl Choice {
 }
 
 impl Escalation {
+    /// The hint with its evidence, for a reply that has no field for either.
+    pub fn warning(&self) -> String {
+        let facts = self.evidence.iter().filter(|(name, _)| !matches!(name.as_str(), "url" | "status"));
+        let facts: Vec<_> = facts.map(|(name, value)| format!("{name} {value}")).collect();
+        match facts.is_empty() {
+            true => self.hint.into(),
+            false => format!("{} Evidence: {}.", self.hint, shorten(&facts.join(", "), MAX_EVIDENCE_CHARS)),
+        }
+    }
+
     pub(super) fn needs_outside_help(&self) -> bool {
         self.category == Category::ExternalCapability && self.reason != Reason::AuthRequired
     }
