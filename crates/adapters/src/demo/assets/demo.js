@@ -92,7 +92,7 @@ function showVerdict(tone, reason, hint, { status = "", url = "", next_tools: ne
   byId("result").ariaBusy = tone === "waiting";
   for (const [id, text] of Object.entries({ status, url, reason, hint })) byId(id).textContent = text;
   const tools = nextTools.map(({ tool, when }) => element("code", { title: when }, tool));
-  byId("next").replaceChildren(tools.length ? "Tools that the agent is advised to use next:" : "", ...tools);
+  byId("next").replaceChildren(tools.length ? "Tools to try next:" : "", ...tools);
 }
 
 function showTokens({ html_tokens: html, markdown_tokens: markdown, agent_tokens: agent, escalation }) {
