@@ -123,18 +123,20 @@ fn take_row_notice(sheet: &mut Section) -> Option<String> {
     ))
 }
 
-/// Without what is only printed, and with the formula in each cell whose value was never computed.
+/// Without what is only printed, and with its formulas if their values were never computed.
 fn as_on_screen(Section { title, mut elements, hidden, .. }: Section) -> Section {
     let rows = elements.iter_mut().flat_map(|element| match element {
         Element::Table(table) => &mut table.rows[..],
         _ => &mut [],
     });
     let is_blank = |element: &Element| matches!(element, Element::Paragraph(text) if text.content.is_empty());
-    for cell in rows.flat_map(|row| &mut row.cells) {
-        if let Some(formula) = cell.formula.as_ref().filter(|_| cell.data_type.is_none())
-            && cell.content.iter().all(is_blank)
-        {
-            let content = vec![InlineContent::Text(TextSpan::plain(format!("={formula}")))];
+    let formulas: Vec<_> =
+        rows.flat_map(|row| &mut row.cells).filter(|cell| cell.formula.is_some()).collect();
+    // One formula may well come to nothing. When all do, a program wrote them and none has computed them.
+    if formulas.iter().all(|cell| cell.content.iter().all(is_blank)) {
+        for cell in formulas {
+            let formula = TextSpan::plain(format!("={}", cell.formula.take().unwrap_or_default()));
+            let content = vec![InlineContent::Text(formula)];
             cell.content = vec![Element::Paragraph(Paragraph { content, ..Paragraph::default() })];
         }
     }

@@ -41,6 +41,11 @@ pub fn read(argument: &str, max_bytes: u64) -> Outcome<Option<Local>> {
     };
     let mut bytes = Vec::new();
     input.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.is_empty() {
+        return Err(
+            format!("{} is empty", if argument == STDIN { "standard input" } else { argument }).into()
+        );
+    }
     if bytes.len() as u64 > max_bytes {
         return Err(format!("{argument:?} is larger than {max_bytes} bytes (--max-body-bytes)").into());
     }

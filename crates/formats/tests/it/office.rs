@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use office_oxide::create::create_from_markdown_to_writer;
 use office_oxide::format::DocumentFormat;
+use office_oxide::xlsx::write::{CellData, XlsxWriter};
 use unbrowser_formats::office::{Kind, convert};
 
 fn file(format: DocumentFormat, markdown: &str) -> Vec<u8> {
@@ -36,6 +37,17 @@ fn rows_past_the_limit_are_reported_beside_the_text() {
     let converted = convert(&bytes, Kind::of(&bytes).unwrap()).unwrap();
     assert!(converted.missing.unwrap().contains("the last 5 of 10005 rows"));
     assert!(!converted.html.contains("not shown"));
+}
+
+#[test]
+fn a_formula_that_was_never_computed_is_shown() {
+    let (mut book, mut bytes) = (XlsxWriter::new(), Cursor::new(Vec::new()));
+    let mut sheet = book.add_sheet("Dues");
+    sheet.add_row(vec![CellData::String("Rate".into()), CellData::String("Twice".into())]);
+    sheet.add_row(vec![CellData::Number(18.0), CellData::Formula("A2*2".into())]);
+    book.write_to(&mut bytes).unwrap();
+    let bytes = bytes.into_inner();
+    assert!(convert(&bytes, Kind::of(&bytes).unwrap()).unwrap().html.contains(">=A2*2<"));
 }
 
 #[test]

@@ -209,6 +209,8 @@ fn render(page: &Page, request: &Request) -> Result<(Rendered, Vec<String>), Rea
         out.pages = ranges.ok_or_else(|| ReadError::NoSuchPages { wanted: wanted.clone(), count })?;
     }
     let rendered = match (Format::of(page), request.root) {
+        // Lines that end in a bare CR would be one line to everything that follows.
+        (Format::Verbatim(text), _) if !text.contains('\n') => Rendered::plain(text.replace('\r', "\n")),
         (Format::Verbatim(text), _) => Rendered::plain(text),
         (Format::Feed(feed), None) => Rendered::plain(feed::render(&feed, out.extras)),
         (Format::Feed(_) | Format::Xml, root) => {

@@ -94,7 +94,7 @@ fn cell_text(page: &Page, cell: NodeId, output: &mut Output) -> String {
     let markdown = markdown_of(page, cell, output);
     let lines = markdown
         .lines()
-        .map(|line| line.trim().trim_start_matches('#').trim_start())
+        .map(|line| super::sections::heading(line.trim()).map_or(line, |(_, title)| title).trim())
         .filter(|line| !line.is_empty());
     let mut text = lines.collect::<Vec<_>>().join("<br>");
     if text.is_empty() {

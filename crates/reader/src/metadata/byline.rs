@@ -154,6 +154,10 @@ fn authors(page: &Page, element: NodeId, line: &str, is_marked: bool) -> Vec<Str
     let first_line = crate::shared::text_tree::TextTree::of(page, element).text;
     let first_line =
         first_line.lines().find(|line| names::after_credit(&format!("{line} ")) != Some("")).unwrap_or(line);
+    // A `time` may say its date in any language.
+    let time = dom.descendants(element).find(|&node| dom.tag(node) == "time").map(|time| page.text(time));
+    let time_at = time.and_then(|time| first_line.find(&time)).filter(|&at| at > 0);
+    let first_line = &first_line[..time_at.unwrap_or(first_line.len())];
     let whole = Some(names::in_byline(first_line)).filter(|names| looks_like_names(names, is_credited));
     let lists = [
         texts(&is_profile),

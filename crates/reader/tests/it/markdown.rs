@@ -114,6 +114,19 @@ fn text_bodies_come_as_they_are() {
 }
 
 #[test]
+fn lines_may_end_in_a_bare_carriage_return() {
+    assert_eq!(Loaded::typed("text/plain", "a\rb").read(), "a\nb");
+}
+
+#[test]
+fn a_cell_loses_the_mark_of_a_heading_and_no_other_hash() {
+    check(
+        "<table><tr><th><h3>Issue</h3><th>Colour<tr><td>#12<td>#fff</table>",
+        "| Issue | Colour |\n| --- | --- |\n| #12 | #fff |",
+    );
+}
+
+#[test]
 fn feeds_are_read_by_entry() {
     let rss = Loaded::typed(
         "application/rss+xml",

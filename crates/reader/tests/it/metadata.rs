@@ -27,6 +27,7 @@ fn the_author_is_found_wherever_the_page_says_it() {
         "<meta property=article:author content=https://social.test/ann><meta name=Author content='Ann Example'>",
         "<div itemscope itemtype=https://schema.org/Article><i itemprop=author itemscope><i itemprop=name>Ann Example",
         "<h1>Tides</h1><p class=byline>By Ann Example | 4 March 2026",
+        "<h1>Tides</h1><p class=byline>Von Ann Example, <time datetime=2026-03-04>4. März</time>",
         "<h1>Tides</h1><p>Posted by <b>Ann Example</b> on Monday",
         "<meta property=og:site_name content=News><meta name=author content=News><h1>T</h1><a rel=author>Ann Example</a>",
     ] {

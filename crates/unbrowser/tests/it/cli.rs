@@ -44,6 +44,7 @@ fn a_file_or_standard_input_stands_for_a_url() {
     let record = json_of(piped.stdin(std::fs::File::open(&path).unwrap()));
     assert_eq!(record["links"][0]["url"], "http://site.test/a/menu");
 
+    fails_with(unbrowser(&["read", "-"]).stdin(std::process::Stdio::null()), "standard input is empty");
     fails_with(&mut unbrowser(&["read", "example.com"]), "must start with http");
     fails_with(&mut unbrowser(&["read", path.to_str().unwrap(), "--max-body-bytes", "9"]), "larger than 9");
 }
