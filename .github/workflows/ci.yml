@@ -26,7 +26,10 @@ jobs:
           node-version: 20
       - run: rustup toolchain install 1.95 --profile minimal -c clippy -c rustfmt && rustup default 1.95
       - uses: Swatinem/rust-cache@v2
+      - run: conformance/wpt/checkout "$RUNNER_TEMP/wpt"
       - run: .ci/run
+        env:
+          WPT_DIR: ${{ runner.temp }}/wpt
 
   other-systems:
     strategy:

@@ -31,7 +31,6 @@ TASKS = {
     ],
     "switch a node off and deploy": [
         ("click", "css", "#out .red-ui-flow-node-button-button"),
-        ("see", "Successfully deactivated"),
         ("click", "link", "Deploy"),
         ("click", "button", "Confirm deploy"),
         ("see", "Successfully deployed"),

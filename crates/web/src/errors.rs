@@ -2,7 +2,7 @@
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#runtime-script-errors>
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use browsing::{Happening, Problem};
 
@@ -21,6 +21,10 @@ struct Reporting(Cell<bool>);
 /// Promises rejected without a handler since the microtasks last drained.
 #[derive(Default)]
 struct Rejections(RefCell<Vec<(Value, Value)>>);
+
+/// The latest rejections that were reported, with their reasons. One may yet get a handler.
+#[derive(Default)]
+struct Reported(RefCell<VecDeque<(Value, Value)>>);
 
 /// Further rejections within one task go unreported.
 const MAX_REJECTIONS: usize = 256;
@@ -155,6 +159,8 @@ pub fn track_rejection(cx: &Realm, promise: Value, reason: Value, handled: bool)
     let mut rejections = state.0.borrow_mut();
     if handled {
         rejections.retain(|(pending, _)| *pending != promise);
+        drop(rejections);
+        announce_late_handler(cx, promise);
     } else if rejections.len() < MAX_REJECTIONS {
         rejections.push((promise.clone(), reason));
         drop(rejections);
@@ -167,6 +173,19 @@ pub fn track_rejection(cx: &Realm, promise: Value, reason: Value, handled: bool)
     }
 }
 
+fn announce_late_handler(cx: &Realm, promise: Value) {
+    let reported = cx.page.state::<Reported>();
+    let position = reported.0.borrow().iter().position(|(known, _)| *known == promise);
+    let Some((_, reason)) = position.and_then(|position| reported.0.borrow_mut().remove(position)) else {
+        return;
+    };
+    cx.queue_task(move |cx| {
+        let maker = cx.maker_of(&promise, |realm| &realm.intrinsics.promise_prototype);
+        let event = Event::new("rejectionhandled").of(&events::PROMISE_REJECTION_EVENT);
+        event.with("promise", promise).with("reason", reason).fire(&maker, &maker.global).map(drop)
+    });
+}
+
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#notify-about-rejected-promises>
 fn notify_about_rejection(cx: &Realm, promise: Value) -> Result<()> {
     let state = cx.page.state::<Rejections>();
@@ -176,7 +195,11 @@ fn notify_about_rejection(cx: &Realm, promise: Value) -> Result<()> {
     let (_, reason) = state.0.borrow_mut().remove(position);
     let event = Event::new("unhandledrejection").of(&events::PROMISE_REJECTION_EVENT).cancelable();
     if !Place::of(cx, &reason).is_some_and(|place| cx.is_muted(&place)) {
-        event.with("promise", promise).with("reason", reason.clone()).fire(cx, &cx.global)?;
+        event.with("promise", promise.clone()).with("reason", reason.clone()).fire(cx, &cx.global)?;
+        let reported = cx.page.state::<Reported>();
+        let mut reported = reported.0.borrow_mut();
+        reported.truncate(MAX_REJECTIONS - 1);
+        reported.push_front((promise, reason.clone()));
     }
     crate::inspector::tell(|inspector| inspector.uncaught(cx, &reason, true));
     cx.record_error("Unhandled rejection: ", &reason);

@@ -24,7 +24,7 @@ fn named(c: &Call, name: &str) -> Result<Option<Value>> {
         return frames::window_of(&window, &frame).map(Some);
     }
     let (dom, document) = (c.dom(), window.document);
-    if dom.is_shared_name(document, name) {
+    if !name.is_empty() && dom.is_shared_name(document, name) {
         drop(dom);
         let name = name.to_owned();
         let nodes = Nodes::matching(document, move |dom, node| is_named(dom, node, &name));
