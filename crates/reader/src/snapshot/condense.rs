@@ -76,7 +76,8 @@ pub(super) fn fold_closed_tabs(page: &Page, items: &mut [Item], root: NodeId) {
     }
 }
 
-/// Writes each row of a grid on one line, with its controls in brackets.
+/// Writes each row of a grid on one line. Its controls keep their own lines below it, where clients look for them;
+/// what is merely clickable stands in brackets.
 pub(super) fn fold_grid_rows(page: &Page, items: &mut [Item]) {
     let mut in_grid = Vec::with_capacity(items.len());
     for index in 0..items.len() {
@@ -94,7 +95,8 @@ pub(super) fn fold_grid_rows(page: &Page, items: &mut [Item]) {
         {
             continue;
         }
-        let part = |item: &Item| match item.is_actionable() {
+        let is_control = |item: &Item| role::is_control(item.role) && item.role != role::CLICKABLE;
+        let part = |item: &Item| match item.is_actionable() && !is_control(item) {
             _ if item.is_elided => None,
             true => Some(format!("[{}]", line(page.dom, item))),
             false => Some(quoted(&item.name)).filter(|_| !item.name.is_empty()),
@@ -104,7 +106,7 @@ pub(super) fn fold_grid_rows(page: &Page, items: &mut [Item]) {
         };
         let cells = items[contents.clone()].chunk_by(|_, next| next.parent != Some(index)).map(cell);
         items[index].cells = Some(cells.collect::<Vec<_>>().join(" | "));
-        items[contents].iter_mut().for_each(|item| item.is_elided = true);
+        items[contents].iter_mut().for_each(|item| item.is_elided |= !is_control(item));
     }
 }
 
