@@ -164,6 +164,16 @@ class Tls(Case):
         self.shows("no unencrypted PEM key", url, ann[0])
         self.shows("not the certificate's", url, ann[0], "--client-key=root.key")
 
+    def test_a_confined_page_has_the_roots_and_the_client_certificate(self) -> None:
+        self.issue("root")
+        self.issue("server", SERVER, by="root")
+        self.issue("ann", "-addext basicConstraints=CA:FALSE", by="root")
+        context = self.context()
+        context.verify_mode = ssl.CERT_REQUIRED
+        context.load_verify_locations(self.folder / "root.pem")
+        batch = ("batch", "--ignore-robots", "--client-cert=ann.pem", "--client-key=ann.key")
+        self.assertIn("# Hello", self.run_binary(*batch, lines=self.https(context), SSL_CERT_FILE="root.pem"))
+
     def test_old_ciphers_are_named_as_the_cause(self) -> None:
         self.issue("server", SERVER)
         context = self.context()
@@ -286,6 +296,17 @@ class Proxies(Case):
 
 
 class Containers(Case):
+    def test_a_confined_page_has_names_looked_up(self) -> None:
+        (self.folder / "hosts").write_text("127.0.0.1 shop.test\n")
+        mount = 'mount --bind hosts /etc/hosts && exec "$@"'
+        unshare = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"]
+        options: dict[str, Any] = {"cwd": self.folder, "env": clean_env(str(self.folder)), "text": True}
+        if subprocess.run([*unshare, "true"], capture_output=True, **options).returncode:
+            self.skipTest("no mount namespace can be made here")
+        url = self.site({"/": HELLO}).url("/").replace("127.0.0.1", "shop.test")
+        batch = [*unshare, BINARY, "batch", "--ignore-robots"]
+        self.assertIn("# Hello", subprocess.run(batch, input=url, capture_output=True, **options).stdout)
+
     def test_sigterm_ends_process_1(self) -> None:
         unshare = ["unshare", "--map-root-user", "--pid", "--fork", "--kill-child"]
         if subprocess.run([*unshare, "true"], capture_output=True).returncode:

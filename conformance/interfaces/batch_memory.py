@@ -2,22 +2,29 @@
 """Run `batch` and `crawl` over some pages, and then over ten times as many. Linux only.
 
 Every page must get its row. `batch` must stay in about the same memory, and `crawl` may add only the URLs
-that it has seen.
+that it has seen. The page processes count too.
 """
 
+import contextlib
 import json
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from common import Page, Request, Site, environment, make_parser
+from common import Page, Request, Site, children, environment, make_parser
 
 NOISE_MB = 8
 # An entry of the set of seen URLs while its table grows, and the text of a URL that waits.
 BYTES_PER_URL = 200
 LINKS = 10
 TEXT = "<title>Notes</title><main><h1>Notes</h1>" + "<p>A line about the <a href=/0>tide</a>." * 10
+
+
+def own_kilobytes(pid: int) -> int:
+    """Without the executable, which the processes share."""
+    status = Path(f"/proc/{pid}/status").read_text().partition("RssAnon:")[2]
+    return int(status.split()[0]) if status else 0
 
 
 def peak_megabytes(binary: str, command: str, count: int) -> float:
@@ -33,10 +40,9 @@ def peak_megabytes(binary: str, command: str, count: int) -> float:
         arguments = [binary, command, *source, "--output", "rows.jsonl", "--per-host", "8"]
         peak_kb = 0
         with subprocess.Popen(arguments, cwd=folder, env=environment()) as run:
-            # The peak that wait4 reports would include this process, from which the child was forked.
             while run.poll() is None:
-                status = Path(f"/proc/{run.pid}/status").read_text().partition("VmHWM:")[2]
-                peak_kb = int(status.split()[0]) if status else peak_kb
+                with contextlib.suppress(OSError):  # a thread or a process has just ended
+                    peak_kb = max(peak_kb, sum(map(own_kilobytes, {run.pid, *children(run.pid)})))
                 time.sleep(0.05)
         with Path(folder, "rows.jsonl").open("rb") as rows:
             assert sorted(row["url"] for row in map(json.loads, rows) if not row["error"]) == sorted(urls)

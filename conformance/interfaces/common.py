@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from harness import Page, Request, Site, clean_env, make_parser, redirect
 
-__all__ = ["Page", "Request", "Site", "environment", "listening", "login_site", "make_parser"]
+__all__ = ["Page", "Request", "Site", "children", "environment", "listening", "login_site", "make_parser"]
 
 FORM = """<title>Sign in</title><h1>Sign in</h1><form method="post" action="/session">
 <label>Name <input name="user"></label><label>Password <input name="password" type="password"></label>
@@ -50,3 +50,11 @@ def listening(binary: str, *arguments: str) -> Iterator[tuple[str, subprocess.Po
             yield json.loads(server.stderr.readline())["data"]["url"], server
         finally:
             server.kill()
+
+
+def children(pid: int) -> set[int]:
+    return {
+        int(c)
+        for task in Path(f"/proc/{pid}/task").iterdir()
+        for c in (task / "children").read_text().split()
+    }

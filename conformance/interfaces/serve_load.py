@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from common import Page, listening, login_site, make_parser
+from common import Page, children, listening, login_site, make_parser
 
 SESSIONS, ENDLESS, KILLED, ROUNDS = 200, 4, 10, 3
 TIMEOUT_MS = "10000"
@@ -64,14 +64,6 @@ def text_of(connection: http.client.HTTPConnection) -> str:
     content = json.load(connection.getresponse())["result"]["content"]
     connection.close()
     return "\n".join(block["text"] for block in content)
-
-
-def children(pid: int) -> set[int]:
-    return {
-        int(c)
-        for task in Path(f"/proc/{pid}/task").iterdir()
-        for c in (task / "children").read_text().split()
-    }
 
 
 def is_running(pid: int) -> bool:

@@ -25,8 +25,8 @@ const ALLOWED: &[c_long] = &[
     SYS_read, SYS_readv, SYS_pread64, SYS_write, SYS_writev, SYS_lseek, SYS_close, SYS_pipe2, SYS_eventfd2,
     SYS_ppoll, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
     // Files, where Landlock decides which
-    SYS_openat, SYS_getdents64, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_readlinkat, SYS_getcwd,
-    SYS_fsync, SYS_ftruncate, SYS_mkdirat, SYS_linkat, SYS_unlinkat, SYS_renameat2,
+    SYS_openat, SYS_getdents64, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_getcwd, SYS_fsync, SYS_ftruncate, SYS_mkdirat, SYS_linkat, SYS_unlinkat, SYS_renameat2,
     // Sockets
     SYS_connect, SYS_bind, SYS_listen, SYS_accept4, SYS_shutdown, SYS_getsockname, SYS_getpeername,
     SYS_getsockopt, SYS_setsockopt, SYS_sendto, SYS_sendmsg, SYS_sendmmsg, SYS_recvfrom, SYS_recvmsg,

@@ -213,3 +213,17 @@ fn a_login_in_the_start_url_reaches_every_page_and_no_row() {
     let (rows, summary) = succeeds(&mut unbrowser(&["crawl", &start, "--format=markdown"]));
     assert!(summary.starts_with("4 rows written, 0 of them errors") && !rows.contains("sesame"), "{rows}");
 }
+
+#[test]
+fn a_row_is_the_record_of_document_unless_another_format_is_named() {
+    let page = "<html lang=de><title>Tiden</title><meta name=author content='Ann Lee'><p>Um <a href=a>sechs</a>.";
+    let crawl = Crawl::of(move |_| Reply::html(page));
+    let mut command = unbrowser(&["crawl", &crawl.site.url("/"), "-o", "rows.jsonl", "--no-links", "--depth=0"]);
+    succeeds(command.current_dir(crawl.folder.path()));
+    let row = &crawl.rows()[0];
+    let fields = ["format", "url", "depth", "language", "author"].map(|field| &row[field]);
+    assert_eq!(json!(fields), json!(["document", "/", 0, "de", "Ann Lee"]));
+    assert!(row["content"].as_str().unwrap().ends_with("Um sechs."), "{row}");
+    assert_eq!(row["content_hash"].as_str().unwrap().len(), 64);
+    assert!(row["fetched_at"].as_str().unwrap().ends_with('Z'));
+}
