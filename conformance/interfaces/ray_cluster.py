@@ -86,6 +86,9 @@ def main() -> None:
         sites = [stack.enter_context(hosts.serve(f"127.0.0.{n + 1}")) for n in range(options.hosts)]
         urls = [f"{site}/{n}" for site in sites for n in range(options.urls // options.hosts)]
         folder = stack.enter_context(tempfile.TemporaryDirectory())
+        # Without this file, Ray asks the clouds' metadata addresses where it runs, even with reporting off.
+        os.environ["HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
+        Path.home().joinpath("ray_bootstrap_config.yaml").write_text("provider: {type: local}")
         cluster = Cluster()
         stack.callback(cluster.shutdown)
         node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 500 << 20}
