@@ -17,7 +17,11 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "conformance"))
 from harness import Site, Stdio, clean_env, executable
 
 RUNS = 100
-CLIENT = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "timer", "version": "1"}}
+CLIENT = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "clientInfo": {"name": "timer", "version": "1"},
+}
 
 
 def first_page_ms(command: list[str], url: str, env: dict[str, str]) -> float:

@@ -1,13 +1,16 @@
 //! `cdp`: the Chrome DevTools Protocol, for Playwright, Puppeteer and the agents built on them.
 
+use std::env;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::middleware;
+use confine::Grants;
 use session::Config;
 
 use crate::door::{self, Door};
-use crate::{Outcome, http};
+use crate::{Outcome, containment, http};
 
 #[derive(clap::Args)]
 #[group(id = "cdp")]
@@ -27,17 +30,15 @@ pub struct Options {
 
 pub fn run(options: Options, mut config: Config, max_message_bytes: usize) -> Outcome {
     let door = Door::new(&options.door, options.listen)?;
-    if config.state.is_some() || config.files.is_some() {
-        return Err(
-            "a client of cdp brings its own cookies and names its own files: leave out --state and --files"
-                .into(),
-        );
+    if config.state.is_some() {
+        return Err("a client of cdp brings its own cookies: leave out --state".into());
     }
     if !door.is_local {
         config = http::for_remote_callers(config)?;
     }
     http::allow_many_descriptors();
     let mut profile = config.profile()?;
+    config.confine(grants(&config, &door))?.into_iter().for_each(containment::warn_of_gaps);
     profile.tabs_made = Some(Arc::default());
     let browser = cdp::Browser::new(cdp::Settings {
         profile,
@@ -59,4 +60,18 @@ pub fn run(options: Options, mut config: Config, max_message_bytes: usize) -> Ou
         };
         http::serve(http::listen(options.listen).await?, "", routes, stop).await
     })
+}
+
+/// Drivers download into the temporary folder, and upload from there and from the working directory.
+fn grants(config: &Config, door: &Door) -> Grants {
+    // Each new context reads the client's certificate.
+    let read = [&config.client_cert, &config.client_key].into_iter().flatten().cloned().collect();
+    let mut grants = Grants { read, write: Vec::new(), name_service: true };
+    if door.is_local {
+        let home = env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
+        let is_narrow = |folder: &PathBuf| folder.parent().is_some() && !home.starts_with(folder);
+        grants.read.extend(env::current_dir().ok().filter(is_narrow));
+        grants.write.push(env::temp_dir());
+    }
+    grants
 }

@@ -72,3 +72,13 @@ fn split_camel_case(name: &str, separator: char) -> String {
         })
         .collect()
 }
+
+/// The server is confined, so a refusal is more often that than a matter of the file's owner.
+fn explain_file_error(error: &std::io::Error) -> String {
+    match error.kind() {
+        std::io::ErrorKind::PermissionDenied => {
+            format!("{error}; start cdp with --files DIR to give it a folder")
+        }
+        _ => error.to_string(),
+    }
+}

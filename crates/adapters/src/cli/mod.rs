@@ -22,7 +22,7 @@ pub fn run() -> Outcome {
     let Settings { config, max_request_bytes } = cli.settings;
     // The servers catch signals themselves, to let their calls finish.
     #[cfg(unix)]
-    if !matches!(cli.command, Some(Command::Serve(_) | Command::Demo(_))) {
+    if !matches!(cli.command, Some(Command::Serve(_) | Command::Demo(_) | Command::Cdp(_))) {
         crate::init::end_on_signals()?;
     }
     let Some(command) = cli.command else {

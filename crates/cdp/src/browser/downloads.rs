@@ -12,7 +12,7 @@ use super::Browser;
 use crate::call::{Call, Result, done, invalid};
 use crate::session::{Session, Topic};
 use crate::target::Target;
-use crate::{lock, new_id};
+use crate::{explain_file_error, lock, new_id};
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "camelCase")]
@@ -71,7 +71,8 @@ pub fn receive(browser: &Browser, target: &Target, file: &browsing::File) {
     );
 
     let saved = behavior.as_ref().and_then(|Behavior { policy, folder, .. }| {
-        save(folder.as_ref()?, if *policy == Policy::AllowAndName { &guid } else { &name }, bytes).ok()
+        let (folder, name) = (folder.as_ref()?, if *policy == Policy::AllowAndName { &guid } else { &name });
+        save(folder, name, bytes).inspect_err(|error| warn_of_loss(folder, error)).ok()
     });
     let mut progress =
         json!({"guid": guid, "totalBytes": bytes.len(), "receivedBytes": 0, "state": "canceled"});
@@ -81,6 +82,12 @@ pub fn receive(browser: &Browser, target: &Target, file: &browsing::File) {
         progress["filePath"] = path.to_string_lossy().into();
     }
     tell("downloadProgress", progress);
+}
+
+/// The protocol can only say "canceled", so the cause goes to the server's log.
+fn warn_of_loss(folder: &Path, error: &io::Error) {
+    let message = format!("cannot save a download in {}: {}", folder.display(), explain_file_error(error));
+    let _ = writeln!(io::stderr(), "{}", json!({"event": "warning", "data": {"message": message}}));
 }
 
 /// Never overwrites: a name that is taken gets a number.

@@ -84,7 +84,7 @@ fn set_files(page: &Page, call: &Call) -> Result {
         Ok(UploadFile {
             name: path.file_name().unwrap_or_default().to_string_lossy().into(),
             mime: mime_guess::from_path(&path).first_raw().unwrap_or_default().into(),
-            bytes: std::fs::read(&path).map_err(|error| unreadable(&error))?,
+            bytes: std::fs::read(&path).map_err(|error| unreadable(&crate::explain_file_error(&error)))?,
         })
     };
     let (input, files) =

@@ -216,9 +216,11 @@ fn a_login_in_the_start_url_reaches_every_page_and_no_row() {
 
 #[test]
 fn a_row_is_the_record_of_document_unless_another_format_is_named() {
-    let page = "<html lang=de><title>Tiden</title><meta name=author content='Ann Lee'><p>Um <a href=a>sechs</a>.";
+    let page =
+        "<html lang=de><title>Tiden</title><meta name=author content='Ann Lee'><p>Um <a href=a>sechs</a>.";
     let crawl = Crawl::of(move |_| Reply::html(page));
-    let mut command = unbrowser(&["crawl", &crawl.site.url("/"), "-o", "rows.jsonl", "--no-links", "--depth=0"]);
+    let mut command =
+        unbrowser(&["crawl", &crawl.site.url("/"), "-o", "rows.jsonl", "--no-links", "--depth=0"]);
     succeeds(command.current_dir(crawl.folder.path()));
     let row = &crawl.rows()[0];
     let fields = ["format", "url", "depth", "language", "author"].map(|field| &row[field]);

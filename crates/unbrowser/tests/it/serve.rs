@@ -1,13 +1,13 @@
 //! `serve` and `demo`, through plain HTTP.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
 use crate::support::{
-    Running, blocks, fails_with, hello, quoted, site, unbrowser, wait_until, without_handshake,
+    Running, blocks, fails_with, first_news, hello, quoted, site, unbrowser, wait_until, without_handshake,
 };
 
 struct Service {
@@ -34,7 +34,7 @@ impl Service {
     fn start(args: &[&str]) -> Self {
         let mut child =
             unbrowser(args).args(["--listen", "127.0.0.1:0"]).stderr(Stdio::piped()).spawn().unwrap();
-        let line = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        let line = first_news(&mut child);
         let address = line.split('/').nth(2).unwrap_or_else(|| panic!("{line}")).to_owned();
         Self { address, _process: Running(child) }
     }

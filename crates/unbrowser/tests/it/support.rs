@@ -41,6 +41,12 @@ pub fn fails_with(command: &mut Command, cause: &str) {
     assert!(errors.starts_with("Error: ") && errors.contains(cause), "{errors}");
 }
 
+/// A server's first line on standard error, after the warning of a kernel that cannot confine it.
+pub fn first_news(server: &mut Child) -> String {
+    let mut lines = BufReader::new(server.stderr.take().unwrap()).lines().map(Result::unwrap);
+    lines.find(|line| !line.contains("--unconfined")).unwrap()
+}
+
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     for _ in 0..3_000 {
         if condition() {

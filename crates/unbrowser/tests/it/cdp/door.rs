@@ -76,3 +76,27 @@ fn connections_and_pages_are_limited() {
     drop(client);
     wait_until(|| service.try_connect(&[]).is_ok());
 }
+
+#[test]
+fn a_local_client_uploads_only_from_the_folders_that_the_server_was_given() {
+    let root = tempfile::tempdir().unwrap();
+    let [home, project, scratch, files] = ["home", "home/project", "scratch", "files"].map(|name| {
+        let folder = root.path().join(name);
+        std::fs::create_dir(&folder).and_then(|()| std::fs::write(folder.join("a.txt"), "text")).unwrap();
+        folder
+    });
+    let is_confined = confine::Protection::available().unwrap().files;
+    for (directory, allowed) in [(&project, [false, true, true, true]), (&home, [false, false, true, true])] {
+        let mut command = unbrowser(&["cdp", "--files", files.to_str().unwrap()]);
+        let service = Service::run(command.current_dir(directory).env("HOME", &home).env("TMPDIR", &scratch));
+        let mut client = service.open("data:text/html,<input type=file>");
+        let input = client.call("Runtime.evaluate", json!({"expression": "document.querySelector('input')"}));
+        for (folder, allowed) in [&home, &project, &scratch, &files].into_iter().zip(allowed) {
+            let params = json!({"objectId": input["result"]["objectId"], "files": [folder.join("a.txt")]});
+            match allowed || !is_confined {
+                true => drop(client.call("DOM.setFileInputFiles", params)),
+                false => client.fails("DOM.setFileInputFiles", params, -32602, "--files DIR"),
+            }
+        }
+    }
+}

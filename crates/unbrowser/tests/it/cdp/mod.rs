@@ -4,15 +4,15 @@ mod door;
 mod misbehaving;
 mod pages;
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tungstenite::{Message, WebSocket};
 
-use crate::support::{Running, unbrowser};
+use crate::support::{Running, first_news, unbrowser};
 
 struct Service {
     address: String,
@@ -21,9 +21,12 @@ struct Service {
 
 impl Service {
     fn start(args: &[&str]) -> Self {
-        let mut command = unbrowser(&["cdp", "--listen", "127.0.0.1:0"]);
-        let mut child = command.args(args).stderr(Stdio::piped()).spawn().unwrap();
-        let line = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        Self::run(unbrowser(&["cdp"]).args(args))
+    }
+
+    fn run(command: &mut Command) -> Self {
+        let mut child = command.args(["--listen", "127.0.0.1:0"]).stderr(Stdio::piped()).spawn().unwrap();
+        let line = first_news(&mut child);
         let address =
             line.split(['/', '"']).find(|part| part.starts_with("127.")).unwrap_or_else(|| panic!("{line}"));
         Self { address: address.to_owned(), process: Running(child) }
