@@ -48,6 +48,7 @@ RESULT_TYPES = {
     "list[r.Capture]": "network_stores",
     "r.NetworkObjects": "network_extract",
     "r.Download": "download",
+    "r.Screenshot": "screenshot",
     "r.CookiesAdded": "cookies_set",
     "list[r.Cookie]": "cookies_get",
     "r.Done": "network_stores_clear cookies_clear report_outcome",

@@ -124,6 +124,7 @@ class Nav(TypedDict, total=False):
     url: str
     bytes: int
     navigation_id: str
+    engine: str
     headers: dict[str, str]
     blockmap: BlockMap
     escalation: Escalation | None
@@ -362,6 +363,14 @@ class State(TypedDict, total=False):
     cookies: Any
     origins: Any
     skipped: str
+
+
+class Screenshot(TypedDict):
+    ok: bool
+    path: str
+    bytes: int
+    width: int
+    height: int
 
 
 class Download(TypedDict):

@@ -17,6 +17,7 @@ pub fn for_remote_callers(mut config: Config) -> Outcome<Config> {
         return Err("a server neither reads nor writes files: leave out --state and --files".into());
     }
     config.refuse_private = true;
+    config.chrome_only_if_named = true;
     config.file_access = FileAccess::Never;
     session::Session::new(config.clone())?;
     Ok(config)

@@ -108,6 +108,26 @@ impl History {
         Some(visit)
     }
 
+    /// The visit that shows the top-level document of an entry again.
+    pub fn revisit(&self, index: usize) -> Option<Visit> {
+        Some(self.place(index, None)?.revisit(index))
+    }
+
+    /// Surrounds the current entry with those that another engine has made around it, in place of the later ones.
+    pub fn surround(&mut self, before: Vec<Visit>, after: Vec<Visit>) {
+        let mut entry = |visit| Entry {
+            places: FxHashMap::from_iter([(None, self.new_place(visit))]),
+            is_incidental: false,
+        };
+        let [before, after] =
+            [before, after].map(|visits| Vec::from_iter(visits.into_iter().map(&mut entry)));
+        self.entries.truncate(self.current + 1);
+        let at = self.current;
+        self.current += before.len();
+        self.entries.splice(at..at, before);
+        self.entries.extend(after);
+    }
+
     /// The landing of a visit that shows the current entry again.
     pub fn here(&self) -> Landing {
         Landing::At(self.current)

@@ -83,6 +83,20 @@ impl Source {
         is_offered_for_saving(&self.visit, &self.response)
     }
 
+    /// The response with its body, which for a web page is made again from its text.
+    pub fn held_response(&self) -> Response {
+        let mut response = self.response.clone();
+        if response.body.is_empty() && self.body.can_have_scripts() {
+            let (bytes, encoding, _) = self.body.encoding.encode(&self.body.text);
+            let label = format!("{}; charset={}", self.body.content_type, encoding.name());
+            if let Ok(label) = net::HeaderValue::try_from(label) {
+                response.headers.insert("content-type", label);
+            }
+            response.body = bytes.into_owned().into();
+        }
+        response
+    }
+
     pub fn file(&self) -> File {
         File { response: self.response.clone(), suggested_name: self.visit.download.clone() }
     }

@@ -226,7 +226,8 @@ impl FrameTree {
         }
     }
 
-    fn install(&self, dom: &mut Dom, frame: &Frame, document: NodeId, source: &Source, scripting: bool) {
+    /// Makes `document` the frame's own, without a word to history.
+    pub fn install(&self, dom: &mut Dom, frame: &Frame, document: NodeId, source: &Source, scripting: bool) {
         let environment = source.environment(frame);
         let inherited_base = match frame.element {
             Some(element) => Some(dom.base_url(element)),

@@ -50,6 +50,8 @@ pub struct Visit {
     pub download: Option<String>,
     /// An answer that is already at hand, and is shown in place of a request.
     pub answer: Option<Response>,
+    /// Whether another engine runs the page, of which the tab then holds a copy.
+    pub mirrored: bool,
 }
 
 pub fn without_fragment(url: &Url) -> &str {
@@ -69,6 +71,7 @@ impl Visit {
             by_user: true,
             download: None,
             answer: None,
+            mirrored: false,
         }
     }
 

@@ -187,6 +187,17 @@ impl Client {
         }))
     }
 
+    /// Judges a URL by the address policy, as far as that can be done before its name is resolved.
+    /// `source` is the space of the page that leads there, or `None` for the user.
+    pub fn admit(&self, url: &url::Url, source: Option<crate::AddressSpace>) -> Result<(), Error> {
+        self.context.transport.gate.admit(url, source)
+    }
+
+    /// Starts a proxy on loopback, which holds another program to this client's policy and proxy settings.
+    pub fn relay(&self) -> std::io::Result<crate::Relay> {
+        crate::Relay::start(self.context.clone())
+    }
+
     /// Ends every request in flight as `Cancelled`. Later requests are not affected.
     pub fn abort_all(&self) {
         self.cancellations.send_replace(());

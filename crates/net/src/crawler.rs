@@ -55,7 +55,7 @@ impl Crawler {
     }
 
     /// Who led to the request, if it may be sent.
-    pub(crate) fn admit(&self, url: &Url) -> Result<Option<AddressSpace>, Error> {
+    pub fn admit(&self, url: &Url) -> Result<Option<AddressSpace>, Error> {
         let mut step = self.lock();
         if std::mem::replace(&mut step.sent, true) {
             step.onward = Some(url.clone());
@@ -64,7 +64,7 @@ impl Crawler {
         Ok(step.source)
     }
 
-    pub(crate) fn answered_from(&self, space: AddressSpace) {
+    pub fn answered_from(&self, space: AddressSpace) {
         let mut step = self.lock();
         step.source = Some(step.source.map_or(space, |source| source.min(space)));
     }

@@ -37,7 +37,7 @@ impl AddressSpace {
     }
 
     /// What the URL alone tells: `None` for a name that has to be resolved.
-    pub(crate) fn of_host(url: &Url) -> Option<AddressSpace> {
+    pub fn of_host(url: &Url) -> Option<AddressSpace> {
         match url.host()? {
             Host::Domain(name) => is_localhost(name).then_some(Self::Private),
             Host::Ipv4(address) => Some(Self::of_v4(address)),

@@ -35,6 +35,32 @@ pub struct Config {
     #[arg(long, env = "UNBROWSER_UNCONFINED", value_parser = BoolishValueParser::new(), help_heading = "Session")]
     pub unconfined: bool,
 
+    /// What runs pages; auto is this runtime, then Chrome for a page that its scripts could not finish
+    #[arg(
+        long,
+        env = "UNBROWSER_ENGINE",
+        value_enum,
+        default_value_t,
+        ignore_case = true,
+        help_heading = "Engines"
+    )]
+    pub engine: Engine,
+    /// The executable of Chrome, Chromium or Edge [default: the first on PATH or in the usual places]
+    #[arg(long, env = "UNBROWSER_CHROME", value_name = "PATH", help_heading = "Engines")]
+    pub chrome: Option<PathBuf>,
+    /// Attach to the running Chrome at this http, ws or wss URL, rather than start one
+    #[arg(
+        long,
+        env = "UNBROWSER_CHROME_URL",
+        hide_env_values = true,
+        value_name = "URL",
+        help_heading = "Engines"
+    )]
+    pub chrome_url: Option<String>,
+    /// Show Chrome's window, so that a person can pass a check or a second factor
+    #[arg(long, env = "UNBROWSER_CHROME_HEADED", value_parser = BoolishValueParser::new(), help_heading = "Engines")]
+    pub chrome_headed: bool,
+
     /// The User-Agent header [default: Mozilla/5.0 (compatible; unbrowser/VERSION; like Gecko)]
     #[arg(long, env = "UNBROWSER_USER_AGENT", value_name = "TEXT", help_heading = "Network")]
     pub user_agent: Option<String>,
@@ -203,6 +229,13 @@ pub struct Config {
     /// Refuse private addresses even when the caller names them, as a server must.
     #[arg(skip)]
     pub refuse_private: bool,
+    /// Use Chrome only if [`Config::chrome`] or [`Config::chrome_url`] names one, as a server must.
+    #[arg(skip)]
+    pub chrome_only_if_named: bool,
+    /// In a page process, the Chrome that its parent lends it.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) lent_chrome: Option<chrome::Choice>,
     /// Which files the tools may read and write.
     #[arg(skip)]
     pub file_access: FileAccess,
@@ -218,6 +251,20 @@ pub struct Config {
     #[arg(skip)]
     #[serde(skip)]
     pub(crate) resolver: net::Resolver,
+}
+
+/// What runs a page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Engine {
+    /// This runtime.
+    #[default]
+    Native,
+    /// A real Chrome, Chromium or Edge.
+    Chrome,
+    /// This runtime, then Chrome if scripts could not finish a page.
+    Auto,
 }
 
 /// Which files a caller may name for uploads, downloads and state.
@@ -301,6 +348,16 @@ impl Config {
                 format!("cannot confine pages: {cause}; --unconfined does without"),
             )
         })
+    }
+
+    /// The Chrome of these options. `None` for a server that was given none.
+    pub(crate) fn chrome_choice(&self) -> Option<chrome::Choice> {
+        let installed = chrome::Installed { executable: self.chrome.clone(), headed: self.chrome_headed };
+        match &self.chrome_url {
+            Some(url) => Some(chrome::Choice::Attach(url.clone())),
+            None if self.chrome_only_if_named && self.chrome.is_none() => None,
+            None => self.lent_chrome.clone().or(Some(chrome::Choice::Start(installed))),
+        }
     }
 
     /// The time that one call may take.

@@ -12,7 +12,8 @@ use tab::{Page, Tabs};
 use url::Url;
 
 use crate::changes::Changes;
-use crate::config::Config;
+use crate::config::{Config, Engine};
+use crate::engines::Engines;
 use crate::error::{Error, Result, from_tab};
 use crate::records::Records;
 use crate::reply::Event;
@@ -21,6 +22,7 @@ use crate::secrets::Secrets;
 pub(crate) struct Context {
     pub config: Arc<Config>,
     pub tabs: Tabs,
+    pub engines: Engines,
     pub records: Rc<Records>,
     pub secrets: Secrets,
     pub call: Call,
@@ -38,6 +40,9 @@ pub(crate) struct Call {
     pub wants_text: bool,
     pub advice: Vec<String>,
     pub events: Vec<Event>,
+    /// The engine that it names.
+    pub engine: Option<Engine>,
+    pub image: Option<String>,
 }
 
 /// Programs written for 0.0.21 click a form's button and then submit the form, which must not send it twice.
@@ -49,7 +54,15 @@ pub(crate) struct SentForm {
 
 impl Call {
     fn until(deadline: Instant) -> Self {
-        Self { started: Instant::now(), deadline, wants_text: false, advice: Vec::new(), events: Vec::new() }
+        Self {
+            started: Instant::now(),
+            deadline,
+            wants_text: false,
+            advice: Vec::new(),
+            events: Vec::new(),
+            engine: None,
+            image: None,
+        }
     }
 }
 
@@ -63,6 +76,7 @@ impl Context {
         let tabs = Tabs::new(profile, cancelled);
         let records = Records::of(&tabs.agent.events);
         Self {
+            engines: Engines::new(&config),
             config,
             tabs,
             records,
@@ -126,7 +140,7 @@ impl Context {
     /// Loads a page in the current tab.
     pub fn go(&mut self, visit: Visit) -> Result<()> {
         self.sent_form = None;
-        self.tabs.go(visit).map_err(from_tab)
+        self.load(visit).map_err(from_tab)
     }
 
     /// Starts the page's scripts, if they are waiting for their first need.

@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::error::{Result, from_tab};
 use crate::reply::Reply;
 use crate::strings::shorten;
-use crate::tools::Tool;
+use crate::tools::{Tool, engine};
 
 /// Errors quote what the caller or the page said, which can be of any length.
 const MAX_MESSAGE_CHARS: usize = 4000;
@@ -19,7 +19,8 @@ const MAX_PROBLEM_NOTES: usize = 3;
 pub(crate) fn dispatch(cx: &mut Context, tool: &Tool, mut params: Value, deadline: Instant) -> Result<Reply> {
     cx.begin_call(deadline);
     cx.call.wants_text = crate::tools::params::take_reply_format(&mut params)?;
-    let outcome = tool.run(cx, params);
+    let outcome = engine::prepare(tool, cx, &params).and_then(|()| tool.run(cx, params));
+    cx.tidy_engines();
     if cx.tabs.agent.cancel.load(Ordering::Relaxed) {
         return Err(from_tab(tab::Error::Cancelled));
     }
@@ -37,7 +38,7 @@ pub(crate) fn dispatch(cx: &mut Context, tool: &Tool, mut params: Value, deadlin
         events.iter_mut().for_each(|event| mask_texts(&mut event.data, mask));
     }
     let advice = (!cx.call.advice.is_empty()).then(|| mask(cx.call.advice.join("\n")));
-    Ok(Reply { value, advice, events })
+    Ok(Reply { value, advice, events, image: cx.call.image.take() })
 }
 
 /// Keys too, since a table's headings become those.

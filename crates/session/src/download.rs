@@ -20,7 +20,7 @@ const MAX_NAMESAKES: usize = 10_000;
 #[derive(Serialize)]
 pub(crate) struct Saved {
     ok: bool,
-    path: String,
+    pub path: String,
     bytes: u64,
     url: String,
     status: u16,

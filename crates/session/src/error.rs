@@ -48,6 +48,8 @@ pub enum ErrorKind {
     InvalidParams,
     /// A file could not be read or written.
     Io,
+    /// Chrome is missing, or would not start, or has crashed.
+    Engine,
     /// The caller cancelled the call.
     Cancelled,
     /// The process that ran the page ended. The session goes on, without its tabs.
@@ -75,6 +77,7 @@ impl ErrorKind {
             Self::ScriptError => "script_error",
             Self::InvalidParams => "invalid_params",
             Self::Io => "io",
+            Self::Engine => "engine",
             Self::Cancelled => "cancelled",
             Self::Crashed => "crashed",
             Self::Internal => "internal",
@@ -153,6 +156,7 @@ pub(crate) fn from_tab(error: tab::Error) -> Error {
         tab::Error::Network(error) => return Error::network(error),
         tab::Error::TooManyNavigations(_) => ErrorKind::TooManyRedirects,
         tab::Error::Cancelled => ErrorKind::Cancelled,
+        tab::Error::Engine(_) => ErrorKind::Engine,
         tab::Error::NoPage => ErrorKind::NoPage,
         tab::Error::StaleRef(_) | tab::Error::OtherTab(..) => ErrorKind::StaleRef,
         tab::Error::TooManyTabs(_) => ErrorKind::Blocked,

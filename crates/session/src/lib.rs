@@ -27,6 +27,7 @@ mod content;
 mod context;
 mod dispatch;
 mod download;
+mod engines;
 mod error;
 mod files;
 mod host;
@@ -44,7 +45,7 @@ mod tools;
 mod urls;
 mod verdict;
 
-pub use config::{Config, FileAccess};
+pub use config::{Config, Engine, FileAccess};
 #[doc(hidden)]
 pub use download::name_of as download_name;
 pub use error::{Error, ErrorKind};

@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 use tab::{Mode, Refresh};
 
+use crate::config::Engine;
 use crate::context::Context;
 use crate::error::{Result, from_tab};
 use crate::reply::to_json;
@@ -22,6 +23,7 @@ pub(crate) struct Nav {
     pub url: String,
     bytes: usize,
     pub navigation_id: String,
+    engine: Engine,
     #[serde(flatten)]
     pub advice: Advice,
     pub challenge: Option<Challenge>,
@@ -83,7 +85,9 @@ pub(crate) fn assess(cx: &mut Context) -> Result<Nav> {
     let report = (page.mode() == Mode::Scripted).then(|| page.report());
     let rate_limit = RateLimit::of(response.status, response.header("retry-after"), SystemTime::now());
     let extract = page.peek(reader::data::inline);
+    let is_doubtful = browser_route.is_some() || page.challenge.is_some() || report.is_some();
     let facts = Facts {
+        chrome: if is_doubtful { cx.chrome_offer() } else { Default::default() },
         url: page.url().into(),
         status: response.status,
         from_post: response.method == http::Method::POST,
@@ -104,6 +108,7 @@ pub(crate) fn assess(cx: &mut Context) -> Result<Nav> {
         status: response.status,
         bytes: source.byte_count,
         navigation_id: page.id().to_string(),
+        engine: if page.is_mirrored() { Engine::Chrome } else { Engine::Native },
         advice: verdict::advise(&facts),
         url: facts.url,
         challenge: page.challenge.clone(),

@@ -17,6 +17,8 @@ pub struct Reply {
     pub advice: Option<String>,
     /// What happened on the way, for logs.
     pub events: Vec<Event>,
+    /// A PNG in base64, from a `screenshot` that wrote no file.
+    pub image: Option<String>,
 }
 
 /// For a fault beside the call, which leaves its result as it is.

@@ -6,6 +6,7 @@ mod computed;
 mod css;
 mod layout;
 mod motion;
+mod reported;
 mod resolved;
 mod values;
 
@@ -26,6 +27,7 @@ pub use css::property::Property;
 pub use css::sheet::{Import, Rule, RuleList, Sheet};
 pub use layout::{Layout, Rect, ScrollAlign};
 pub use motion::{Motion, MotionKind};
+pub use reported::Reported;
 pub use resolved::parse_pseudo_element;
 pub use values::display::Display;
 pub use values::transform::parse_transform;
@@ -44,6 +46,7 @@ pub struct Styles {
     cascade: RefCell<Cascade>,
     boxes: RefCell<layout::BoxTree>,
     motions: RefCell<motion::Motions>,
+    reports: RefCell<reported::Reports>,
 }
 
 impl Styles {
@@ -131,11 +134,14 @@ impl Styles {
 
     /// A number that differs after any change to the DOM or its sheets.
     pub fn revision(&self, dom: &Dom) -> u32 {
-        self.cascade.borrow_mut().refresh(dom)
+        self.cascade.borrow_mut().refresh(dom).wrapping_add(self.reports.borrow().revision)
     }
 
     /// Any other node appears as inline content of its parent.
     fn appearance(&self, dom: &Dom, node: NodeId) -> Appearance {
+        if let Some(appearance) = self.reports.borrow().appearance(dom, node) {
+            return appearance;
+        }
         let mut cascade = self.cascade.borrow_mut();
         if dom.is_element(node) {
             return cascade.appearance(dom, node);
@@ -157,6 +163,9 @@ impl Styles {
 
     /// Whether `element` is on the screen although `ancestor` is moved away or has no size: it is fixed to the viewport.
     pub fn breaks_out(&self, dom: &Dom, element: NodeId, ancestor: NodeId) -> bool {
+        if let Some(reported) = self.reports.borrow().of(element) {
+            return reported.is_fixed;
+        }
         let style = |node| self.cascade.borrow_mut().style(dom, node);
         let is_set = |node, name| !matches!(&*style(node).keyword(name), "" | "auto" | "none");
         let holds_fixed_boxes = |node| {
@@ -174,6 +183,9 @@ impl Styles {
 
     /// The value that the element's own rules give a property, in lower case.
     pub fn declared_keyword(&self, dom: &Dom, element: NodeId, property: &str) -> Option<String> {
+        if self.reports.borrow().of(element).is_some() {
+            return self.reports.borrow().own_value(dom, element, property).map(str::to_owned);
+        }
         let style = self.cascade.borrow_mut().style(dom, element);
         style.own(property).map(|value| value.to_ascii_lowercase())
     }

@@ -40,7 +40,8 @@ pub fn parse_pseudo_element(selector: &str) -> Option<String> {
 impl Styles {
     /// A property's value for `getComputedStyle()`. Empty for an unknown property, or a node that is no element.
     pub fn computed_value(&self, dom: &Dom, node: NodeId, property: &str) -> String {
-        self.value(dom, node, None, property, true)
+        let reported = self.reports.borrow().value(node, property);
+        reported.map_or_else(|| self.value(dom, node, None, property, true), str::to_owned)
     }
 
     /// The same for a pseudo-element, named without its colons.

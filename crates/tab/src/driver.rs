@@ -27,6 +27,13 @@ pub enum Outcome {
     Invalid(Vec<InvalidField>),
 }
 
+impl Outcome {
+    /// For a form whose controls have these validation messages.
+    pub fn invalid(page: &Page, fields: Vec<(NodeId, String)>) -> Self {
+        Self::Invalid(name_fields(page, fields))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct InvalidField {
     pub element: Ref,
@@ -45,7 +52,7 @@ enum Wait {
 }
 
 /// Is asked whenever the page pauses. It may end the wait by answering true.
-type Look<'a> = &'a mut dyn FnMut(&Page) -> bool;
+pub type Look<'a> = &'a mut dyn FnMut(&Page) -> bool;
 
 impl Tabs {
     /// Loads `visit` in the current tab, then wherever the page goes by itself. A failure leaves the last page that loaded.
@@ -133,7 +140,7 @@ impl Tabs {
         drop(dom);
         let outcome = activation.map(|activation| match activation {
             Activation::Disabled => Outcome::Disabled,
-            Activation::Invalid(fields) => Outcome::Invalid(name_fields(page, fields)),
+            Activation::Invalid(fields) => Outcome::invalid(page, fields),
             _ => Outcome::Done,
         });
         let wait = if outcome.is_ok() { Wait::Rest(Patience::for_action()) } else { Wait::Nothing };

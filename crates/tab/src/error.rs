@@ -27,6 +27,9 @@ pub enum Error {
     EndOfHistory { forward: bool },
     #[error("that page answered a POST; pass resubmit: true to send the form again")]
     NeedsResubmit,
+    /// The engine of a mirrored page is missing, or has failed.
+    #[error("{0}")]
+    Engine(String),
     #[error(transparent)]
     Input(#[from] InputError),
     #[error(transparent)]

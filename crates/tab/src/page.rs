@@ -71,6 +71,7 @@ impl Page {
 
     pub fn mode(&self) -> Mode {
         match self.group.engine() {
+            None if self.is_mirrored() => Mode::Scripted,
             None => Mode::Static,
             Some(_) if self.ran_scripts => Mode::Scripted,
             Some(_) => Mode::Inspected,
@@ -207,7 +208,7 @@ impl Page {
     }
 
     /// The node of an element that is in this page now.
-    pub(crate) fn node(&self, element: Ref) -> Option<NodeId> {
+    pub fn node(&self, element: Ref) -> Option<NodeId> {
         let dom = self.group.dom.borrow();
         dom.resolve(element).filter(|&node| self.frame_of(&dom, node).is_some())
     }

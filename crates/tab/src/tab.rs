@@ -45,6 +45,7 @@ impl Tab {
 
     /// Asks for the next page, in place of any that is on its way.
     pub(crate) fn start(&mut self, mut visit: Visit) -> Result<()> {
+        visit.mirrored = false;
         let (page, agent) = (&self.page, self.page.group.tree.agent.clone());
         // A reload or a step in history keeps the initiator that its entry had, which may be none.
         let is_redirect =
@@ -148,7 +149,7 @@ impl Tab {
         group.woken_engine().inspect(|engine| engine.sweep());
     }
 
-    fn blank_page(&self) -> Page {
+    pub(crate) fn blank_page(&self) -> Page {
         let group = self.page.group.successor();
         let frame = group.tree.add_top(self.page.frame.tab.clone(), Some(&self.page.frame));
         Page::blank(group, frame)

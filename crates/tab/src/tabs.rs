@@ -241,7 +241,7 @@ impl Tabs {
         self.add(Page::blank(group, frame))
     }
 
-    fn add(&mut self, page: Page) -> TabId {
+    pub(crate) fn add(&mut self, page: Page) -> TabId {
         self.current = page.tab().id;
         self.tabs.push(Tab::new(page));
         let left_behind = self.tabs.iter().find(|tab| tab.page.tab().left_behind.get()).map(Tab::id);

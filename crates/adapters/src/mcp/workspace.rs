@@ -35,7 +35,9 @@ impl Workspace {
                     lines::log_events(&reply.events);
                 }
                 let whole = Whole { value: reply.value, plain_text };
-                CallToolResult::success(blocks(self.pager.begin(whole, reply.advice, budget)))
+                let mut content: Vec<_> = blocks(self.pager.begin(whole, reply.advice, budget));
+                content.extend(reply.image.map(|png| ContentBlock::image(png, "image/png")));
+                CallToolResult::success(content)
             }
             // A script can throw a message of any length.
             Err(error) => {

@@ -195,6 +195,18 @@ impl Dom {
         }
     }
 
+    /// Whether it takes a click to have `input` checked, or unchecked.
+    pub fn needs_click(&self, input: NodeId, checked: bool) -> Result<bool, InputError> {
+        let refuse = |why| Err(self.wrong_element(input, why));
+        match self.input_type(input) {
+            kind if !kind.is_checkable() => refuse("is not a check box or a radio button; click it"),
+            _ if self.checked(input) == checked => Ok(false),
+            _ if self.is_disabled(input) => Err(InputError::Disabled),
+            InputType::Radio if !checked => refuse("is unchecked only by checking another of its group"),
+            _ => Ok(true),
+        }
+    }
+
     /// Whether a user could pick `files` for `input`.
     pub fn accepts_files(&self, input: NodeId, files: &[UploadFile]) -> Result<(), InputError> {
         if self.input_type(input) != InputType::File {

@@ -25,7 +25,7 @@ pub struct Cookie {
 }
 
 /// Where a `Partitioned` cookie was set, and is sent: <https://github.com/privacycg/CHIPS>
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Partition {
     /// The site of the top-level page, as in `https://example.com`.
     pub top_site: String,

@@ -24,17 +24,24 @@ pub(super) fn of_request(
         (Some(tls), _) if url.scheme() == "https" => (ErrorKind::Tls, transport.tls.explain(url, tls)),
         (_, Some(proxy)) if error.is_connect() => return of_proxy(url, proxy, &cause),
         _ if error.is_builder() => (ErrorKind::InvalidUrl, format!("this URL cannot be requested ({cause})")),
-        _ if error.is_dns() => {
-            (ErrorKind::Dns, format!("the host name cannot be resolved ({cause}); check its spelling"))
-        }
+        _ if error.is_dns() => return of_lookup(url, &cause),
         _ if error.is_timeout() => (ErrorKind::Timeout, format!("the server did not answer ({cause})")),
-        _ if error.is_connect() => (
-            ErrorKind::Connect,
-            format!("cannot connect ({cause}); check the port and that the server is up"),
-        ),
+        _ if error.is_connect() => return of_connecting(url, &cause),
         _ => (ErrorKind::Connect, format!("the server sent no valid HTTP response ({cause})")),
     };
     Error::at(kind, url, explanation)
+}
+
+pub(super) fn of_lookup(url: &Url, cause: &str) -> Error {
+    Error::at(ErrorKind::Dns, url, format!("the host name cannot be resolved ({cause}); check its spelling"))
+}
+
+pub(super) fn of_connecting(url: &Url, cause: &str) -> Error {
+    Error::at(
+        ErrorKind::Connect,
+        url,
+        format!("cannot connect ({cause}); check the port and that the server is up"),
+    )
 }
 
 pub(super) fn of_proxy(url: &Url, proxy: &Proxy, cause: &str) -> Error {

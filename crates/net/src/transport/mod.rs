@@ -3,6 +3,7 @@
 //! Each reach has connection pools of its own, whose resolver drops the addresses beyond it. So the address
 //! that is judged is the one connected to, and a public page never inherits a connection to a private one.
 
+mod connect;
 pub(crate) mod failure;
 mod issuers;
 mod proxy;
@@ -124,7 +125,7 @@ impl Transport {
         let proxy = self.proxies.for_url(url)?;
         let route = proxy.clone().map_or(Route::Direct { reach: self.gate.reach(source) }, Route::Through);
         if let Some(proxy) = proxy.as_ref().filter(|proxy| upgrade && proxy.would_relay(url)) {
-            let response = tunnel::upgrade(proxy, url, headers, &self.user_agent).await?;
+            let response = tunnel::upgrade(proxy, url, headers, self).await?;
             return Ok((response, AddressSpace::of_host(url).unwrap_or_default()));
         }
         let needs_length =

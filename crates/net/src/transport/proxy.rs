@@ -20,7 +20,7 @@ pub(crate) struct Proxy {
     /// Without credentials.
     pub(super) address: Uri,
     pub(super) http_login: Option<HeaderValue>,
-    socks_login: Option<(String, String)>,
+    pub(super) socks_login: Option<(String, String)>,
 }
 
 impl Proxies {

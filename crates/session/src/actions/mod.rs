@@ -201,7 +201,8 @@ impl Actor<'_> {
                 "the page's scripts are off, and might have handled this otherwise: {sign}. Load it with exec_scripts"
             ));
         }
-        let outcome = self.watching(|tabs, look| tabs.perform(action, look));
+        self.cx.note_action();
+        let outcome = self.watching(|cx, look| cx.drive(|driver| driver.perform(action, look)));
         if let Err(tab::Error::Input(InputError::Covered(dialog))) = outcome {
             return Err(Failure::Refused(self.look_at(dialog, reach::behind)?));
         }
@@ -216,11 +217,8 @@ impl Actor<'_> {
     }
 
     /// Lets `drive` run the tabs, and gives it what to call whenever the page pauses.
-    pub fn watching<T>(
-        &mut self,
-        drive: impl FnOnce(&mut tab::Tabs, &mut dyn FnMut(&Page) -> bool) -> T,
-    ) -> T {
-        drive(&mut self.cx.tabs, &mut |page| {
+    pub fn watching<T>(&mut self, drive: impl FnOnce(&mut Context, &mut dyn FnMut(&Page) -> bool) -> T) -> T {
+        drive(self.cx, &mut |page| {
             self.watch.look(page);
             false
         })

@@ -55,6 +55,7 @@ fn set_up(Start { mut config, secrets, crawls, contents }: Start, link: &Arc<Lin
     let asker = link.clone();
     config.resolver = net::Resolver::new(move |name| asker.look_up(name));
     config.crawler = crawls.then(|| net::Crawler::new(link.clone()));
+    config.lent_chrome = super::loan::accept(&config);
     // This reads the client's certificate and key, which are out of reach afterwards.
     let profile = config.profile()?;
     config.confine(confine::Grants::default())?;

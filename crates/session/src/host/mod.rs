@@ -5,6 +5,7 @@
 
 mod child;
 mod link;
+mod loan;
 mod process;
 mod services;
 mod thread;

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::loan::Lender;
 use super::wire::{self, Call, Changes, Done, Order, Start};
 use super::{GRACE, Host, LOSS, PAGE_PROCESS_ARGUMENT, Setup, overran, services};
 use crate::config::Config;
@@ -31,6 +32,8 @@ const VARIABLES: &[&str] = &[
     "REQUEST_METHOD",
     "SSL_CERT_",
     "BRAVE_",
+    // To tell whether a Chrome is at hand.
+    "PATH",
     "TZ",
     "LD_LIBRARY_PATH",
     "SYSTEMROOT",
@@ -42,11 +45,18 @@ pub(crate) struct ProcessHost {
     process: Option<Process>,
     /// The way to the latest child, for cancellers.
     orders: Arc<Mutex<Option<Sender<Order>>>>,
+    lender: Lender,
 }
 
 impl ProcessHost {
     pub fn new(program: PathBuf, setup: Setup) -> Result<Self> {
-        let mut host = Self { program, setup, process: None, orders: Arc::default() };
+        let mut host = Self {
+            lender: Lender::new(&setup.config),
+            program,
+            setup,
+            process: None,
+            orders: Arc::default(),
+        };
         // The child is then ready by the first call. A crawler's session may never get one.
         if host.setup.config.crawler.is_none() {
             host.process = Some(host.start()?);
@@ -55,7 +65,7 @@ impl ProcessHost {
     }
 
     fn start(&self) -> Result<Process> {
-        let process = Process::start(&self.program, &self.setup).map_err(|cause| {
+        let process = Process::start(&self.program, &self.setup, &self.lender).map_err(|cause| {
             let program = self.program.display();
             Error::new(ErrorKind::Internal, format!("cannot start {program} to run pages in: {cause}"))
         })?;
@@ -65,6 +75,7 @@ impl ProcessHost {
 
     fn ask(&mut self, mut process: Process, tool: &Tool, params: Value) -> Result<Reply> {
         let (config, name) = (&self.setup.config, tool.name);
+        self.lender.note_call(&params);
         let step = config.crawler.as_ref().map(net::Crawler::step);
         drop(process.orders.send(Order::Call(Call { tool: name.into(), params, step })));
         let done = match process.results.recv_timeout(config.timeout() + GRACE + PATIENCE) {
@@ -123,14 +134,14 @@ struct Process {
 }
 
 impl Process {
-    fn start(program: &Path, setup: &Setup) -> io::Result<Self> {
+    fn start(program: &Path, setup: &Setup, lender: &Lender) -> io::Result<Self> {
         let start = wire::encode(&Start {
             config: Config { state: None, secrets: None, page_program: None, ..Config::clone(&setup.config) },
             secrets: setup.secrets.clone(),
             crawls: setup.config.crawler.is_some(),
             contents: Changes::all_of(&setup.profile),
         })?;
-        let mut child = command(program).spawn()?;
+        let mut child = command(program).stderr(lender.offer(setup)?).spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take());
         let ((orders, outbox), (finished, results)) = (mpsc::channel(), mpsc::channel());
         let mut process = Self { child, orders: orders.clone(), results, reader: None };
@@ -167,7 +178,7 @@ fn command(program: &Path) -> Command {
     let variables = std::env::vars_os().filter(|(name, _)| is_needed(&name.to_string_lossy().to_uppercase()));
     let mut command = Command::new(program);
     command.arg(PAGE_PROCESS_ARGUMENT).env_clear().envs(variables);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
     // Ctrl-C is for the parent, which may let calls finish first.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);

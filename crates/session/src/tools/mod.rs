@@ -7,6 +7,7 @@ mod activating;
 mod answers;
 mod discovery;
 mod document;
+pub(crate) mod engine;
 mod extraction;
 mod finding;
 mod help;
@@ -15,6 +16,7 @@ mod moving;
 mod notes;
 mod opening;
 pub(crate) mod params;
+mod picturing;
 mod profile;
 mod reading;
 mod saving;
@@ -83,6 +85,7 @@ static TOOLS: &[Tool] = &[
     traffic::NETWORK_EXTRACT,
     traffic::NETWORK_STORES_CLEAR,
     saving::DOWNLOAD,
+    picturing::SCREENSHOT,
     storing::COOKIES_SET,
     storing::COOKIES_GET,
     storing::COOKIES_CLEAR,
@@ -170,7 +173,7 @@ impl Effects {
 impl Tool {
     /// The JSON Schema of its parameters: a flat object with no references or unions.
     pub fn input_schema(&self) -> Map<String, Value> {
-        (self.handler.schema)()
+        engine::add_to_schema(self, (self.handler.schema)())
     }
 
     pub(crate) fn run(&self, cx: &mut Context, params: Value) -> Result<Value> {

@@ -158,7 +158,7 @@ impl<const FORWARD: bool> Act for Traverse<FORWARD> {
     fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<FORWARD>>> {
         cx.sent_form = None;
         let traversal = act(cx, Needs::Sight, |actor| {
-            Ok(actor.watching(|tabs, look| tabs.traverse(FORWARD, self.resubmit, look))?)
+            Ok(actor.watching(|cx, look| cx.traverse(FORWARD, self.resubmit, look))?)
         });
         traversal?.with_page(cx)
     }
@@ -191,8 +191,7 @@ impl Act for Reload {
     fn act(self, cx: &mut Context) -> Result<Acted<impl Serialize + use<>>> {
         cx.loaded_page()?;
         cx.sent_form = None;
-        act(cx, Needs::Nothing, |actor| Ok(actor.cx.tabs.reload(self.exec_scripts, self.resubmit)?))?
-            .with_page(cx)
+        act(cx, Needs::Nothing, |actor| Ok(actor.cx.reload(self.exec_scripts, self.resubmit)?))?.with_page(cx)
     }
 }
 

@@ -8,6 +8,7 @@ use tab::Settled;
 
 use super::{Call, Effects, Handler, Tool};
 use crate::context::Context;
+use crate::engines::Driver;
 use crate::error::{Result, from_tab};
 use crate::nav::describe;
 
@@ -35,7 +36,8 @@ struct Eval {
 impl Call for Eval {
     fn run(self, cx: &mut Context) -> Result<impl Serialize + use<>> {
         cx.sent_form = None;
-        noting_new_page(cx, |tabs| tabs.eval(&self.code))
+        cx.note_action();
+        noting_new_page(cx, |driver| driver.eval(&self.code))
     }
 
     fn tell(self, cx: &mut Context) -> Result<String> {
@@ -46,11 +48,11 @@ impl Call for Eval {
 /// For scripts that run outside an action, and so have no receipt.
 fn noting_new_page<T>(
     cx: &mut Context,
-    run: impl FnOnce(&mut tab::Tabs) -> std::result::Result<T, tab::Error>,
+    run: impl FnOnce(&mut dyn Driver) -> std::result::Result<T, tab::Error>,
 ) -> Result<T> {
     let (tab, page) = (cx.page().tab().id, cx.page().id());
     cx.need_scripts()?;
-    let result = run(&mut cx.tabs).map_err(from_tab)?;
+    let result = cx.drive(run).map_err(from_tab)?;
     if cx.page().id() != page && cx.page().source.is_some() {
         describe(cx, false)?;
         cx.advise(match cx.page().tab().id {
@@ -92,7 +94,7 @@ impl Default for Settle {
 
 impl Settle {
     pub(super) fn settle(self, cx: &mut Context) -> Result<Settled> {
-        noting_new_page(cx, |tabs| tabs.settle(Duration::from_millis(self.max_ms), self.max_iters))
+        noting_new_page(cx, |driver| driver.settle(Duration::from_millis(self.max_ms), self.max_iters))
     }
 }
 

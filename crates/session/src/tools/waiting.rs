@@ -88,7 +88,8 @@ impl Act for WaitFor {
         let mut holds = |page: &Page| awaited.place(page).is_some() != self.gone;
         act(cx, Needs::Scripts, |actor| {
             actor.page().load_frames();
-            match actor.cx.tabs.wait_until(Duration::from_millis(self.timeout_ms as u64), &mut holds)? {
+            let limit = Duration::from_millis(self.timeout_ms as u64);
+            match actor.cx.drive(|driver| driver.wait_until(limit, &mut holds))? {
                 true => Ok(()),
                 false => Err(Failure::Refused(why_not(actor.cx, &awaited, self.timeout_ms))),
             }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{Facts, NextTool, REAL_BROWSER, ScriptFacts, Shell};
+use super::{Chrome, Facts, NextTool, REAL_BROWSER, ScriptFacts, Shell};
 use crate::strings::shorten;
 
 /// Below this, a guess at a challenge yields to what an error status says.
@@ -115,6 +115,10 @@ pub(super) fn judge(facts: &Facts) -> Option<Escalation> {
         }
         _ => None,
     };
+    let in_chrome = is_for_chrome(facts, reason).then(|| {
+        let (tool, params) = super::steps::in_chrome();
+        Choice::call("use_chrome", tool, Some(params))
+    });
     Some(Escalation {
         reason,
         category,
@@ -122,8 +126,8 @@ pub(super) fn judge(facts: &Facts) -> Option<Escalation> {
         retryable: matches!(category, Category::Retry | Category::Continuation),
         confidence: confidence.unwrap_or(1.0),
         evidence: evidence(facts, reason),
-        hint: hint(facts, reason),
-        options: options(facts, reason),
+        hint: hint_with_chrome(facts, reason).unwrap_or_else(|| hint(facts, reason)),
+        options: in_chrome.into_iter().chain(options(facts, reason)).collect(),
         next_tools: Vec::new(),
     })
 }
@@ -147,7 +151,53 @@ fn pick(facts: &Facts) -> Option<Reason> {
         return Some(Reason::PartialResult);
     }
     let shell = facts.shell.as_ref()?;
-    Some(facts.scripts.as_ref().map_or(Reason::ThinShell, |scripts| why_unfinished(shell, scripts)))
+    match (&facts.scripts, facts.chrome) {
+        (None, _) => Some(Reason::ThinShell),
+        // The pixels are there, for a screenshot, and no feature is missing.
+        (Some(_), Chrome::InUse { .. }) if shell.pixels => None,
+        (Some(scripts), Chrome::InUse { .. }) if scripts.fetch_errors.is_empty() => Some(Reason::ThinShell),
+        (Some(scripts), _) => Some(why_unfinished(shell, scripts)),
+    }
+}
+
+/// Whether moving the page to Chrome is a step to offer. For a challenge, it is only with a person at the window.
+pub(super) fn is_for_chrome(facts: &Facts, reason: Reason) -> bool {
+    let Chrome::AtHand { headed } = facts.chrome else { return false };
+    match reason {
+        Reason::Challenge => headed,
+        Reason::UnsupportedJsFeature | Reason::NeedsRealBrowser => true,
+        Reason::ThinShell => facts.scripts.is_some(),
+        Reason::PartialResult => facts.scripts.is_some() && facts.cut_short.is_none(),
+        _ => false,
+    }
+}
+
+fn hint_with_chrome(facts: &Facts, reason: Reason) -> Option<&'static str> {
+    let is_offered = is_for_chrome(facts, reason);
+    Some(match (reason, facts.chrome) {
+        (Reason::Challenge, Chrome::InUse { headed: true }) => {
+            "A bot check stands before this page, and unbrowser does not solve those. If the user may access the \
+             site, ask them to pass it in Chrome's window, then go on."
+        }
+        (Reason::Challenge, _) if is_offered => {
+            "A bot check stands before this page, and unbrowser does not solve those. If the user may access the \
+             site, reload with engine: \"chrome\", and ask them to pass it in the window."
+        }
+        (Reason::ThinShell, Chrome::InUse { .. }) => {
+            "The content is missing in Chrome too; evidence names any error. Wait for it, or take a screenshot."
+        }
+        (Reason::ThinShell, _) if is_offered => {
+            "Scripts ran without an error, yet the content is still missing. Wait for it, or reload with \
+             engine: \"chrome\"."
+        }
+        (Reason::UnsupportedJsFeature, _) if is_offered => {
+            "A script failed before the page was finished; evidence names the cause. Reload with engine: \"chrome\"."
+        }
+        (Reason::NeedsRealBrowser, _) if is_offered => {
+            "The content needs pixels. Reload with engine: \"chrome\"."
+        }
+        _ => return None,
+    })
 }
 
 fn why_unfinished(shell: &Shell, scripts: &ScriptFacts) -> Reason {

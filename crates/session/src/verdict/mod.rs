@@ -31,6 +31,18 @@ pub(crate) struct Facts {
     /// Where a refresh that was not followed leads.
     pub refresh: Option<String>,
     pub content: Content,
+    pub chrome: Chrome,
+}
+
+/// What this session's Chrome can do for the page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Chrome {
+    #[default]
+    Missing,
+    /// It could run the page. With `headed`, a person is at its window.
+    AtHand { headed: bool },
+    /// It runs the page.
+    InUse { headed: bool },
 }
 
 #[derive(Clone, Debug)]
@@ -120,7 +132,7 @@ pub(crate) fn advise(facts: &Facts) -> Advice {
     let mut tool_recommendations: Vec<_> = next_tools.iter().map(|next| next.tool).collect();
     if let Some(escalation) = &mut escalation {
         escalation.next_tools.clone_from(&next_tools);
-        if escalation.needs_outside_help() {
+        if escalation.needs_outside_help() && !matches!(facts.chrome, Chrome::InUse { .. }) {
             tool_recommendations.insert(0, REAL_BROWSER);
         }
     }

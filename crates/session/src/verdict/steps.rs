@@ -41,6 +41,11 @@ pub(super) fn with_scripts() -> (&'static str, Value) {
     ("reload", json!({ "exec_scripts": true }))
 }
 
+/// The call that moves the page to Chrome, which is given the response that is already held.
+pub(super) fn in_chrome() -> (&'static str, Value) {
+    ("reload", json!({ "engine": "chrome" }))
+}
+
 fn for_escalation(facts: &Facts, reason: Reason) -> Vec<Step> {
     let read = |when| step("read", when, 0.6).with(json!({}));
     let hand_off = step("state_export", "to continue in a real browser", 0.7);
@@ -61,6 +66,11 @@ fn for_escalation(facts: &Facts, reason: Reason) -> Vec<Step> {
         Reason::PartialResult => vec![read("for the part that loaded")],
         Reason::UnsupportedJsFeature | Reason::NeedsRealBrowser => vec![hand_off],
     };
+    if super::escalation::is_for_chrome(facts, reason) {
+        let (tool, params) = in_chrome();
+        steps.retain(|step| step.next.tool != "state_export");
+        steps.push(step(tool, "to run the page in Chrome", 0.74).with(params));
+    }
     if facts.shell.is_some() && facts.content.has_embedded_data {
         steps.push(step("extract", "for the data embedded in the page", 0.8).with(json!({})));
     }

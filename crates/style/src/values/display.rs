@@ -27,7 +27,7 @@ pub enum Display {
 }
 
 impl Display {
-    pub(crate) fn parse(value: &str) -> Option<Display> {
+    pub fn parse(value: &str) -> Option<Display> {
         Some(match_ignore_ascii_case! { value,
             "none" => Display::None,
             "contents" => Display::Contents,

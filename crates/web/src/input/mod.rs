@@ -25,7 +25,7 @@ mod typing;
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use ::dom::{Activation, InputError, InputType, Submission};
+use ::dom::{Activation, InputError, Submission};
 use browsing::{Action, Button, Chord, Click, Key, Modifiers};
 
 pub use self::drag_and_drop::is_under_way as is_dragging;
@@ -167,7 +167,11 @@ fn run(cx: &Realm, action: Action) -> Result<(), Stop> {
         Action::Type(node, text) if is_select(node) => choice::select(cx, field(node), &[text])?,
         Action::Type(node, text) => typing::replace_text(cx, field(node), &text)?,
         Action::Select(node, wanted) => choice::select(cx, field(node), &wanted)?,
-        Action::SetChecked(node, checked) => set_checked(cx, field(node), checked)?,
+        Action::SetChecked(node, checked) => {
+            if cx.dom().needs_click(field(node), checked)? {
+                pointer::click(cx, field(node), Click::default())?;
+            }
+        }
         Action::SetFiles(node, files) => choice::set_files(cx, field(node), files)?,
         Action::Submit(form, submitter) => submission::request(cx, Submission { form, submitter })?,
         Action::Press(target, key) => {
@@ -180,17 +184,4 @@ fn run(cx: &Realm, action: Action) -> Result<(), Stop> {
         Action::Scroll { to, pages } => scrolling::scroll(cx, to, pages)?,
     }
     Ok(())
-}
-
-fn set_checked(cx: &Realm, input: NodeId, checked: bool) -> Result<(), Stop> {
-    let refuse = |why| Err(cx.dom().wrong_element(input, why).into());
-    let kind = cx.dom().input_type(input);
-    let is_done = || cx.dom().checked(input) == checked;
-    match kind {
-        _ if !kind.is_checkable() => refuse("is not a check box or a radio button; click it"),
-        _ if is_done() => Ok(()),
-        _ if cx.dom().is_disabled(input) => Err(InputError::Disabled.into()),
-        InputType::Radio if !checked => refuse("is unchecked only by checking another of its group"),
-        _ => Ok(pointer::click(cx, input, Click::default())?),
-    }
 }

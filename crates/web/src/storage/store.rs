@@ -62,6 +62,10 @@ pub(super) fn session_prefix(tab: TabId) -> String {
     format!("{tab} ")
 }
 
+fn kind_and_prefix(tab: Option<TabId>) -> (Kind, String) {
+    tab.map_or((Kind::Local, String::new()), |tab| (Kind::Session, session_prefix(tab)))
+}
+
 impl Storage {
     /// Every origin's `localStorage` and IndexedDB.
     pub fn export(&self) -> Vec<OriginState> {
@@ -90,6 +94,30 @@ impl Storage {
             }
             let area = self.area(Kind::IndexedDb, origin.clone());
             indexed_db.iter().for_each(|database| indexeddb::import(&area, database));
+        }
+    }
+
+    /// By origin: the `sessionStorage` of a tab or, without one, `localStorage`.
+    pub fn texts(&self, tab: Option<TabId>) -> BTreeMap<String, BTreeMap<String, String>> {
+        let (wanted, prefix) = kind_and_prefix(tab);
+        let item = |(name, value): (&Units, &Units)| {
+            (String::from_utf16_lossy(name), String::from_utf16_lossy(value))
+        };
+        (self.lock().areas.iter())
+            .filter(|((kind, _), _)| *kind == wanted)
+            .filter_map(|((_, owner), items)| {
+                Some((owner.strip_prefix(&prefix)?.into(), items.map.iter().map(item).collect()))
+            })
+            .collect()
+    }
+
+    /// Replaces one origin's share of [`Storage::texts`].
+    pub fn set_texts(&self, tab: Option<TabId>, origin: &str, items: &BTreeMap<String, String>) {
+        let (kind, prefix) = kind_and_prefix(tab);
+        let area = self.area(kind, prefix + origin);
+        area.clear();
+        for (name, value) in items {
+            area.restore(&name.encode_utf16().collect::<Vec<_>>(), Some(value.encode_utf16().collect()));
         }
     }
 

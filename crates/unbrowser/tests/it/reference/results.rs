@@ -60,6 +60,10 @@ fn demonstration(tool: &Tool) -> (Vec<(&'static str, Value)>, Value) {
 
 /// A code block with the call and its result, or its error.
 pub fn shown(tool: &Tool) -> String {
+    // Its result depends on the machine's Chrome and fonts.
+    if tool.name == "screenshot" {
+        return format!("\n```text\n> {} {}\n```\n", tool.name, tool.example);
+    }
     let (site, folder) = (site(), tempfile::tempdir().unwrap());
     let mut config = Config::default();
     (config.proxy, config.files) = (Some(site.url("")), Some(folder.path().into()));
