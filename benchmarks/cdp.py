@@ -23,7 +23,7 @@ sys.path[:0] = [str(CONFORMANCE), str(CONFORMANCE / "cdp")]
 
 import engines  # noqa: E402
 
-from harness import Page, Site, executable, script  # noqa: E402
+from harness import Page, Pages, Site, executable, script  # noqa: E402
 
 ITEMS = 100
 SAMPLE_S = 0.1
@@ -34,7 +34,7 @@ LISTING = """fetch("/products").then((response) => response.json()).then((produc
     item.innerHTML = `<a href="/product/${id}">${name}</a> <span class="price">${price.toFixed(2)}</span>`;
   }
 });"""
-PAGES = {
+PAGES: Pages = {
     "/shop": "<!doctype html><title>Shop</title><link rel=stylesheet href=/shop.css><h1>Shop</h1>"
     + "<p>Rope, lanterns and <a href=/about>brass</a> for small boats.</p>" * 50
     + "<ul></ul><script src=/shop.js></script>",
