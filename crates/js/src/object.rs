@@ -179,28 +179,32 @@ impl Context {
 
     /// Every own property, symbols included. No getter runs.
     pub fn own_properties(&self, object: &Value) -> Result<Vec<Property>> {
-        let mut properties = Vec::new();
-        for key in self.own_keys(object, qjs::JS_GPN_STRING_MASK | qjs::JS_GPN_SYMBOL_MASK)? {
-            let (atom, none) = (self.atom((&key).into())?, qjs::JS_UNDEFINED);
-            let mut found = qjs::JSPropertyDescriptor { flags: 0, value: none, getter: none, setter: none };
-            // SAFETY: the object and the atom are live. If there is such a property, its three values are new references.
-            if self
-                .status(unsafe { qjs::JS_GetOwnProperty(self.ptr, &mut found, self.raw(object), atom.raw) })?
-            {
-                let has = |flag: u32| found.flags as u32 & flag != 0;
-                let [value, get, set] =
-                    [found.value, found.getter, found.setter].map(|raw| self.own_or_undefined(raw));
-                properties.push(Property {
-                    key: key.clone(),
-                    value,
-                    accessors: has(qjs::JS_PROP_GETSET).then_some([get, set]),
-                    is_writable: has(qjs::JS_PROP_WRITABLE),
-                    is_enumerable: has(qjs::JS_PROP_ENUMERABLE),
-                    is_configurable: has(qjs::JS_PROP_CONFIGURABLE),
-                });
-            }
+        let keys = self.own_keys(object, qjs::JS_GPN_STRING_MASK | qjs::JS_GPN_SYMBOL_MASK)?;
+        keys.into_iter().filter_map(|key| self.describe_property(object, key).transpose()).collect()
+    }
+
+    pub fn describe_property(&self, object: &Value, key: Value) -> Result<Option<Property>> {
+        let (atom, none) = (self.atom((&key).into())?, qjs::JS_UNDEFINED);
+        let mut found = qjs::JSPropertyDescriptor { flags: 0, value: none, getter: none, setter: none };
+        // SAFETY: the object and the atom are live. If there is such a property, its three values are new references.
+        if !self
+            .status(unsafe { qjs::JS_GetOwnProperty(self.ptr, &mut found, self.raw(object), atom.raw) })?
+        {
+            return Ok(None);
         }
-        Ok(properties)
+        let has = |flags: u32| found.flags as u32 & flags != 0;
+        let [value, get, set] =
+            [found.value, found.getter, found.setter].map(|raw| self.own_or_undefined(raw));
+        Ok(Some(Property {
+            key: key.clone(),
+            value,
+            // What a proxy's trap describes has only the last two flags.
+            accessors: has(qjs::JS_PROP_GETSET | qjs::JS_PROP_HAS_GET | qjs::JS_PROP_HAS_SET)
+                .then_some([get, set]),
+            is_writable: has(qjs::JS_PROP_WRITABLE),
+            is_enumerable: has(qjs::JS_PROP_ENUMERABLE),
+            is_configurable: has(qjs::JS_PROP_CONFIGURABLE),
+        }))
     }
 
     fn own_keys(&self, object: &Value, flags: u32) -> Result<Vec<Value>> {

@@ -1,5 +1,5 @@
 // Runs in every new realm, so it stays short.
-(function (now, createWide) {
+(function (now, createWide, accessorsOf) {
   "use strict";
   const { construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
 
@@ -31,6 +31,18 @@
         : createRegExp(Real, args, Real),
   });
   globalThis.RegExp = RegExp.prototype.constructor = Guarded;
+
+  // The engine turns an accessor that a proxy's trap describes into a constant `undefined`.
+  for (const owner of [Object, Reflect]) {
+    const describe = owner.getOwnPropertyDescriptor;
+    owner.getOwnPropertyDescriptor = {
+      getOwnPropertyDescriptor(object, key) {
+        const found = describe(object, key);
+        const pair = found?.writable === false && found.value === undefined && accessorsOf(object, key);
+        return pair ? { get: pair[0], set: pair[1], enumerable: found.enumerable, configurable: found.configurable } : found;
+      },
+    }.getOwnPropertyDescriptor;
+  }
 
   // A stack can hold the functions of another origin.
   Error.prepareStackTrace = (_, sites) => sites;

@@ -19,11 +19,21 @@ fn run(cx: &Realm, source: &str, args: &[Value]) -> Result<()> {
     cx.call(&cx.eval(source, "internal:/window/engine_gaps")?, &Value::UNDEFINED, args).map(drop)
 }
 
+/// The getter and the setter of an object's own property, or null.
+fn accessors(c: &Call) -> Result {
+    let accessors = c.describe_property(&c.value(0), c.value(1))?.and_then(|property| property.accessors);
+    Ok(accessors.map_or(Value::NULL, |pair| c.array(pair.into())))
+}
+
 pub fn fill(cx: &Realm) -> Result<()> {
     run(
         cx,
         include_str!("engine_gaps.js"),
-        &[cx.function(|c| c.ret(epoch_ms(c).floor())), cx.function(crate::regexp::create_wide)],
+        &[
+            cx.function(|c| c.ret(epoch_ms(c).floor())),
+            cx.function(crate::regexp::create_wide),
+            cx.function(accessors),
+        ],
     )
 }
 
