@@ -23,7 +23,7 @@ sys.path[:0] = [str(CONFORMANCE), str(CONFORMANCE / "cdp")]
 
 import engines  # noqa: E402
 
-from harness import Page, Pages, Site, executable, script  # noqa: E402
+from harness import Handler, Page, Pages, Site, executable, script  # noqa: E402
 
 ITEMS = 100
 SAMPLE_S = 0.1
@@ -108,6 +108,7 @@ def main() -> None:
     }
     binaries = {name: binary for name, binary in given.items() if binary}
     results: dict[str, object] = {}
+    Handler.disable_nagle_algorithm = True  # Else the site, not the engine, would set the pace.
     with Site(PAGES) as site:
         runs = [{name: race(binary, site) for name, binary in binaries.items()} for _ in range(options.runs)]
         for name in binaries if runs else []:

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 
 use axum::Router;
+use axum::serve::ListenerExt;
 use session::{Config, FileAccess};
 use tokio::net::TcpListener;
 
@@ -45,6 +46,8 @@ pub async fn serve(
 ) -> Outcome {
     let url = format!("http://{}{path}", listener.local_addr()?);
     lines::log_events(&[serde_json::json!({"event": "listening", "data": {"url": url}})]);
+    // Short messages follow each other closely, and none may wait for the last one's acknowledgement.
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
     Ok(axum::serve(listener, routes).with_graceful_shutdown(stop).await?)
 }
 

@@ -27,6 +27,12 @@ fn no_web_page_can_connect() {
     // An image's request has no `Origin`.
     assert_eq!(service.http("GET /json/new", &[]).0, 405);
     assert!(service.try_connect(&[("origin", "https://tools.test")]).is_ok());
+
+    let attempt = format!(
+        "new Promise((end) => Object.assign(new WebSocket('ws://{}'), {{onopen: end, onerror: end}})).then(({{type}}) => type)",
+        service.address
+    );
+    assert_eq!(service.open(&site().url("/")).eval(&attempt), "error");
 }
 
 #[test]
