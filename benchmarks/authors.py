@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Count the test pages of mozilla/readability whose expected author `document` gives: authors.py BINARY PAGES.
+"""Count the test pages of mozilla/readability whose author `document` gives: authors.py BINARY PAGES.
 
-PAGES is its folder test/test-pages. Only pages with an expected byline count. An author is right if its words and
-the byline's, without "By", are the same, or if one holds the other's whole.
+PAGES is its folder test/test-pages. Only pages with an expected byline count. An author is the same if it has
+the byline's words, without "By", and right if one holds the other.
 """
 
 import json
