@@ -2,7 +2,7 @@
 
 use dom::{Edge, Flags, NodeId};
 
-use super::role::CLICKABLE;
+use super::role::{CLICKABLE, is_control};
 use crate::Page;
 
 pub const DRAGGABLE: &str = "draggable";
@@ -42,6 +42,10 @@ impl Gestures {
         if let Some(cursor) = cursor.as_deref().filter(|&cursor| cursor != "inherit") {
             self.has_pointer_cursor = cursor == "pointer";
         }
+        // Every column and pane has a handle for its size, which changes nothing that can be read.
+        if cursor.as_deref().is_some_and(|cursor| cursor.ends_with("-resize")) {
+            return None;
+        }
         let may_be_clicked = role.is_none_or(|role| ITEMS.contains(&role))
             && (tag != "label" || dom.labeled_control(element).is_none());
         let is_bare_link = tag == "a" && !dom.has_attr(element, "name") && !dom.has_attr(element, "id");
@@ -64,8 +68,9 @@ impl Gestures {
         } else if looks_clickable || has_handler || is_delegated || (may_be_clicked && listens()) {
             Some(CLICKABLE)
         } else {
-            (dom.has_flag(element, Flags::HAS_DROP_LISTENER) || dom.has_attr(element, "ondrop"))
-                .then_some(DROPPABLE)
+            let takes_drops =
+                dom.has_flag(element, Flags::HAS_DROP_LISTENER) || dom.has_attr(element, "ondrop");
+            (takes_drops && !role.is_some_and(is_control)).then_some(DROPPABLE)
         }
     }
 }

@@ -65,7 +65,7 @@ fn look(page: &Page, node: NodeId, is_after: bool) -> Side {
         let is_taken = |edge| {
             matches!(edge, Edge::Open(inner) if role_of(dom, inner).is_some_and(|role| role::is_control(role) && role != "link")
                 || heading_level(dom, inner).is_some()
-                || (dom.tag(inner) == "label" && dom.labeled_control(inner).is_some()))
+                || (dom.tag(inner) == "label" && dom.labeled_control(inner).is_some_and(|control| page.is_readable(control))))
         };
         if role_of(dom, sibling) == Some("link") || page.walk(sibling).take(LABEL_NODES).any(is_taken) {
             return Side::Barrier;

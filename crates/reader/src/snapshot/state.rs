@@ -6,7 +6,7 @@ use super::gesture::is_gesture;
 use super::role;
 use crate::Page;
 use crate::blockmap::frame_url;
-use crate::shared::element::{filled_attr, heading_level, shown_value};
+use crate::shared::element::{LABEL_NODES, filled_attr, heading_level, shown_value};
 use crate::shared::strings::{excerpt, head, quoted};
 
 const VALUE_CHARS: usize = 500;
@@ -28,8 +28,11 @@ pub fn states(page: &Page, element: NodeId, role: &str, name: &str) -> Vec<Strin
     if role::is_field(role) || matches!(role, "progressbar" | "meter") || dom.tag(element) == "input" {
         describe_field(page, element, role, name, &mut states);
     }
-    if name.is_empty() && role::is_control(role) && (!is_gesture(role) || dom.first_child(element).is_none())
-    {
+    let has_text = || {
+        let mut inner = dom.descendants(element).take(LABEL_NODES);
+        inner.any(|node| dom.text(node).is_some_and(|text| !text.trim().is_empty()))
+    };
+    if name.is_empty() && role::is_control(role) && (!is_gesture(role) || !has_text()) {
         states.extend(identifying_attribute(dom, element));
     }
     states

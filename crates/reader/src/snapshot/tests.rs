@@ -242,3 +242,11 @@ fn a_fixed_panel_shows_although_its_holder_is_off_screen() {
         assert_eq!(page.text(page.body()), "Ready? Publish");
     });
 }
+
+#[test]
+fn a_picker_takes_the_label_of_the_select_that_it_stands_for() {
+    check_interactive(
+        "<label for=s>Island</label><select id=s hidden></select><span><span role=combobox></span></span>",
+        &["combobox \"Island\""],
+    );
+}

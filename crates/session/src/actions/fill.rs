@@ -1,6 +1,7 @@
 //! `fill` and `type`: check what can be checked, set each field, then read them all back.
 
 use std::collections::HashSet;
+use std::time::Instant;
 
 use browsing::{Action, Click};
 use dom::{NodeId, Ref};
@@ -70,6 +71,11 @@ pub(crate) fn fill(
             return Err(Failure::Refused(format!(
                 "an earlier field loaded another page, so {key:?} is not set"
             )));
+        }
+        if Instant::now() >= actor.cx.tabs.agent.deadline.get() {
+            return Err(stopped(Failure::Refused(format!(
+                "the call's time ran out at {key:?} (--timeout-ms)"
+            ))));
         }
         // The step waited for an earlier field, or scripts have drawn the form again.
         let step = match step.filter(|step| actor.has_element(step.control)) {
