@@ -97,7 +97,8 @@ pub(super) fn fold_grid_rows(page: &Page, items: &mut [Item]) {
         }
         let is_control = |item: &Item| role::is_control(item.role) && item.role != role::CLICKABLE;
         let part = |item: &Item| match item.is_actionable() && !is_control(item) {
-            _ if item.is_elided => None,
+            // A box's name says how to select the row, and is no part of its data.
+            _ if item.is_elided || matches!(item.role, "checkbox" | "radio" | "switch") => None,
             true => Some(format!("[{}]", line(page.dom, item))),
             false => Some(quoted(&item.name)).filter(|_| !item.name.is_empty()),
         };

@@ -182,7 +182,7 @@ fn a_row_of_a_grid_is_one_line_with_its_controls() {
     let html = "<div role=grid><div role=row aria-selected=true><div role=gridcell><input type=checkbox aria-label=Pick></div>
         <div role=gridcell>Rope</div><div role=gridcell></div></div></div>";
     let got = with_page(html, |page| snapshot(page, SnapshotOptions::default()));
-    assert_eq!(got, "grid e:1\n  row \"Pick\" | \"Rope\" | \"\" selected e:2\n    checkbox \"Pick\" e:3");
+    assert_eq!(got, "grid e:1\n  row \"\" | \"Rope\" | \"\" selected e:2\n    checkbox \"Pick\" e:3");
 }
 
 #[test]
