@@ -46,13 +46,13 @@ impl Gestures {
         if cursor.as_deref().is_some_and(|cursor| cursor.ends_with("-resize")) {
             return None;
         }
-        let may_be_clicked = role.is_none_or(|role| ITEMS.contains(&role))
-            && (tag != "label" || dom.labeled_control(element).is_none());
+        let is_label = tag == "label" && dom.labeled_control(element).is_some();
+        let may_be_clicked = role.is_none_or(|role| ITEMS.contains(&role)) && !is_label;
         let is_bare_link = tag == "a" && !dom.has_attr(element, "name") && !dom.has_attr(element, "id");
         let looks_clickable =
             may_be_clicked && !self.in_clickable && tag != "pre" && (self.has_pointer_cursor || is_bare_link);
         let has_handler = may_be_clicked && dom.has_attr(element, "onclick");
-        self.in_clickable |= looks_clickable || has_handler;
+        self.in_clickable |= looks_clickable || has_handler || is_label;
         let listens = || {
             let has_listener = dom.has_flag(element, Flags::HAS_CLICK_LISTENER)
                 || CLICK_HANDLERS.iter().any(|name| dom.has_attr(element, name));

@@ -215,12 +215,13 @@ impl Fields {
     }
 }
 
-/// An ARIA box or combobox around a real one leaves the work to it.
+/// An ARIA box or combobox around a real one leaves the work to it, unless that is only its mirror.
 fn wraps_native_control(dom: &Dom, node: NodeId) -> bool {
     let is_wrapped = |inner| {
+        let mut between = dom.inclusive_ancestors(inner).take_while(|&above| above != node);
         dom.tag(inner) == "input"
             && kind(dom, inner).is_some()
-            && dom.attr(inner, "aria-hidden") != Some("true")
+            && between.all(|above| dom.attr(above, "aria-hidden") != Some("true"))
     };
     matches!(role(dom, node), "checkbox" | "switch" | "radio" | "combobox" | "slider" | "spinbutton")
         && dom.descendants(node).any(is_wrapped)

@@ -145,6 +145,9 @@ impl Planner<'_> {
         match dom.accepted_text(field, &text) {
             // A script may unlock it when it is focused.
             Err(InputError::ReadOnly) if dom.info(field).scripting => Ok(Work::Type(text)),
+            Ok(text) if sliding::is_restyled_range(self.page, field) => {
+                Ok(Work::Slide(sliding::goal(dom, field, &text)?))
+            }
             accepted => Ok(Work::Type(accepted?)),
         }
     }

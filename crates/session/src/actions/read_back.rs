@@ -202,6 +202,7 @@ pub(super) fn drawn_text(page: &Page, root: NodeId) -> String {
                 || page.styles.concealment(dom, node) == Concealment::NoBox
         };
         match (edge, dom.text(node)) {
+            (Edge::Open(_), Some(_)) if page.styles.concealment(dom, node) == Concealment::Invisible => {}
             (Edge::Open(_), Some(part)) => text.push_str(part),
             (Edge::Open(_), None) if node != root && dom.is_element(node) && is_left_out() => {
                 edges.skip_children()

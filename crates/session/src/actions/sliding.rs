@@ -1,9 +1,10 @@
 //! Setting a slider or a spin button that scripts draw, with the keys that ARIA gives them.
 
 use browsing::Action;
-use dom::{Dom, NodeId, Ref};
+use dom::{Dom, InputType, NodeId, Ref};
+use reader::{Page, Presence};
 
-use super::{Actor, Attempt, Failure};
+use super::{Actor, Attempt, Failure, controls};
 
 const MAX_KEYS: usize = 200;
 /// A goal that is more steps away than this is approached with Page Up and Page Down.
@@ -16,7 +17,30 @@ fn number(dom: &Dom, slider: NodeId, name: &str) -> Option<f64> {
 }
 
 pub(super) fn position(dom: &Dom, slider: NodeId) -> Option<f64> {
-    number(dom, slider, "aria-valuenow")
+    match dom.tag(slider) {
+        "input" => dom.value(slider).parse().ok(),
+        _ => number(dom, slider, "aria-valuenow"),
+    }
+}
+
+/// Whether it is a range input behind a face that scripts draw. Those report a value once a key or a drag ends.
+pub(super) fn is_restyled_range(page: &Page, field: NodeId) -> bool {
+    page.dom.input_type(field) == InputType::Range
+        && page.dom.info(field).scripting
+        && page.presence(field) == Presence::Concealed
+}
+
+/// For a range input, which can be put there at once: the value that is one step short of `goal`.
+fn step_short_of(dom: &Dom, slider: NodeId, goal: f64) -> Option<String> {
+    let step = (dom.tag(slider) == "input").then(|| dom.numeric_range(slider).step)??;
+    let now = position(dom, slider)?;
+    let short = InputType::Range.to_text(goal - step.copysign(goal - now));
+    dom.accepted_text(slider, &short).ok().filter(|_| (goal - now).abs() > step)
+}
+
+/// The slider, or the part of it that takes the focus.
+fn key_target(dom: &Dom, slider: NodeId) -> NodeId {
+    controls::elements(dom, slider).find(|&node| dom.has_attr(node, "tabindex")).unwrap_or(slider)
 }
 
 pub(super) fn is_at(position: f64, goal: f64) -> bool {
@@ -37,6 +61,10 @@ pub(super) fn slide(actor: &mut Actor, slider: Ref, goal: f64) -> Attempt<()> {
         let position = actor.look_at(slider, |page, node| position(page.dom, node))?;
         position.ok_or_else(|| Failure::Refused("it does not say where it stands; use press or drag".into()))
     };
+    let (handle, short) = actor.look_at(slider, |&Page { dom, .. }, node| {
+        (dom.reference(key_target(dom, node)), step_short_of(dom, node, goal))
+    })?;
+    short.map(|short| actor.perform(Action::Type(slider, short))).transpose()?;
     let (mut now, mut keys_left) = (read(actor)?, MAX_KEYS);
     // Which arrows a slider answers depends on its direction.
     for [down, up] in [["ArrowLeft", "ArrowRight"], ["ArrowDown", "ArrowUp"]] {
@@ -45,7 +73,7 @@ pub(super) fn slide(actor: &mut Actor, slider: Ref, goal: f64) -> Attempt<()> {
             let (before, distance) = (now, (goal - now).abs());
             let by_page = has_pages && distance > step * FAR_STEPS;
             let keys = if by_page { ["PageDown", "PageUp"] } else { [down, up] };
-            actor.perform(Action::Press(Some(slider), keys[usize::from(goal > now)].into()))?;
+            actor.perform(Action::Press(Some(handle), keys[usize::from(goal > now)].into()))?;
             (now, keys_left) = (read(actor)?, keys_left - 1);
             let is_nearer = (goal - now).abs() < distance;
             match by_page {

@@ -234,3 +234,14 @@ fn a_field_behind_a_backdrop_is_refused() {
     assert_mentions(&fill(&mut page, json!({ "boat": "Tern" }))["error"], "Cookies");
     assert_eq!(fill(&mut page, json!({ "why": "No" }))["ok"], true);
 }
+
+#[test]
+fn a_restyled_range_ends_with_a_key_and_a_mirrored_box_is_read_by_its_face() {
+    let mut page = Driver::running(
+        "<input type=range name=age value=30 style=opacity:0 onkeyup='told = this.value'>
+        <div role=checkbox aria-checked=false aria-label=Return onclick='this.ariaChecked = true; return false'>
+        <span aria-hidden=true><input type=checkbox hidden></span>Return</div>",
+    );
+    assert_eq!(fill(&mut page, json!({ "age": 74, "Return": true }))["ok"], true);
+    assert_eq!(page.call("eval", json!({ "code": "told" })), "74");
+}
