@@ -9,7 +9,9 @@ use crate::{Outcome, lines};
 
 /// The settings for sessions whose pages run in child processes.
 pub fn with_page_processes(mut config: Config) -> Outcome<Config> {
-    config.page_program = Some(env::current_exe()?);
+    // On Linux the first needs /proc, which a bare root lacks.
+    let program = env::current_exe().ok().or_else(|| env::args_os().next().map(Into::into));
+    config.page_program = Some(program.ok_or("cannot find this executable, to run pages in it")?);
     if !config.unconfined {
         warn_of_gaps(Protection::available()?);
     }

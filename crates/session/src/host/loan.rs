@@ -32,7 +32,8 @@ impl Lender {
             Some(chrome::Choice::Start(installed)) => {
                 Ok(chrome::lend(installed, setup.profile.client.clone(), self.is_wanted.clone())?.into())
             }
-            _ => Ok(Stdio::null()),
+            // Not /dev/null, which a bare root lacks.
+            _ => Ok(Stdio::piped()),
         }
     }
 }

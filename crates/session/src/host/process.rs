@@ -116,11 +116,9 @@ impl Host for ProcessHost {
     fn canceller(&self) -> Canceller {
         let orders = self.orders.clone();
         Canceller::new(move || {
-            orders
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .as_ref()
-                .map(|orders| orders.send(Order::Cancel));
+            if let Some(orders) = &*orders.lock().unwrap_or_else(PoisonError::into_inner) {
+                drop(orders.send(Order::Cancel));
+            }
         })
     }
 }
@@ -146,6 +144,7 @@ impl Process {
         let ((orders, outbox), (finished, results)) = (mpsc::channel(), mpsc::channel());
         let mut process = Self { child, orders: orders.clone(), results, reader: None };
         let (mut input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        drop(process.child.stderr.take());
 
         // Writing has its own thread, since a child that has stopped reading must not hold up a deadline.
         thread::Builder::new().name("pages-out".into()).spawn(move || {
