@@ -5,6 +5,7 @@ use std::ops::Range;
 use dom::{Dom, Edge, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::gesture::is_gesture;
 use super::tree::{COLLAPSED, Item};
 use super::{ALERTS, line, role};
 use crate::shared::element::{LABEL_NODES, class_mentions, has_role};
@@ -95,7 +96,7 @@ pub(super) fn fold_grid_rows(page: &Page, items: &mut [Item]) {
         {
             continue;
         }
-        let is_control = |item: &Item| role::is_control(item.role) && item.role != role::CLICKABLE;
+        let is_control = |item: &Item| role::is_control(item.role) && !is_gesture(item.role);
         let part = |item: &Item| match item.is_actionable() && !is_control(item) {
             // A box's name says how to select the row, and is no part of its data.
             _ if item.is_elided || matches!(item.role, "checkbox" | "radio" | "switch") => None,

@@ -20,6 +20,8 @@ const SLOW_INTERVAL: Duration = ms(1000);
 const POLL_PAUSE: Duration = ms(20);
 /// One request after a pause is a delayed load or a debounced search. This many are polling.
 const POLLS: u8 = 2;
+/// What a call keeps of its time for reading the page.
+const TIME_TO_REPLY: Duration = ms(5000);
 /// A server that computes a page before it sends any of it gets this long.
 const LATE_CONTENT: Duration = ms(8000);
 
@@ -31,6 +33,8 @@ pub struct Patience {
     /// A request for data that has taken longer is taken for a long poll.
     pub(super) per_request: Duration,
     pub(super) end: Instant,
+    /// Whether only waiting brings the end nearer, and running scripts does not.
+    counts_only_waiting: bool,
     /// Waits and jumps.
     pub(super) max_iters: usize,
     /// Whether repeating timers and open streams are waited for as well.
@@ -49,6 +53,7 @@ impl Patience {
             horizon,
             per_request,
             end: Instant::now() + total,
+            counts_only_waiting: false,
             max_iters: usize::MAX,
             for_everything: false,
             adds_up: false,
@@ -57,12 +62,12 @@ impl Patience {
     }
 
     pub fn for_load() -> Self {
-        Self::new(ms(5000), ms(5000), ms(15_000))
+        Self { counts_only_waiting: true, ..Self::new(ms(5000), ms(5000), ms(15_000)) }
     }
 
     /// Long enough for a debounce and a transition; too short to see a notice dismiss itself.
     pub fn for_action() -> Self {
-        Self::new(ms(1500), ms(5000), ms(8000))
+        Self { counts_only_waiting: true, ..Self::new(ms(1500), ms(5000), ms(8000)) }
     }
 
     /// For a caller that lets pending work finish. `limit` bounds both real time and skipped page time.
@@ -84,6 +89,13 @@ impl Patience {
     pub fn for_late_content(&self) -> Self {
         Self { end: self.end.min(Instant::now() + LATE_CONTENT), ..Self::for_everything(LATE_CONTENT) }
             .in_real_time()
+    }
+
+    /// Scripts have run for this long, which on a busy machine may be many times their budget.
+    pub(super) fn excuse(&mut self, running: Duration, call_deadline: Instant) {
+        if self.counts_only_waiting && self.end + running + TIME_TO_REPLY < call_deadline {
+            self.end += running;
+        }
     }
 
     /// The same on the real clock.

@@ -79,7 +79,9 @@ impl Run<'_> {
             if page.runtime.poll().is_some() {
                 return SettleReason::BudgetExhausted;
             }
+            let started = Instant::now();
             let wake = page.turn();
+            self.patience.excuse(started.elapsed(), page.deadline());
             if wake == NextWake::Now {
                 continue;
             }
