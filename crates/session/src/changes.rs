@@ -32,6 +32,12 @@ pub(crate) struct Changes {
     /// Script errors, failed requests, limits and refusals met during the action.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<String>,
+    /// For a reply in text: the requests that wrote or failed.
+    #[serde(skip)]
+    pub notable_requests: Vec<String>,
+    /// For a reply in text: whether the URL names another page, though the document may be the same.
+    #[serde(skip)]
+    pub is_new_route: bool,
     /// For a reply in text: what was done to send a form.
     #[serde(skip)]
     pub sending: Option<String>,

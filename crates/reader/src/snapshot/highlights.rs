@@ -37,8 +37,16 @@ pub struct KnownControls(FxHashSet<(Option<NodeId>, String)>);
 pub struct Highlights {
     /// In document order.
     pub lines: Vec<String>,
-    pub names: Vec<String>,
+    names: Vec<String>,
     pub left_out: usize,
+}
+
+impl Highlights {
+    /// Whether a line of the page's text is nothing but these controls' names.
+    pub fn account_for(&self, text: &str) -> bool {
+        let rest = self.names.iter().fold(text.to_owned(), |rest, name| rest.replacen(name, "", 1));
+        rest.len() < text.len() && !rest.chars().any(char::is_alphanumeric)
+    }
 }
 
 impl Controls {
@@ -87,7 +95,10 @@ impl Controls {
         });
         let (mut room, mut chosen, mut links) = (max_bytes, Vec::new(), FxHashSet::default());
         for (index, (item, _)) in order {
-            if item.role == "link" && (item.name.is_empty() || !links.insert(&item.name)) {
+            let target = item.element.and_then(|node| page.dom.link_href(node));
+            let is_anonymous = item.name.is_empty() && item.cells.is_none() && item.states.is_empty();
+            let is_mute = is_anonymous && (target.is_some() || item.is_clickable());
+            if is_mute || target.is_some_and(|target| !links.insert((&item.name, target))) {
                 continue;
             }
             let mut text = line(page.dom, item);

@@ -77,9 +77,9 @@ impl Watch {
     pub fn finish(self, cx: &Context) -> Changes {
         let (page, mut activity) = (cx.page(), cx.records.activity.take());
         let (url, tab, new_page) = (page.url(), page.tab().id, page.id() != self.page);
-        activity
-            .requests
-            .sort_by_key(|request| matches!(request.destination, Destination::Script | Destination::Style));
+        activity.requests.sort_by_key(|request| {
+            (matches!(request.destination, Destination::Script | Destination::Style), !is_notable(request))
+        });
         // The verdict on a new page has its errors.
         activity
             .problems
@@ -89,6 +89,14 @@ impl Watch {
             tab: (tab != self.tab).then(|| tab.to_string()),
             file: activity.file.take(),
             requests: abridge(describe_traffic(&activity, &url)),
+            notable_requests: abridge(
+                activity
+                    .requests
+                    .iter()
+                    .filter(|request| is_notable(request))
+                    .map(|request| describe_request(request, &url)),
+            ),
+            is_new_route: names_another_route(&self.url, &url),
             request_count: activity.requests.len()
                 + activity.messages.values().map(|[_, sent]| sent).sum::<usize>(),
             dialogs: activity.dialogs.iter().take(MAX_ITEMS).cloned().collect(),
@@ -100,19 +108,22 @@ impl Watch {
         // After a link, everything is new. After a form, what is new is the answer: a notice or an error.
         if let Some(before) = self.before.as_ref().filter(|_| !new_page || activity.submitted.is_some()) {
             let now = Sight::of(page);
+            changes.new_controls = self.controls.as_ref().filter(|_| !new_page).map(|known| {
+                page.read(|page| Controls::of(page).beyond(known).highlights(page, "", NEW_CONTROL_BYTES))
+            });
+            let is_untold =
+                |line: &&str| changes.new_controls.as_ref().is_none_or(|shown| !shown.account_for(line));
             let fresh = now
                 .lines_beyond(before)
                 .into_iter()
                 .filter(|(_, zone)| !new_page || *zone != Zone::Furniture);
             let flashed = self.passing.iter().map(String::as_str).filter(|line| !now.has_line(line));
-            changes.appeared = abridge(fresh.map(|(line, _)| line).chain(flashed).map(Into::into));
+            changes.appeared =
+                abridge(fresh.map(|(line, _)| line).chain(flashed).filter(is_untold).map(Into::into));
             if !new_page {
                 changes.vanished =
                     abridge(before.lines_beyond(&now).into_iter().map(|(line, _)| line.into()));
                 changes.controls = abridge(now.controls_changed_since(before, page));
-                changes.new_controls = self.controls.as_ref().map(|known| {
-                    page.read(|page| Controls::of(page).beyond(known).highlights(page, "", NEW_CONTROL_BYTES))
-                });
             }
         }
         let describe = |field: InvalidField| Invalid {
@@ -132,6 +143,17 @@ impl Watch {
             Problem::Fetch(_) | Problem::Limit(_) | Problem::Refused(_) => true,
         }
     }
+}
+
+/// Whether it wrote or failed. A busy page's other requests are mostly polls.
+fn is_notable(request: &RequestRecord) -> bool {
+    request.method != "GET" || request.status.is_none_or(|status| status >= 400)
+}
+
+/// Whether an app has gone to another of its pages, by its path or by a fragment that is one.
+fn names_another_route(old: &Url, new: &Url) -> bool {
+    let route = |url: &Url| url.fragment().filter(|fragment| fragment.contains('/')).map(str::to_owned);
+    old.path() != new.path() || route(old) != route(new)
 }
 
 fn sum_up(changes: &mut Changes, activity: &Activity, page: &Page) {

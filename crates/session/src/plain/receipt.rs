@@ -4,18 +4,24 @@ use super::quoted;
 use super::view::{control_lines, verdict, view};
 use crate::actions::{Acted, After};
 use crate::context::Context;
+use crate::error::Result;
 
 const MAX_MESSAGE_CHARS: usize = 200;
 
-pub(crate) fn receipt<Detail>(cx: &Context, acted: &Acted<Detail>) -> String {
+pub(crate) fn receipt<Detail>(cx: &mut Context, acted: Acted<Detail>) -> Result<String> {
+    let shows_another = acted.changes.is_new_route && acted.changes.changed_in_place();
+    let acted = &if shows_another { acted.with_page(cx)? } else { acted };
     let Acted { changes, after, error, .. } = acted;
     let failure = error.as_ref().map(|why| format!("Failed: {why}"));
     let escalation = match after {
-        After::Page(nav) if changes.new_page => {
-            let notes = failure.into_iter().chain(events(acted)).map(|note| (note, None));
+        After::Page(nav) if changes.new_page || shows_another => {
+            let writes = changes.notable_requests.iter().filter(|_| !changes.new_page).cloned();
+            let notes = failure.into_iter().chain(events(acted)).chain(writes).map(|note| (note, None));
             // The answer to a form: a notice that the start of the content may not reach.
-            let answer = changes.appeared.first().map(|line| (format!("+ {line}"), Some(line.as_str())));
-            return view(cx, nav, None, &notes.chain(answer).collect::<Vec<_>>());
+            let answer =
+                changes.appeared.first().filter(|_| changes.new_page || !changes.notable_requests.is_empty());
+            let answer = answer.map(|line| (format!("+ {line}"), Some(line.as_str())));
+            return Ok(view(cx, nav, None, &notes.chain(answer).collect::<Vec<_>>()));
         }
         After::Page(nav) => &nav.advice.escalation,
         After::Verdict { escalation } => escalation,
@@ -27,17 +33,14 @@ pub(crate) fn receipt<Detail>(cx: &Context, acted: &Acted<Detail>) -> String {
     lines.extend(escalation.as_ref().map(|wrong| verdict(wrong, None)));
     lines.extend(changes.url.as_ref().map(|url| format!("Now at {url}")));
     lines.extend(events(acted));
-    lines.extend(changes.requests.iter().cloned());
-    let names = changes.new_controls.as_ref().map_or(&[][..], |shown| &shown.names);
-    let is_more_than_names = |line: &&String| {
-        let rest = names.iter().fold((*line).clone(), |rest, name| rest.replacen(name, "", 1));
-        rest.chars().any(char::is_alphanumeric)
-    };
-    lines.extend(changes.appeared.iter().filter(is_more_than_names).map(|line| format!("+ {line}")));
+    let shows_effect =
+        changes.changed_in_place() || changes.new_controls.iter().any(|new| !new.lines.is_empty());
+    lines.extend_from_slice(if shows_effect { &changes.notable_requests } else { &changes.requests });
+    lines.extend(changes.appeared.iter().map(|line| format!("+ {line}")));
     lines.extend(changes.vanished.iter().map(|line| format!("- {line}")));
     lines.extend(changes.controls.iter().cloned());
     lines.extend(changes.new_controls.iter().flat_map(control_lines));
-    lines.join("\n")
+    Ok(lines.join("\n"))
 }
 
 /// What happened beside the page.

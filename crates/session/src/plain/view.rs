@@ -58,7 +58,10 @@ pub(crate) fn view(cx: &Context, nav: &Nav, query: Option<&str>, notes: &[(Strin
 }
 
 pub(super) fn control_lines(shown: &Highlights) -> impl Iterator<Item = String> {
-    let more = (shown.left_out > 0).then(|| format!("({} more controls: snapshot)", grouped(shown.left_out)));
+    let more = (shown.left_out > 0).then(|| {
+        let noun = if shown.left_out == 1 { "control" } else { "controls" };
+        format!("({} more {noun}: snapshot)", grouped(shown.left_out))
+    });
     shown.lines.iter().cloned().chain(more)
 }
 

@@ -218,7 +218,7 @@ impl Handler {
             run: |tool, cx, given| {
                 answers::prepare(tool, cx, &given)?;
                 let acted = params::parse::<A>(tool, cx, given)?.act(cx)?;
-                if cx.call.wants_text { Ok(plain::receipt(cx, &acted).into()) } else { to_json(acted) }
+                if cx.call.wants_text { plain::receipt(cx, acted).map(Value::String) } else { to_json(acted) }
             },
         }
     }

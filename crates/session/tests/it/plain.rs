@@ -80,3 +80,17 @@ fn a_verdict_comes_second_and_once() {
     assert!(view.lines().nth(1).unwrap().starts_with("! not_found: "), "{view}");
     assert_eq!(view.matches("There is no page").count(), 1);
 }
+
+#[test]
+fn a_new_route_of_an_app_is_a_view_with_its_writes_and_no_polls() {
+    let app = "<title>Keys</title><nav><a href=/a>Issues</a></nav><main id=app><h1>Edit</h1><button>Save</button></main>
+        <script>app.onclick = async () => { await fetch('/'); await fetch('/', {method: 'PUT'});
+        history.pushState(0, '', '/list'); app.innerHTML = '<h1>List</h1><a href=/b>Issues</a>' }</script>";
+    let (mut page, first) = view(app, "/", None);
+    let next = tell(&mut page, "click", json!({ "ref": ref_of(&first, "button") }));
+    assert!(
+        next.starts_with(&format!("200 \"Keys\" {}\nPUT / -> 200\n# List", page.site.url("/list"))),
+        "{next}"
+    );
+    assert_eq!(next.matches("link \"Issues\"").count(), 2, "{next}");
+}
