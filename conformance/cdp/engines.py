@@ -47,7 +47,12 @@ def serving(binary: str) -> Iterator[tuple[str, int]]:
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
         subprocess.Popen(
             [binary, *arguments(binary, port, profile)],
-            env={"PATH": os.environ["PATH"], "HOME": profile, "LIGHTPANDA_DISABLE_TELEMETRY": "true"},
+            env={
+                "PATH": os.environ["PATH"],
+                "HOME": profile,
+                "TMPDIR": tempfile.gettempdir(),
+                "LIGHTPANDA_DISABLE_TELEMETRY": "true",
+            },
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         ) as server,

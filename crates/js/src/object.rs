@@ -187,9 +187,8 @@ impl Context {
         let (atom, none) = (self.atom((&key).into())?, qjs::JS_UNDEFINED);
         let mut found = qjs::JSPropertyDescriptor { flags: 0, value: none, getter: none, setter: none };
         // SAFETY: the object and the atom are live. If there is such a property, its three values are new references.
-        if !self
-            .status(unsafe { qjs::JS_GetOwnProperty(self.ptr, &mut found, self.raw(object), atom.raw) })?
-        {
+        let status = unsafe { qjs::JS_GetOwnProperty(self.ptr, &mut found, self.raw(object), atom.raw) };
+        if !self.status(status)? {
             return Ok(None);
         }
         let has = |flags: u32| found.flags as u32 & flags != 0;

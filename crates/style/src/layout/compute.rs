@@ -124,7 +124,8 @@ impl BoxTree {
             if self[member].taffy.float.is_floated() {
                 new.has_floats = true;
                 new.children.insert(new.children.len() - usize::from(is_run_open), member.into());
-            } else if !self.arrangement(member).is_inline && !(is_run_open && self[member].is_out_of_flow()) {
+            } else if !(self.arrangement(member).is_inline || (is_run_open && self[member].is_out_of_flow()))
+            {
                 is_run_open = false;
                 new.children.push(member.into());
             } else if let Some(run) = new.runs.last_mut().filter(|_| is_run_open) {

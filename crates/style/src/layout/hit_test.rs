@@ -34,9 +34,11 @@ struct Probe {
     phase: Phase,
 }
 
+type PaintOrder = (Vec<Level>, Phase, usize);
+
 #[derive(Default)]
 struct Hits {
-    found: Vec<((Vec<Level>, Phase, usize), BoxId)>,
+    found: Vec<(PaintOrder, BoxId)>,
     visited: usize,
 }
 
