@@ -88,7 +88,7 @@ def nested(start: str, end: str) -> Callable[[int], str]:
 
 
 class Job(NamedTuple):
-    count: int  # the smaller of its two sizes
+    small_size: int
     page: Callable[[int], str]
     tool: str
     params: Callable[[int], dict[str, Any]] = lambda _: {}
@@ -152,7 +152,7 @@ def steep_jobs(binary: str, env: dict[str, str], runs: int) -> int:
     for name, job in JOBS.items():
         for scripts in False, True:
             small, large = (
-                min(cpu_ms(binary, env, job, job.count * times, scripts) for _ in range(runs))
+                min(cpu_ms(binary, env, job, job.small_size * times, scripts) for _ in range(runs))
                 for times in (1, 10)
             )
             steep = large / max(small, NOISE_MS) > WORST_RATIO

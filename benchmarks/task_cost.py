@@ -96,11 +96,12 @@ class Playwright(Agent):
         self.call("browser_navigate", url=url)
 
     def act(self, verb: str, control: str, text: str) -> None:
-        tool, arguments = {
+        special: dict[str, tuple[str, dict[str, Any]]] = {
             "fill": ("type", {"target": control, "text": text}),
             "select": ("select_option", {"target": control, "values": [text]}),
             "press": ("press_key", {"key": text}),
-        }.get(verb, (verb, {"target": control}))
+        }
+        tool, arguments = special.get(verb, (verb, {"target": control}))
         before = self.controls
         self.call(f"browser_{tool}", **arguments)
         # Its replies to actions name no controls, and after a click the old ones may be gone.

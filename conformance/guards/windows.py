@@ -3,7 +3,7 @@
 import base64
 import hashlib
 
-from harness import OPEN, START, Case, Page, Step, Want, has, like, redirect, script
+from harness import OPEN, START, Case, Page, Pages, Step, Want, has, like, redirect, script
 
 RUN = ("run", START)
 OUT = "<!doctype html><title>Parent</title><p id=out></p>"
@@ -38,7 +38,7 @@ def refuses_frames(**headers: str) -> Page:
     return Page("<p>Account of Ann", headers={name.replace("_", "-"): text for name, text in headers.items()})
 
 
-EMBEDDED = {
+EMBEDDED: Pages = {
     START: "<h1>Portal</h1>"
     + "".join(
         f"<iframe src={source}></iframe>" for source in ("/deny", "{other}/same", "{other}/csp", "/open")

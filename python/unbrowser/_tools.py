@@ -22,8 +22,9 @@ class Tools(ABC):
         headers: Mapping[str, Any] | None = None,
         html: str | None = None,
         query: str | None = None,
+        engine: str | None = None,
     ) -> r.Nav:
-        """Load a URL: page map with refs, verdict and next step."""
+        """Load a URL: what is there, with refs, and any fault."""
         result = self.call(
             "navigate",
             url=url,
@@ -33,6 +34,7 @@ class Tools(ABC):
             headers=headers,
             html=html,
             query=query,
+            engine=engine,
         )
         return cast("r.Nav", result)
 
@@ -44,6 +46,7 @@ class Tools(ABC):
         discover_limit: int = 12,
         cards_limit: int = 10,
         include_page_model: bool | None = None,
+        engine: str | None = None,
     ) -> r.Bundle:
         """Load a URL: its start as Markdown, routes, cards, advice."""
         result = self.call(
@@ -54,6 +57,7 @@ class Tools(ABC):
             discover_limit=discover_limit,
             cards_limit=cards_limit,
             include_page_model=include_page_model,
+            engine=engine,
         )
         return cast("r.Bundle", result)
 
@@ -77,6 +81,7 @@ class Tools(ABC):
         pages: str | None = None,
         links: bool | None = None,
         images: bool | None = None,
+        engine: str | None = None,
     ) -> str:
         """The main content as Markdown, or the passages that answer `query`."""
         result = self.call(
@@ -94,6 +99,7 @@ class Tools(ABC):
             pages=pages,
             links=links,
             images=images,
+            engine=engine,
         )
         return cast("str", result)
 
@@ -112,6 +118,7 @@ class Tools(ABC):
         pages: str | None = None,
         links: bool | None = None,
         images: bool | None = None,
+        engine: str | None = None,
     ) -> r.Document:
         """The content with its title, author, dates and links."""
         result = self.call(
@@ -129,6 +136,7 @@ class Tools(ABC):
             pages=pages,
             links=links,
             images=images,
+            engine=engine,
         )
         return cast("r.Document", result)
 
@@ -303,6 +311,7 @@ class Tools(ABC):
         resubmit: bool | None = None,
         confirm: bool | None = None,
         prompt: str | None = None,
+        engine: str | None = None,
     ) -> r.Receipt:
         """Load the page again."""
         result = self.call(
@@ -311,12 +320,19 @@ class Tools(ABC):
             resubmit=resubmit,
             confirm=confirm,
             prompt=prompt,
+            engine=engine,
         )
         return cast("r.Receipt", result)
 
-    def tabs(self, open: str | None = None, select: str | None = None, close: str | None = None) -> r.Tabs:
+    def tabs(
+        self,
+        open: str | None = None,
+        select: str | None = None,
+        close: str | None = None,
+        engine: str | None = None,
+    ) -> r.Tabs:
         """List the tabs, after opening, selecting or closing one."""
-        result = self.call("tabs", open=open, select=select, close=close)
+        result = self.call("tabs", open=open, select=select, close=close, engine=engine)
         return cast("r.Tabs", result)
 
     def logs(
@@ -488,6 +504,7 @@ class Tools(ABC):
         include_network: bool = True,
         limit: int = 50,
         debug: bool | None = None,
+        engine: str | None = None,
     ) -> r.Discovery:
         """Routes, forms and API endpoints of a page."""
         result = self.call(
@@ -499,6 +516,7 @@ class Tools(ABC):
             include_network=include_network,
             limit=limit,
             debug=debug,
+            engine=engine,
         )
         return cast("r.Discovery", result)
 
@@ -533,6 +551,16 @@ class Tools(ABC):
         """Save a URL, a link, or the page's latest file."""
         result = self.call("download", url=url, ref=ref, path=path)
         return cast("r.Download", result)
+
+    def screenshot(
+        self,
+        path: str | None = None,
+        ref: str | None = None,
+        full: bool | None = None,
+    ) -> r.Screenshot:
+        """A PNG of the page or of an element. Needs Chrome."""
+        result = self.call("screenshot", path=path, ref=ref, full=full)
+        return cast("r.Screenshot", result)
 
     def cookies_set(self, cookies: Sequence[Any], url: str | None = None) -> r.CookiesAdded:
         """Add cookies: Set-Cookie strings or objects."""

@@ -7,7 +7,7 @@ use net::{AddressSpace, Initiator, ReferrerPolicy};
 use url::{Origin, Url};
 
 use crate::Sandbox;
-use crate::embedding::{UPGRADE_INSECURE_REQUESTS, directive};
+use crate::csp::{UPGRADE_INSECURE_REQUESTS, directive};
 
 #[derive(Clone)]
 pub struct Environment {

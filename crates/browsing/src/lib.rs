@@ -9,10 +9,12 @@
 mod action;
 mod agent;
 mod body;
+mod csp;
 mod embedding;
 mod environment;
 mod events;
 mod history;
+mod ids;
 pub mod inbox;
 pub mod integrity;
 mod keys;
@@ -36,13 +38,14 @@ pub use events::{
     Capture, Dialog, Event, Events, File, Happening, Problem, Refusal, RequestRecord, SocketMessage, Stage,
 };
 pub use history::{History, Place};
+pub use ids::{PageId, TabId};
 pub use keys::{Chord, Key};
 pub use limits::{Limit, Limits};
 pub use report::Report;
 pub use route::{NewWindow, Route};
 pub use sandbox::{Permission, Sandbox};
 pub use source::Source;
-pub use tab::{PageId, TabId, TabState};
+pub use tab::TabState;
 pub use traversal::Step;
 pub use tree::{Frame, FrameTree, Request};
 pub use visit::{Landing, ScriptMode, Visit, without_fragment};

@@ -4,7 +4,8 @@ use dom::DocumentInfo;
 use net::{Initiator, Response};
 use url::{Origin, Url};
 
-use crate::embedding::{UPGRADE_INSECURE_REQUESTS, directives, may_be_framed};
+use crate::csp::{UPGRADE_INSECURE_REQUESTS, directives};
+use crate::embedding::may_be_framed;
 use crate::{
     Body, Environment, File, Frame, Happening, Permission, Problem, Refusal, Sandbox, ScriptMode, UserAgent,
     Visit,

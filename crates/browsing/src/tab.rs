@@ -1,32 +1,11 @@
 //! What belongs to a tab as a whole, and outlasts its pages.
 
 use std::cell::{Cell, Ref, RefCell};
-use std::fmt;
 use std::rc::Rc;
 
 use dom::{Dom, NodeId};
 
-use crate::{Event, Events, Happening, History, Report};
-
-/// Written `t1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TabId(pub u32);
-
-/// One top-level document of a session. Written `nav_1`; the blank page has the number 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct PageId(pub u64);
-
-impl fmt::Display for TabId {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "t{}", self.0)
-    }
-}
-
-impl fmt::Display for PageId {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "nav_{}", self.0)
-    }
-}
+use crate::{Event, Events, Happening, History, PageId, Report, TabId};
 
 pub struct TabState {
     pub id: TabId,

@@ -165,12 +165,6 @@ impl Context {
         self.own(unsafe { qjs::JS_ToString(self.ptr, self.raw(value)) })
     }
 
-    /// The language's `===`.
-    pub fn strictly_equal(&self, a: &Value, b: &Value) -> bool {
-        // SAFETY: the values are live.
-        unsafe { qjs::JS_IsStrictEqual(self.ptr, self.raw(a), self.raw(b)) }
-    }
-
     pub fn parse_json(&self, text: &str) -> Result {
         let source = terminated(text);
         // SAFETY: the source is followed by a NUL, as the engine requires.

@@ -29,37 +29,6 @@ pub fn id(dom: &Dom, node: NodeId) -> u64 {
     dom.reference(node).into()
 }
 
-pub fn name(dom: &Dom, node: NodeId) -> String {
-    match dom.data(node) {
-        NodeData::Element(element) if dom.is_html_in_html(node) => {
-            dom::names::qualified(&element.name).to_ascii_uppercase()
-        }
-        NodeData::Element(element) => dom::names::qualified(&element.name).into(),
-        NodeData::Attr(attr) => dom::names::qualified(&attr.name).into(),
-        NodeData::Text(_) => "#text".into(),
-        NodeData::CData(_) => "#cdata-section".into(),
-        NodeData::Comment(_) => "#comment".into(),
-        NodeData::Instruction(instruction) => instruction.target.to_string(),
-        NodeData::Doctype(doctype) => doctype.name.to_string(),
-        NodeData::Document(_) => "#document".into(),
-        NodeData::Fragment { .. } | NodeData::ShadowRoot(_) => "#document-fragment".into(),
-    }
-}
-
-pub fn node_type(dom: &Dom, node: NodeId) -> u8 {
-    match dom.data(node) {
-        NodeData::Element(_) => 1,
-        NodeData::Attr(_) => 2,
-        NodeData::Text(_) => 3,
-        NodeData::CData(_) => 4,
-        NodeData::Instruction(_) => 7,
-        NodeData::Comment(_) => 8,
-        NodeData::Document(_) => 9,
-        NodeData::Doctype(_) => 10,
-        NodeData::Fragment { .. } | NodeData::ShadowRoot(_) => 11,
-    }
-}
-
 /// Names and values in turn.
 pub fn attributes(dom: &Dom, node: NodeId) -> Vec<String> {
     dom.attrs(node)
@@ -113,8 +82,8 @@ impl Describer<'_> {
         let mut described = json!({
             "nodeId": number,
             "backendNodeId": number,
-            "nodeType": node_type(&dom, node),
-            "nodeName": name(&dom, node),
+            "nodeType": dom.node_type(node),
+            "nodeName": dom.node_name(node),
             "localName": dom.local_name(node),
             "nodeValue": dom.character_data(node).unwrap_or_default(),
         });
@@ -313,7 +282,7 @@ pub fn handle(page: &Rc<Page>, call: &Call) -> Result {
         "getAttributes" => Ok(json!({"attributes": attributes(&cx.dom(), page.node(call)?)})),
         "getOuterHTML" => {
             let (node, dom) = (page.node(call)?, cx.dom());
-            let is_container = matches!(node_type(&dom, node), 9 | 11);
+            let is_container = matches!(dom.node_type(node), 9 | 11);
             Ok(json!({"outerHTML": if is_container { dom.inner_html(node) } else { dom.outer_html(node) }}))
         }
         "getFrameOwner" => {

@@ -323,7 +323,7 @@ fn classify(cx: &Realm, object: &Js, class: &str) -> (Option<&'static str>, Opti
 /// As a selector would name it: `div#main.wide`.
 fn describe_node(dom: &Dom, node: NodeId) -> String {
     if !dom.is_element(node) {
-        return super::nodes::name(dom, node);
+        return dom.node_name(node).into();
     }
     let id = dom.attr(node, "id").filter(|id| !id.is_empty()).map(|id| format!("#{id}"));
     let classes = dom.classes(node).map(|class| format!(".{class}"));

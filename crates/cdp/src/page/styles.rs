@@ -126,8 +126,8 @@ fn tables(
             "parentIndex",
             dom.flat_parent(node).and_then(|parent| rows.get(&parent).copied()).unwrap_or(-1),
         );
-        tree.push("nodeType", nodes::node_type(dom, node));
-        tree.push("nodeName", strings.index(nodes::name(dom, node)));
+        tree.push("nodeType", dom.node_type(node));
+        tree.push("nodeName", strings.index(dom.node_name(node)));
         tree.push("nodeValue", text);
         tree.push("backendNodeId", nodes::id(dom, node));
         tree.push(

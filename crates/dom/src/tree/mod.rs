@@ -5,6 +5,7 @@ pub mod document;
 mod elements;
 mod equality;
 pub mod ids;
+mod kind;
 mod namespaces;
 pub mod node;
 mod order;

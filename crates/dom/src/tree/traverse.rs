@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use crate::{Dom, Flags, NodeData, NodeId};
+use crate::{Dom, Flags, NodeId};
 
 /// Entering or leaving a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,18 +193,6 @@ impl Dom {
         } else {
             self.composed_ancestors(node).last().unwrap_or(node)
         }
-    }
-
-    /// The top of all that hangs together with the node: on through shadow hosts, templates, the elements of
-    /// attributes, and frame elements.
-    pub fn tree_root(&self, node: NodeId) -> NodeId {
-        let up = |&node: &NodeId| match self.data(node) {
-            NodeData::Document(_) => self.frame_element(node),
-            NodeData::Fragment { template } => *template,
-            NodeData::Attr(attr) => attr.element,
-            _ => Some(self.composed_root(node)).filter(|&root| root != node),
-        };
-        successors(Some(node), up).last().unwrap_or(node)
     }
 
     /// Whether `node` is `ancestor` or below it in the light tree.

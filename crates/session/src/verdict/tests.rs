@@ -9,6 +9,12 @@ use super::*;
 const PAGE_TEXT: &str = "words from the page";
 const MANUAL: &str = include_str!("../../../../docs/signals.md");
 
+fn chrome() -> impl Strategy<Value = Chrome> {
+    any::<bool>().prop_flat_map(|headed| {
+        proptest::sample::select(vec![Chrome::Missing, Chrome::AtHand { headed }, Chrome::InUse { headed }])
+    })
+}
+
 fn page_texts() -> impl Strategy<Value = Vec<String>> {
     (0..2usize).prop_map(|count| vec![PAGE_TEXT.to_owned(); count])
 }
@@ -39,7 +45,7 @@ prop_compose! {
         status in prop_oneof![3 => Just(200u16), 1 => 200..600u16, 1 => prop::sample::select(vec![401, 404, 429])],
         wall in option::weighted(0.2, 0.0..1.0), pixels in option::of(any::<bool>()),
         cut_short in option::weighted(0.1, Just(PAGE_TEXT.to_owned())), scripts in option::of(script_facts()),
-        from_post: bool, refreshes: bool, content in content(),
+        from_post: bool, refreshes: bool, content in content(), chrome in chrome(),
     ) -> Facts {
         let text = || PAGE_TEXT.to_owned();
         Facts {
@@ -49,7 +55,7 @@ prop_compose! {
             rate_limited: status == 429,
             retry_after_seconds: None,
             refresh: refreshes.then(|| "http://a.test/next".into()),
-            status, cut_short, scripts, from_post, content,
+            status, cut_short, scripts, from_post, content, chrome,
         }
     }
 }

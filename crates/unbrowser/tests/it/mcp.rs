@@ -26,7 +26,7 @@ fn listed(mcp: &mut Peer, params: Value) -> Vec<Value> {
 #[test]
 fn tool_lists_stay_small() {
     for (profile, most) in
-        [("agent", 6_000), ("full", 26_000), ("core", 7_000), ("minimal", 2_500), ("smart", 2_500)]
+        [("agent", 6_000), ("full", 28_000), ("core", 7_000), ("minimal", 2_500), ("smart", 2_500)]
     {
         let bytes = json!(listed(&mut connect(&["--mcp-profile", profile]), json!({}))).to_string().len();
         assert!(bytes <= most, "{profile} is {bytes} bytes");

@@ -7,12 +7,11 @@ use ::dom::names;
 use super::NODE;
 use super::attributes::{by_name, by_namespace, node_at, set_node, take_node_at};
 use super::element::NAME_PARTS;
-use super::node::node_name;
 use crate::bindings::*;
 
 pub static ATTR: Interface = Interface::new("Attr").extends(&NODE).members(&[
     include(NAME_PARTS),
-    getter("name", |c| c.ret(node_name(&c.dom(), c.node()))),
+    getter("name", |c| c.ret(c.dom().node_name(c.node()))),
     attribute(
         "value",
         |c| c.ret(c.dom().attr_node_value(c.node())),

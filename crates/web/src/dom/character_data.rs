@@ -1,7 +1,6 @@
 //! Text, comments and their kin. <https://dom.spec.whatwg.org/#interface-characterdata>
 
 use super::NODE;
-use super::node::node_name;
 use super::parent_child::{CHILD_NODE, ELEMENT_SIBLINGS, SLOTTABLE};
 use crate::bindings::*;
 
@@ -46,7 +45,7 @@ pub static COMMENT: Interface = Interface::new("Comment")
 
 pub static PROCESSING_INSTRUCTION: Interface = Interface::new("ProcessingInstruction")
     .extends(&CHARACTER_DATA)
-    .members(&[getter("target", |c| c.ret(node_name(&c.dom(), c.node())))]);
+    .members(&[getter("target", |c| c.ret(c.dom().node_name(c.node())))]);
 
 /// An offset or a count.
 pub fn units(c: &Call, index: usize) -> Result<usize> {

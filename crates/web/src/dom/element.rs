@@ -2,14 +2,13 @@
 
 use ::dom::{NodeData, QualName};
 
-use super::node::node_name;
 use super::parent_child::{CHILD_NODE, ELEMENT_SIBLINGS, PARENT_NODE, SLOTTABLE};
 use super::{NODE, attributes, fragment, non_empty, query, token_list};
 use crate::bindings::*;
 
 pub static ELEMENT: Interface = Interface::new("Element").extends(&NODE).members(&[
     include(NAME_PARTS),
-    getter("tagName", |c| c.ret(node_name(&c.dom(), c.node()))),
+    getter("tagName", |c| c.ret(c.dom().node_name(c.node()))),
     reflected("id", "id"),
     reflected("className", "class"),
     reflected("slot", "slot").unscopable(),

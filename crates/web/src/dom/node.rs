@@ -1,9 +1,6 @@
 //! `Node`. <https://dom.spec.whatwg.org/#interface-node>
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
-
-use ::dom::{NodeData, names};
 
 use super::{Nodes, non_empty, nullable_text};
 use crate::bindings::*;
@@ -34,8 +31,8 @@ pub static NODE: Interface = Interface::new("Node").extends(&EVENT_TARGET).membe
     constant("DOCUMENT_POSITION_CONTAINS", CONTAINS),
     constant("DOCUMENT_POSITION_CONTAINED_BY", CONTAINED_BY),
     constant("DOCUMENT_POSITION_IMPLEMENTATION_SPECIFIC", IMPLEMENTATION_SPECIFIC),
-    getter("nodeType", |c| c.ret(node_type(&c.dom(), c.node()))),
-    getter("nodeName", |c| c.ret(node_name(&c.dom(), c.node()))),
+    getter("nodeType", |c| c.ret(c.dom().node_type(c.node()))),
+    getter("nodeName", |c| c.ret(c.dom().node_name(c.node()))),
     getter("baseURI", |c| c.ret(c.dom().base_url(c.node()).as_str())),
     getter("isConnected", |c| c.ret(c.dom().is_connected(c.node()))),
     getter("ownerDocument", |c| c.ret(Some(c.dom().owner(c.node())).filter(|&owner| owner != c.node()))),
@@ -89,37 +86,6 @@ pub static NODE: Interface = Interface::new("Node").extends(&EVENT_TARGET).membe
 fn insert(c: &Call, node: NodeId, child: Option<NodeId>) -> Result {
     c.dom_mut().try_insert(c.node(), node, child).or_throw()?;
     Ok(c.value(0))
-}
-
-pub fn node_type(dom: &Dom, node: NodeId) -> u32 {
-    match dom.data(node) {
-        NodeData::Element(_) => 1,
-        NodeData::Attr(_) => 2,
-        NodeData::Text(_) => 3,
-        NodeData::CData(_) => 4,
-        NodeData::Instruction(_) => 7,
-        NodeData::Comment(_) => 8,
-        NodeData::Document(_) => 9,
-        NodeData::Doctype(_) => 10,
-        NodeData::Fragment { .. } | NodeData::ShadowRoot(_) => 11,
-    }
-}
-
-pub fn node_name(dom: &Dom, node: NodeId) -> Cow<'_, str> {
-    match dom.data(node) {
-        NodeData::Element(element) if dom.is_html_in_html(node) => {
-            names::qualified(&element.name).to_ascii_uppercase().into()
-        }
-        NodeData::Element(element) => names::qualified(&element.name),
-        NodeData::Attr(attr) => names::qualified(&attr.name),
-        NodeData::Text(_) => "#text".into(),
-        NodeData::CData(_) => "#cdata-section".into(),
-        NodeData::Instruction(instruction) => (&*instruction.target).into(),
-        NodeData::Comment(_) => "#comment".into(),
-        NodeData::Document(_) => "#document".into(),
-        NodeData::Doctype(doctype) => (&*doctype.name).into(),
-        NodeData::Fragment { .. } | NodeData::ShadowRoot(_) => "#document-fragment".into(),
-    }
 }
 
 fn node_value(dom: &Dom, node: NodeId) -> Option<&str> {

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use ::dom::{IteratorPosition, LiveIterator};
 
-use super::node::node_type;
 use crate::bindings::*;
 
 const ACCEPT: u16 = 1;
@@ -120,7 +119,7 @@ fn judge(c: &Call, node: NodeId) -> Result<u16> {
     let traverser = c.this::<Traverser>()?;
     if traverser.is_filtering.get() {
         return Err(dom_error("InvalidStateError", "A filter cannot use the object that it filters for."));
-    } else if traverser.what_to_show & (1 << (node_type(&c.dom(), node) - 1)) == 0 {
+    } else if traverser.what_to_show & (1 << (c.dom().node_type(node) - 1)) == 0 {
         return Ok(SKIP);
     }
     let Some(filter) = c.this.slot("filter") else { return Ok(ACCEPT) };
