@@ -19,12 +19,15 @@ enum DragEvent {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 enum MouseEvent {
-    MouseMoved,
-    MousePressed,
-    MouseReleased,
-    MouseWheel,
+    #[serde(rename = "mouseMoved")]
+    Moved,
+    #[serde(rename = "mousePressed")]
+    Pressed,
+    #[serde(rename = "mouseReleased")]
+    Released,
+    #[serde(rename = "mouseWheel")]
+    Wheel,
 }
 
 #[derive(Default, Deserialize)]
@@ -71,10 +74,10 @@ pub fn handle(page: &Page, call: &Call) -> Result {
             };
             let count = call.or_default::<u8>("clickCount")?.max(1);
             mouse(match call.get("type")? {
-                MouseEvent::MouseMoved => MouseChange::Move,
-                MouseEvent::MousePressed => MouseChange::Down(button, count),
-                MouseEvent::MouseReleased => MouseChange::Up(button, count),
-                MouseEvent::MouseWheel => {
+                MouseEvent::Moved => MouseChange::Move,
+                MouseEvent::Pressed => MouseChange::Down(button, count),
+                MouseEvent::Released => MouseChange::Up(button, count),
+                MouseEvent::Wheel => {
                     MouseChange::Wheel([call.or_default("deltaX")?, call.or_default("deltaY")?])
                 }
             })?

@@ -47,7 +47,7 @@ fn pick_one(actor: &mut Actor, picker: Ref, wanted: &str, may_be_free_text: bool
         actor.perform(Action::Type(picker, wanted.into()))?;
     }
     let mut found = offer(actor);
-    if found.wanted.is_none() && !found.is_open || !takes_text && !found.is_open {
+    if !found.is_open && (found.wanted.is_none() || !takes_text) {
         actor.perform(Action::Click(picker, Click::default()))?;
         found = offer(actor);
     }
