@@ -129,8 +129,13 @@ pub(crate) unsafe extern "C" fn resolve(
 ) -> *mut c_char {
     // SAFETY: the engine passes a live context and C strings, and frees the result.
     unsafe {
-        enter(ptr, |_, hooks| hooks.resolve_module(&owned(referrer), &owned(specifier)))
-            .map_or(null_mut(), |name| qjs::js_strdup(ptr, c_string(&name).as_ptr()))
+        enter(ptr, |context, hooks| {
+            // The parser's look-ahead can take a regular expression for a division, and leaves its error pending.
+            // The engine would fail this import with it.
+            context.take_exception();
+            hooks.resolve_module(&owned(referrer), &owned(specifier))
+        })
+        .map_or(null_mut(), |name| qjs::js_strdup(ptr, c_string(&name).as_ptr()))
     }
 }
 

@@ -22,11 +22,15 @@ pub(super) fn is_likely<'a>(
     let url = &request.url;
     let is_named = url.path().split('/').any(|segment| NAMES.contains(&segment))
         || url.query_pairs().any(|(key, value)| PARAMETERS.contains(&&*key) || NAMES.contains(&&*value));
-    let is_below = |poll: &Url| {
-        poll.origin() == url.origin()
-            && url.path().strip_prefix(poll.path()).is_some_and(|rest| rest.starts_with('/'))
-    };
-    request.destination == Destination::Data
-        && request.method == Method::GET
-        && (repeats || is_named || open.any(is_below))
+    is_possible(request) && (repeats || is_named || open.any(|poll| is_below(url, poll)))
+}
+
+/// What lies below a long poll's path is likely another, whichever was asked for first.
+pub(super) fn is_below(url: &Url, poll: &Url) -> bool {
+    poll.origin() == url.origin()
+        && url.path().strip_prefix(poll.path()).is_some_and(|rest| rest.starts_with('/'))
+}
+
+pub(super) fn is_possible(request: &Request) -> bool {
+    request.destination == Destination::Data && request.method == Method::GET
 }

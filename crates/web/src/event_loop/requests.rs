@@ -52,6 +52,7 @@ struct Pending {
     in_background: bool,
     /// Its answer has begun, and is not meant to end.
     is_stream: bool,
+    may_be_long_poll: bool,
     is_long_poll: bool,
 }
 
@@ -257,6 +258,12 @@ impl Realm {
                 .filter(|other| other.is_long_poll)
                 .map(|poll| &poll.exchange.url),
         );
+        let may_be_long_poll = long_poll::is_possible(&request);
+        if is_long_poll {
+            for other in requests.pending.borrow_mut().values_mut().filter(|other| other.may_be_long_poll) {
+                other.is_long_poll |= long_poll::is_below(&other.exchange.url, &request.url);
+            }
+        }
         let abort = match (self.answer_locally(&request), &listener) {
             (None, Listener::Whole(_)) => {
                 client.start(request, move |fetched| send(Arrival::Whole(Box::new(fetched))))
@@ -283,6 +290,7 @@ impl Realm {
             started: Instant::now(),
             in_background,
             is_stream: false,
+            may_be_long_poll,
             is_long_poll,
         };
         requests.pending.borrow_mut().insert(id, pending);

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use super::Task;
 use crate::page::Page;
 
-/// Tasks that keep queueing tasks give way to the timers and the network this often.
+/// Tasks that keep queueing tasks give way to the timers and the network after this long, or this many.
 const LONGEST_BATCH: Duration = Duration::from_millis(50);
+const MOST_TASKS_IN_BATCH: usize = 200;
 
 /// When the loop next has something to do, unless something arrives before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +23,7 @@ pub enum NextWake {
 pub(super) struct Batch {
     /// `None` between batches.
     started: Cell<Option<Instant>>,
+    tasks_run: Cell<usize>,
     /// The timers that were due by this page time belong to it.
     timers_until: Cell<Duration>,
     /// How many tasks were queued before it began. They go ahead of its timers, which may have been set after them.
@@ -58,10 +60,14 @@ impl Page {
         let (event_loop, batch) = (&self.event_loop, &self.event_loop.batch);
         let has_timers =
             || event_loop.next_timer_of_any_pace().is_some_and(|due| due <= batch.timers_until.get());
-        let is_over = |started: Instant| started.elapsed() > LONGEST_BATCH && !has_timers();
+        let is_over = |started: Instant| {
+            (batch.tasks_run.get() >= MOST_TASKS_IN_BATCH || started.elapsed() > LONGEST_BATCH)
+                && !has_timers()
+        };
         if batch.started.get().is_none_or(is_over) {
             self.start_batch();
         }
+        batch.tasks_run.update(|count| count + 1);
         let is_task_ahead = batch.tasks_ahead.replace(batch.tasks_ahead.get().saturating_sub(1)) > 0;
         if !is_task_ahead && let Some(timer) = event_loop.take_timer(batch.timers_until.get()) {
             batch.timers_fired.update(|count| count + 1);
@@ -76,6 +82,7 @@ impl Page {
     fn start_batch(&self) {
         let event_loop = &self.event_loop;
         event_loop.batch.started.set(Some(Instant::now()));
+        event_loop.batch.tasks_run.set(0);
         event_loop.batch.tasks_ahead.set(event_loop.tasks.borrow().len());
         let arrived: Vec<_> = std::iter::from_fn(|| self.next_arrival()).collect();
         if arrived.is_empty() {

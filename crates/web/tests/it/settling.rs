@@ -71,7 +71,8 @@ fn an_absent_member_is_named_but_not_the_pages_own() {
 fn a_long_poll_is_not_awaited_but_a_slow_answer_is() {
     let server = Server::start(|request| match request.path() {
         "/" => Reply::html(
-            "<script>fetch('/news?since=4'); fetch('/slow').then(() => window.done = true)</script>",
+            "<script>fetch('/news/local'); fetch('/news?since=4'); fetch('/news/world');
+            fetch('/slow').then(() => window.done = true)</script>",
         ),
         "/slow" => Reply::json("1").after(Duration::from_secs(1)),
         _ => Reply::json("1").after(Duration::from_secs(60)),
