@@ -43,7 +43,10 @@ class Agent:
         self.controls: list[tuple[str, str, str]] = []
 
     def call(self, tool: str, **arguments: Any) -> str:
-        result = self.mcp("tools/call", name=tool, arguments=arguments)
+        message = self.mcp.request("tools/call", name=tool, arguments=arguments)
+        while "id" not in message:  # a notification
+            message = json.loads(self.mcp.lines.get(timeout=self.mcp.timeout_s))
+        result = message["result"]
         self.latest = "\n".join(block.get("text", "") for block in result["content"])
         self.calls, self.bytes = self.calls + 1, self.bytes + len(self.latest.encode())
         self.controls = self.control_line.findall(self.latest) or self.controls

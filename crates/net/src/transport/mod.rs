@@ -121,7 +121,7 @@ impl Transport {
     }
 
     async fn send_once(&self, outgoing: &Outgoing<'_>) -> Result<(reqwest::Response, AddressSpace), Failed> {
-        let Outgoing { url, method, headers, body, source, urgent, upgrade } = outgoing.clone();
+        let Outgoing { url, method, mut headers, body, source, urgent, upgrade } = outgoing.clone();
         let proxy = self.proxies.for_url(url)?;
         let route = proxy.clone().map_or(Route::Direct { reach: self.gate.reach(source) }, Route::Through);
         if let Some(proxy) = proxy.as_ref().filter(|proxy| upgrade && proxy.would_relay(url)) {
@@ -130,13 +130,14 @@ impl Transport {
         }
         let needs_length =
             body.as_ref().is_none_or(Bytes::is_empty) && [Method::POST, Method::PUT].contains(&method);
+        if needs_length {
+            headers.insert(http::header::CONTENT_LENGTH, 0.into());
+        }
         let mut message = self
             .pool(Pool { route, tls: self.tls.terms(url), for_upgrades: upgrade })?
             .request(method, url.clone())
             .headers(headers);
-        if needs_length {
-            message = message.header(http::header::CONTENT_LENGTH, 0);
-        } else if let Some(body) = body {
+        if let Some(body) = body.filter(|_| !needs_length) {
             message = message.body(body);
         }
 

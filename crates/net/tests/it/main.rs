@@ -8,6 +8,7 @@ mod faults;
 mod jar_properties;
 mod reach;
 mod redirects;
+mod relay;
 mod state;
 mod taps;
 mod websocket;
