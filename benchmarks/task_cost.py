@@ -93,6 +93,7 @@ class Unbrowser(Agent):
 
 class Playwright(Agent):
     control_line = re.compile(r"""^ *- '?(\w+)(?: "((?:[^"\\]|\\.)*)")?.*?\[ref=(\w+)\]""", re.MULTILINE)
+    named_by_child = re.compile(r"^ *- (\w+) [^\"\n]*\[ref=(\w+)\].*:\n *- .*: (.+)", re.MULTILINE)
 
     def goto(self, url: str) -> None:
         self.controls = []
@@ -111,11 +112,17 @@ class Playwright(Agent):
         self.controls = before if verb in ("fill", "select") else self.control_line.findall(self.latest)
 
     def wait_for(self, text: str, gone: bool) -> bool:
-        is_shown = text in self.latest and not gone
-        return bool(is_shown or self.call("browser_wait_for", **{"textGone" if gone else "text": text}))
+        if text in self.latest and not gone:
+            return True
+        try:
+            return bool(self.call("browser_wait_for", **{"textGone" if gone else "text": text}))
+        except Failure:  # It does not look into frames.
+            return (text in self.snapshot()) != gone
 
     def snapshot(self) -> str:
-        return self.call("browser_snapshot")
+        tree = self.call("browser_snapshot")
+        self.controls += [(role, name, ref) for role, ref, name in self.named_by_child.findall(tree)]
+        return tree
 
 
 def playwright(folder: str) -> Playwright:

@@ -18,12 +18,12 @@
   let chain = null;
   let chainSeen = -Infinity;
 
-  const wrap = (name, apply) => (window[name] = new Proxy(window[name], { apply }));
+  const wrap = (owner, name, apply) => (owner[name] = new Proxy(owner[name], { apply }));
   for (const [name, repeats] of [
     ["setTimeout", false],
     ["setInterval", true],
   ]) {
-    wrap(name, (set, self, [callback, delay, ...rest]) => {
+    wrap(window, name, (set, self, [callback, delay, ...rest]) => {
       if (typeof callback !== "function") return Reflect.apply(set, self, [callback, delay, ...rest]);
       const wait = Math.max(Number(delay) || 0, 0);
       const isChained = now() - chainSeen < SAME_TASK_MS;
@@ -44,9 +44,23 @@
     });
   }
   for (const name of ["clearTimeout", "clearInterval"]) {
-    wrap(name, (clear, self, args) => {
+    wrap(window, name, (clear, self, args) => {
       timers.delete(args[0]);
       return Reflect.apply(clear, self, args);
+    });
+  }
+
+  // IndexedDB answers from another process, with no timer or request to show for it.
+  const databaseWork = new Set();
+  for (const [owner, name, endings] of [
+    [IDBFactory.prototype, "open", ["success", "error", "blocked"]],
+    [IDBDatabase.prototype, "transaction", ["complete", "abort"]],
+  ]) {
+    wrap(owner, name, (begin, self, args) => {
+      const work = Reflect.apply(begin, self, args);
+      databaseWork.add(work);
+      for (const ending of endings) work.addEventListener(ending, () => databaseWork.delete(work));
+      return work;
     });
   }
 
@@ -71,7 +85,11 @@
     }
     const report = {
       timers: [...timers.values()].filter(isHolding).length,
-      busy: changed || time - (paintAsked ?? -Infinity) < PAINT_PATIENCE_MS || document.getAnimations().some(isEnding),
+      busy:
+        changed ||
+        databaseWork.size > 0 ||
+        time - (paintAsked ?? -Infinity) < PAINT_PATIENCE_MS ||
+        document.getAnimations().some(isEnding),
       changed,
     };
     changed = false;

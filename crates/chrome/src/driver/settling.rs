@@ -28,6 +28,8 @@ const SOCKET_QUIET: Duration = ms(150);
 const LOOK_INTERVAL: Duration = ms(250);
 /// What is kept of a call for copying the page.
 const COPY_RESERVE: Duration = ms(4000);
+/// A page with less text may be only a notice to wait.
+const PLACEHOLDER_CHARS: usize = 1000;
 const MAX_PROBED_FRAMES: usize = 20;
 
 #[derive(Clone, Copy)]
@@ -43,8 +45,8 @@ pub(crate) struct Patience {
 
 impl Patience {
     pub const LOAD: Self = Self { horizon: ms(2000), per_request: ms(5000), total: ms(15_000), looks: false };
-    /// What more a page gets that is still empty.
-    const CONTENT: Self = Self { horizon: ms(3000), ..Self::LOAD };
+    /// What more a page gets that is still nearly empty.
+    const CONTENT: Self = Self { horizon: ms(5000), ..Self::LOAD };
     pub const ACTION: Self = Self { horizon: ms(1500), per_request: ms(5000), total: ms(8000), looks: true };
 
     /// The moment that a user takes between two steps.
@@ -98,7 +100,8 @@ impl Driver<'_> {
     pub(super) fn wait_for_content(&mut self) -> Result<()> {
         if self.probe(Patience::CONTENT.horizon, false)?.is_some_and(|probed| probed.timers > 0) {
             self.copy_page()?;
-            if self.tabs.page().is_shell() {
+            let (map, shell) = self.tabs.page().survey();
+            if shell.is_some() || map.density.body_text_chars < PLACEHOLDER_CHARS {
                 self.run(Patience::CONTENT, &mut |_| false)?;
             }
         }
