@@ -4,11 +4,15 @@
   const KEY = Symbol.for("unbrowser.probe");
   if (KEY in window) return;
 
+  // Without it, an editor such as Monaco takes text through a field, which `fill` can find and read back.
+  delete window.EditContext;
+
   // A chain of timers that is older than this is a clock, a poll or an animation.
   const CHAIN_LIMIT_MS = 1500;
   const SLOW_INTERVAL_MS = 1000;
   // A timer that is set this soon after another ran continues its chain, as `await sleep()` in a loop does.
   const SAME_TASK_MS = 2;
+  const TWEEN_GAP_MS = 100;
   // A hidden frame is never painted.
   const PAINT_PATIENCE_MS = 250;
 
@@ -65,8 +69,14 @@
   }
 
   let changed = false;
-  // Scripts animate through `style`, often without end.
-  const note = (records) => (changed ||= records.some((record) => record.attributeName !== "style"));
+  // Scripts animate through `style`, often without end. So that counts only while it is young.
+  let [tweenBorn, tweenSeen] = [-Infinity, -Infinity];
+  function note(records) {
+    changed ||= records.some((record) => record.attributeName !== "style");
+    if (!records.some((record) => record.attributeName === "style")) return;
+    if (now() - tweenSeen > TWEEN_GAP_MS) tweenBorn = now();
+    tweenSeen = now();
+  }
   const observer = new MutationObserver(note);
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
 
@@ -83,10 +93,12 @@
       paintAsked = time;
       requestFrame(() => (paintAsked = null));
     }
+    const isTweening = time - tweenSeen < TWEEN_GAP_MS && time - tweenBorn < CHAIN_LIMIT_MS;
     const report = {
       timers: [...timers.values()].filter(isHolding).length,
       busy:
         changed ||
+        isTweening ||
         databaseWork.size > 0 ||
         time - (paintAsked ?? -Infinity) < PAINT_PATIENCE_MS ||
         document.getAnimations().some(isEnding),
