@@ -22,16 +22,25 @@ from common import environment, make_parser
 PACKAGE = str(Path(__file__).resolve().parents[2] / "python")
 PER_HOST = 2
 ANSWER_S = 0.02
+DOOMED_AGENT = "doomed-node"
 
 
 class Hosts:
     """Counts the pages served, and the most requests that any host had at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, kill_after: int) -> None:
         self.lock, self.in_flight = threading.Lock(), Counter[str]()
-        self.served = self.most = 0
+        self.served = self.most = self.asked_by_doomed = 0
+        self.kill_after, self.is_due, self.is_killed = kill_after, threading.Event(), threading.Event()
 
-    def hold(self, host: str) -> None:
+    def hold(self, host: str, agent: str) -> None:
+        with self.lock:
+            self.asked_by_doomed += agent == DOOMED_AGENT
+            is_stalled = agent == DOOMED_AGENT and self.asked_by_doomed > self.kill_after
+        if is_stalled:  # so that the node dies with its task unfinished
+            self.is_due.set()
+            self.is_killed.wait()
+            return
         with self.lock:
             self.in_flight[host] += 1
             self.most = max(self.most, self.in_flight[host])
@@ -46,7 +55,7 @@ class Hosts:
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self) -> None:
-                hold(address)
+                hold(address, self.headers["User-Agent"])
                 with contextlib.suppress(OSError):  # the killed node hangs up
                     self.send_response(404 if self.path in ("/robots.txt", "/0") else 200)
                     self.send_header("Content-Type", "text/html")
@@ -81,7 +90,7 @@ def main() -> None:
 
     from unbrowser.ray import SCHEMA, read_web
 
-    hosts = Hosts()
+    hosts = Hosts(kill_after=options.urls // 7)
     with contextlib.ExitStack() as stack:
         sites = [stack.enter_context(hosts.serve(f"127.0.0.{n + 1}")) for n in range(options.hosts)]
         urls = [f"{site}/{n}" for site in sites for n in range(options.urls // options.hosts)]
@@ -93,7 +102,9 @@ def main() -> None:
         stack.callback(cluster.shutdown)
         node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 500 << 20}
         cluster.add_node(include_dashboard=False, **node)
+        os.environ["UNBROWSER_USER_AGENT"] = DOOMED_AGENT
         worker = cluster.add_node(**node)
+        del os.environ["UNBROWSER_USER_AGENT"]
         ray.init(address=cluster.address, logging_level="ERROR", log_to_driver=False)
         stack.callback(ray.shutdown)
         ray.data.DataContext.get_current().enable_progress_bars = False
@@ -101,9 +112,10 @@ def main() -> None:
         started = time.monotonic()
         pages = read_web(urls, per_host=PER_HOST, num_cpus=0.5)
         writing = ThreadPoolExecutor().submit(pages.write_parquet, folder)
-        while hosts.served < len(urls) * 0.5 and not writing.done():
-            time.sleep(0.01)
+        writing.add_done_callback(lambda _: hosts.is_due.set())
+        hosts.is_due.wait()
         cluster.remove_node(worker, allow_graceful=False)
+        hosts.is_killed.set()
         writing.result()
         seconds, repeated = time.monotonic() - started, hosts.served - len(urls) - len(sites)
 
