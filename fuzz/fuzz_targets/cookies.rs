@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let _ = jar.store(&url, line);
     }
     if let Ok(state) = net::state::parse(text) {
-        let _ = jar.insert_all(state.cookies);
+        let _ = jar.insert_all(state.state.cookies);
     }
     assert!(!jar.document_cookie(&url, &url).contains(['\r', '\n', '\0']));
 });

@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 fn read(page: &Page, source: &str) {
     let map = blockmap::blockmap(page);
     map.outline();
-    signals::shell(page, &map.density, signals::Load { status: 200, scripts_ran: false });
+    signals::shell(page, &map.density, signals::Load { status: 200, scripts: signals::Scripts::NotRun });
     signals::challenge(page, signals::Served { status: 403, header: &|_| None, source });
 
     content::main_text(page);

@@ -74,7 +74,8 @@ impl Heap {
         let now = Instant::now();
         let stop = if self.allocator.exhausted.get() || self.growth.is_excessive() {
             Stop::HeapFull
-        } else if self.cancel.load(Ordering::Relaxed) {
+        } else if self.deadline.get().is_some() && self.cancel.load(Ordering::Relaxed) {
+            // Before the first `resume` only the embedder's set-up runs, which must finish.
             Stop::Cancelled
         } else if self.deadline.get().is_some_and(|deadline| now >= deadline) {
             Stop::Deadline

@@ -59,3 +59,13 @@ fn deep_recursion_is_an_error_in_the_parser_too() {
         }
     });
 }
+
+#[test]
+fn cancelling_spares_the_set_up_but_stops_scripts() {
+    on_script_thread(|| {
+        let runtime = unbrowser_js::Runtime::new(HEAP_BYTES, std::sync::Arc::new(true.into()));
+        assert_eq!(runtime.poll(), None);
+        runtime.resume(far_off());
+        assert_eq!(runtime.poll(), Some(Stop::Cancelled));
+    });
+}
