@@ -95,7 +95,7 @@ class Job(NamedTuple):
 
 
 JOBS = {
-    "every field": Job(40, fields, "fill", every_field),
+    "every field": Job(100, fields, "fill", every_field),
     "invalid fields": Job(300, lambda count: fields(count, "required"), "submit"),
     "deep blocks": Job(50, nested("<div><a href=/>Level</a> text", "</div>"), "snapshot"),
     "deep tree": Job(25, nested("<div role=treeitem>Branch<div role=group>", "</div></div>"), "snapshot"),
