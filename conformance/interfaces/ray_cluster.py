@@ -90,7 +90,7 @@ def main() -> None:
 
     from unbrowser.ray import SCHEMA, read_web
 
-    hosts = Hosts(kill_after=options.urls // 7)
+    hosts = Hosts(kill_after=options.urls // options.hosts // 2)
     with contextlib.ExitStack() as stack:
         sites = [stack.enter_context(hosts.serve(f"127.0.0.{n + 1}")) for n in range(options.hosts)]
         urls = [f"{site}/{n}" for site in sites for n in range(options.urls // options.hosts)]
@@ -100,10 +100,11 @@ def main() -> None:
         Path.home().joinpath("ray_bootstrap_config.yaml").write_text("provider: {type: local}")
         cluster = Cluster()
         stack.callback(cluster.shutdown)
-        node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 500 << 20}
-        cluster.add_node(include_dashboard=False, **node)
+        node = {"node_ip_address": "127.0.0.1", "object_store_memory": 500 << 20}
+        # Ray gives half of these four CPUs to fetching. That is more than the head has, so both nodes fetch.
+        cluster.add_node(num_cpus=1, include_dashboard=False, **node)
         os.environ["UNBROWSER_USER_AGENT"] = DOOMED_AGENT
-        worker = cluster.add_node(**node)
+        worker = cluster.add_node(num_cpus=3, **node)
         del os.environ["UNBROWSER_USER_AGENT"]
         ray.init(address=cluster.address, logging_level="ERROR", log_to_driver=False)
         stack.callback(ray.shutdown)
