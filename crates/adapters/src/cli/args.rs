@@ -3,7 +3,7 @@
 use std::env;
 
 use clap::builder::BoolishValueParser;
-use clap::{Arg, ArgAction, Args, CommandFactory, Parser, Subcommand};
+use clap::{Arg, ArgAction, ArgMatches, Args, CommandFactory, Parser, Subcommand};
 use session::{Config, Profile};
 
 use super::page::PageCommand;
@@ -22,8 +22,6 @@ Examples:
 #[derive(Parser)]
 #[command(name = "unbrowser", version, disable_help_subcommand = true, after_help = EXAMPLES)]
 pub struct Cli {
-    #[command(subcommand)]
-    pub command: Option<Command>,
     /// Speak MCP on standard input and output, in place of JSON-RPC
     #[arg(long)]
     pub mcp: bool,
@@ -92,12 +90,32 @@ pub enum Command {
 /// Options of unbrowser 0.0.21 that scripts still pass, and that mean nothing here.
 const IGNORED_OPTIONS: [&str; 3] = ["profile", "policy", "shims"];
 
+/// Building the whole grammar takes longer than reading a small page, so it is first tried with only the commands
+/// that were typed. Help and errors come from the whole.
+pub fn parse() -> Result<ArgMatches, clap::Error> {
+    let words = env::args_os().skip(1).filter_map(|word| word.into_string().ok());
+    let typed: Vec<_> = words.filter(|word| Command::has_subcommand(word)).collect();
+    let known = if typed.is_empty() { Vec::new() } else { commands() };
+    let named = known.into_iter().filter(|command| typed.iter().any(|word| word == command.get_name()));
+    grammar_of(named).try_get_matches().or_else(|_| grammar().try_get_matches())
+}
+
 pub fn grammar() -> clap::Command {
+    grammar_of(commands())
+}
+
+fn commands() -> Vec<clap::Command> {
+    let mut all = Command::augment_subcommands(clap::Command::new("commands"));
+    all.get_subcommands_mut().map(std::mem::take).collect()
+}
+
+fn grammar_of(commands: impl IntoIterator<Item = clap::Command>) -> clap::Command {
     let settings = setting_ids();
-    let command = Cli::command().mut_args(|arg| match settings.contains(arg.get_id()) {
-        true => arg.global(true).hide_short_help(true),
-        false => arg,
-    });
+    let command =
+        Cli::command().subcommands(commands).mut_args(|arg| match settings.contains(arg.get_id()) {
+            true => arg.global(true).hide_short_help(true),
+            false => arg,
+        });
     let ignored = IGNORED_OPTIONS.map(|name| Arg::new(name).long(name).global(true).hide(true));
     with_variables(command).args(ignored).args_override_self(true)
 }

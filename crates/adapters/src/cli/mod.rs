@@ -13,19 +13,20 @@ pub use self::page::{ReadOptions, Scripts};
 use crate::{Outcome, demo, mcp, rpc, serve, terminal};
 
 pub fn run() -> Outcome {
-    let matches = match args::grammar().try_get_matches() {
+    let matches = match args::parse() {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => return Err(usage_error(&error).into()),
         Err(help_or_version) => help_or_version.exit(),
     };
     let cli = Cli::from_arg_matches(&matches)?;
+    let command = matches.subcommand().map(|_| Command::from_arg_matches(&matches)).transpose()?;
     let Settings { config, max_request_bytes } = cli.settings;
     // The servers catch signals themselves, to let their calls finish.
     #[cfg(unix)]
-    if !matches!(cli.command, Some(Command::Serve(_) | Command::Demo(_) | Command::Cdp(_))) {
+    if !matches!(command, Some(Command::Serve(_) | Command::Demo(_) | Command::Cdp(_))) {
         crate::init::end_on_signals()?;
     }
-    let Some(command) = cli.command else {
+    let Some(command) = command else {
         return match cli.mcp {
             true => mcp::run_on_stdio(config, cli.mcp_options, cli.max_sessions, max_request_bytes),
             false => {
