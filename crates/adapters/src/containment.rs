@@ -1,6 +1,6 @@
 //! Keeping pages out of the process that a host or a user talks to, and saying how well this system can.
 
-use std::env;
+use std::{env, thread};
 
 use confine::Protection;
 use session::Config;
@@ -13,7 +13,8 @@ pub fn with_page_processes(mut config: Config) -> Outcome<Config> {
     let program = env::current_exe().ok().or_else(|| env::args_os().next().map(Into::into));
     config.page_program = Some(program.ok_or("cannot find this executable, to run pages in it")?);
     if !config.unconfined {
-        warn_of_gaps(Protection::available()?);
+        // Nothing waits for the trial. Should it fail, so does the child, and that is a call's error.
+        thread::Builder::new().spawn(|| Protection::available().map(warn_of_gaps))?;
     }
     Ok(config)
 }
