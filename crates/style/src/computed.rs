@@ -185,8 +185,8 @@ impl Style {
         }
         let (declaration, index) = (setter.declaration(), setter.places[1] as usize);
         declaration.expansion()?.parts.get(index).cloned().or_else(|| {
-            let (property, value) = (declaration.property()?, self.substitute(&declaration.value, 0)?);
-            let expansion = shorthand::expand(property, value.trim_ascii())?;
+            let property = declaration.property()?;
+            let expansion = declaration.expansion_of(self.substitute(&declaration.value, 0)?)?;
             expansion
                 .parts
                 .get(index)

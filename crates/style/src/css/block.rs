@@ -1,7 +1,7 @@
 //! Declaration blocks as the cascade reads them. A value is checked, and a shorthand split, on first use.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
@@ -23,6 +23,14 @@ pub(crate) struct Declaration {
     pub value: Text,
     pub important: bool,
     expansion: OnceCell<Option<Rc<Expansion>>>,
+    substitution: RefCell<Option<Box<Substitution>>>,
+}
+
+/// What a value with `var()` came to last. It mostly does so again, for its next longhand or element.
+#[derive(Clone)]
+struct Substitution {
+    value: String,
+    expansion: Option<Rc<Expansion>>,
 }
 
 /// The name, the value and the importance of each declaration in a block's text, whatever the name.
@@ -56,6 +64,16 @@ impl Declaration {
     pub fn expansion(&self) -> Option<&Rc<Expansion>> {
         self.expansion.get_or_init(|| shorthand::expand(self.property()?, &self.value)).as_ref()
     }
+
+    /// The same, for the value with its variables substituted.
+    pub fn expansion_of(&self, value: String) -> Option<Rc<Expansion>> {
+        let mut latest = self.substitution.borrow_mut();
+        if latest.as_ref().is_none_or(|latest| latest.value != value) {
+            let expansion = shorthand::expand(self.property()?, value.trim_ascii());
+            *latest = Some(Box::new(Substitution { value, expansion }));
+        }
+        latest.as_ref()?.expansion.clone()
+    }
 }
 
 #[derive(Default)]
@@ -77,7 +95,13 @@ impl Block {
                 Cow::Borrowed(value) => source.share(value),
                 Cow::Owned(value) => source.beside(&value),
             };
-            Some(Declaration { name, value, important, expansion: OnceCell::new() })
+            Some(Declaration {
+                name,
+                value,
+                important,
+                expansion: OnceCell::new(),
+                substitution: RefCell::default(),
+            })
         };
         Block { declarations: statements(source).filter_map(declaration).collect(), ..Block::default() }
     }
