@@ -1,8 +1,10 @@
 //! Tells a request that waits for news from one that is merely slow, before its silence has cost any time.
 
+use std::hash::BuildHasher;
 use std::time::Duration;
 
-use net::{Destination, Method, Request};
+use net::{Destination, Method, Request, Response};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use url::Url;
 
 /// How long a likely long poll is awaited: enough for news that was there already.
@@ -13,7 +15,33 @@ const NAMES: [&str; 6] = ["comet", "cometd", "long-poll", "longpoll", "longpolli
 /// Parameters that ask for what is new, or say how long to wait for it.
 const PARAMETERS: [&str; 4] = ["since", "timeout", "wait", "watch"];
 
-/// `repeats` says that the answer from the same URL led to it. `open` are the URLs of the page's other long polls.
+/// What a server calls the state of a resource, as the last word of a header's name.
+const VERSION_WORDS: [&str; 3] = ["index", "revision", "version"];
+
+/// The states that answers have announced. To ask with one, as in `?index=7` after `X-Store-Index: 7`, is to wait
+/// for the next.
+#[derive(Default)]
+pub(super) struct Versions(FxHashSet<u64>);
+
+impl Versions {
+    pub fn note(&mut self, response: &Response) {
+        for (name, value) in &response.headers {
+            if let Some(word) = name.as_str().rsplit('-').next().filter(|word| VERSION_WORDS.contains(word))
+                && !name.as_str().contains("next")
+            {
+                self.0.insert(FxBuildHasher.hash_one((response.url.path(), word, value.as_bytes())));
+            }
+        }
+    }
+
+    pub fn is_named_in(&self, url: &Url) -> bool {
+        url.query_pairs().any(|(key, value)| {
+            self.0.contains(&FxBuildHasher.hash_one((url.path(), &*key, value.as_bytes())))
+        })
+    }
+}
+
+/// `repeats` says that it asks again for what was answered. `open` are the URLs of the page's other long polls.
 pub(super) fn is_likely<'a>(
     request: &Request,
     repeats: bool,

@@ -61,6 +61,7 @@ pub(super) struct Requests {
     pub sockets: RefCell<FxHashMap<RequestId, Connection>>,
     last_id: Cell<usize>,
     sent: Cell<usize>,
+    versions: RefCell<long_poll::Versions>,
     pub completed: Cell<usize>,
     inbox: Inbox<(Instant, RequestId, Arrival)>,
     /// The first of the inbox, once it has been looked at.
@@ -74,6 +75,7 @@ impl Requests {
             sockets: RefCell::default(),
             last_id: Cell::new(0),
             sent: Cell::new(0),
+            versions: RefCell::default(),
             completed: Cell::new(0),
             inbox: Inbox::default(),
             next: RefCell::default(),
@@ -178,6 +180,7 @@ impl Page {
                 let Listener::Parts(listener) = &pending.listener else { return None };
                 let listener = listener.clone();
                 if let Progress::Head(head) = &progress {
+                    requests.versions.borrow_mut().note(head);
                     pending.is_stream = head.mime().is_some_and(|mime| mime.essence == "text/event-stream");
                     pending.in_background |= pending.is_stream;
                 }
@@ -250,7 +253,8 @@ impl Realm {
         let (mut lineage, url_hash) = (event_loop.lineage.get(), FxBuildHasher.hash_one(&request.url));
         let is_long_poll = long_poll::is_likely(
             &request,
-            std::mem::replace(&mut lineage.answered_by, url_hash) == url_hash,
+            std::mem::replace(&mut lineage.answered_by, url_hash) == url_hash
+                || requests.versions.borrow().is_named_in(&request.url),
             requests
                 .pending
                 .borrow()

@@ -85,6 +85,25 @@ fn a_long_poll_is_not_awaited_but_a_slow_answer_is() {
 }
 
 #[test]
+fn handing_back_a_version_is_a_long_poll_but_turning_a_page_is_not() {
+    let server = Server::start(|request| match (request.path(), request.query()) {
+        ("/", _) => Reply::html(
+            "<script>fetch('/keys').then(() => fetch('/keys?index=7'));
+            fetch('/rows').then(() => fetch('/rows?index=7')).then(() => window.done = true)</script>",
+        ),
+        ("/keys", "") => Reply::json("1").header("X-Store-Index", "7"),
+        ("/rows", "") => Reply::json("1").header("X-Next-Index", "7"),
+        ("/rows", _) => Reply::json("1").after(Duration::from_secs(1)),
+        _ => Reply::never(),
+    });
+    on_page_thread(|| {
+        let tab = Tab::open(&server.url("/"));
+        assert_eq!(tab.eval("done"), json!(true));
+        assert_eq!((tab.scripts.pending_requests(), tab.scripts.is_listening()), (0, true));
+    });
+}
+
+#[test]
 fn a_load_and_an_action_wait_for_a_sockets_answers() {
     let page =
         "<button onclick='socket.send(2)'></button><script>var heard = [], socket = new WebSocket('/echo');
