@@ -5,8 +5,9 @@ use std::rc::Rc;
 use dom::{Dom, NodeId};
 use taffy::{Dimension, Overflow, Point, Size};
 
+use super::drawing::view_box;
 use super::tree::{BoxId, Content};
-use super::{Layout, X, Y, text};
+use super::{Layout, Rect, X, Y, text};
 use crate::computed::Style;
 use crate::values::display::Display;
 use crate::values::{self, length};
@@ -15,12 +16,6 @@ use crate::values::{self, length};
 const DEFAULT_OBJECT: [f32; 2] = [300.0, 150.0];
 /// Few images are fetched, so one that gives no size gets this.
 const UNKNOWN_IMAGE: [f32; 2] = [100.0, 100.0];
-
-fn view_box(dom: &Dom, svg: NodeId) -> Option<[f32; 2]> {
-    let numbers = dom.attr(svg, "viewBox")?.split([' ', ',']).filter_map(|number| number.parse::<f32>().ok());
-    let mut size = numbers.skip(2).filter(|size| (1e-3..1e7).contains(size));
-    Some([size.next()?, size.next()?])
-}
 
 fn count(dom: &Dom, element: NodeId, attribute: &str) -> Option<f32> {
     dom.attr(element, attribute).and_then(dom::parse_non_negative).map(|count| count.min(1 << 20) as f32)
@@ -136,7 +131,7 @@ impl Layout<'_> {
             }
             "img" => sized([0.0; 2]),
             "canvas" | "video" | "iframe" | "embed" => sized(DEFAULT_OBJECT),
-            "svg" => view_box(dom, element).unwrap_or(DEFAULT_OBJECT),
+            "svg" => view_box(dom, element).map_or(DEFAULT_OBJECT, Rect::size),
             "audio" => [300.0, 54.0],
             "progress" | "meter" => [160.0, 16.0],
             "select" => {

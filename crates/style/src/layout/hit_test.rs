@@ -38,7 +38,8 @@ type PaintOrder = (Vec<Level>, Phase, usize);
 
 #[derive(Default)]
 struct Hits {
-    found: Vec<(PaintOrder, BoxId)>,
+    /// Each with the point in the box's coordinates.
+    found: Vec<(PaintOrder, BoxId, [f32; 2])>,
     visited: usize,
 }
 
@@ -61,7 +62,13 @@ impl Layout<'_> {
         );
         hits.found.sort_by(|a, b| b.0.cmp(&a.0));
         let (root, modal) = (dom.document_element(document), dom.top_modal(document));
-        let mut elements: Vec<NodeId> = hits.found.iter().filter_map(|&(_, id)| self.target(id)).collect();
+        let mut elements = Vec::new();
+        for (_, id, point) in hits.found {
+            if let Some(svg) = self.tree[id].node().filter(|&node| dom.local_name(node) == "svg") {
+                elements.extend(self.shapes_at(svg, point));
+            }
+            elements.extend(self.target(id));
+        }
         // A modal dialog's backdrop covers the rest, and counts as the dialog.
         let is_reachable = |&node: &NodeId| {
             let mut path = dom.flat_path(node).take_while(|&node| Some(node) != modal);
@@ -99,7 +106,7 @@ impl Layout<'_> {
             };
             let point = inwards(outer.points[own.escape().map_or(0, |kind| kind + 1)]);
             let [absolute, fixed] = [1, 2].map(|kind| inwards(outer.points[kind]));
-            let is_hit = point.is_some_and(|point| own.border_box().contains(point));
+            let hit = point.filter(|&point| own.border_box().contains(point));
             let point = point.filter(|&point| !own.clips() || own.padding_box().contains(point));
             let contains = own.contains_positioned();
             let scroll = self.clamped_scroll_offset(id, containers);
@@ -110,15 +117,15 @@ impl Layout<'_> {
             let may_hit_member = bounds.iter().zip(points).any(|(bounds, point)| {
                 bounds.zip(point).is_some_and(|(bounds, point)| bounds.contains(point))
             });
-            if !is_hit && !may_hit_member {
+            if hit.is_none() && !may_hit_member {
                 continue;
             }
             hits.visited += 1;
             let mut inner = Probe { points, containers, ..outer.clone() };
             let own_level = self.stack(&self.tree[id], &self.tree[parent], &mut inner, hits.visited);
-            if is_hit {
-                hits.found
-                    .push((([&inner.contexts[..], &[own_level]].concat(), inner.phase, hits.visited), id));
+            if let Some(point) = hit {
+                let order = ([&inner.contexts[..], &[own_level]].concat(), inner.phase, hits.visited);
+                hits.found.push((order, id, point));
             }
             if may_hit_member {
                 self.probe_members(id, &inner, hits);

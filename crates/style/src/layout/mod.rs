@@ -2,7 +2,7 @@
 //!
 //! `build` keeps a `tree` of boxes in step with the DOM, and `compute` hands it to taffy for block, flex and
 //! grid layout. There are no fonts, so `text` has an average width and `lines` is our own. Positioned boxes
-//! and `overflow` are worked out only when a `query` meets them.
+//! and `overflow` are worked out only when a `query` meets them, and so is the `drawing` in an `<svg>`.
 //!
 //! Deviation: writing is horizontal and left to right, a sticky box stays where the flow puts it, and each
 //! row of a table shares out its width with no look at the other rows.
@@ -11,9 +11,11 @@ mod box_style;
 mod build;
 mod compute;
 mod content;
+mod drawing;
 mod groups;
 mod hit_test;
 mod lines;
+mod outline;
 mod overflow;
 mod query;
 mod rect;

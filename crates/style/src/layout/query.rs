@@ -113,7 +113,7 @@ impl Layout<'_> {
         chain
     }
 
-    /// As `chain`, but what an `<svg>` draws is taken to cover it, except that text has its own size.
+    /// As `chain`, but for what an `<svg>` draws the first is the drawing's box, with the place of the shape.
     pub(super) fn anchors(&mut self, node: NodeId) -> Vec<Placed> {
         let dom = self.dom;
         let mut chain = self.chain(Source::Node(node));
@@ -123,14 +123,16 @@ impl Layout<'_> {
             && self.is_rendered(node)
         {
             chain = self.chain(Source::Node(drawing));
-            let is_text = matches!(dom.local_name(node), "text" | "tspan") || !dom.tag(node).is_empty();
-            if let Some(placed) = chain.first_mut().filter(|_| is_text) {
-                let style = self.cascade.style(dom, node);
-                let width = text::width(&dom.text_content(node), style.units.em);
-                placed.border_box = Rect::new([0.0; 2], [width, style.box_style().line_height]);
+            if let Some((placed, place)) = chain.first_mut().zip(self.place_in_drawing(node)) {
+                placed.border_box = place;
             }
         }
         chain
+    }
+
+    /// The content box within the border box, of an element that has a box of its own.
+    pub(super) fn own_content_box(&mut self, element: NodeId) -> Option<Rect> {
+        self.chain(Source::Node(element)).first().map(|placed| self.tree[placed.id].content_box())
     }
 
     pub(super) fn placed(&mut self, node: NodeId) -> Option<Placed> {

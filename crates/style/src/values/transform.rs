@@ -10,7 +10,7 @@ use crate::css::scan;
 /// `matrix(a, b, c, d, e, f)`.
 pub type Matrix = [f32; 6];
 
-const IDENTITY: Matrix = [1.0, 0.0, 0.0, 1.0, 0.0, 0.0];
+pub(crate) const IDENTITY: Matrix = [1.0, 0.0, 0.0, 1.0, 0.0, 0.0];
 
 /// The matrix of a transform list that holds no relative lengths.
 pub fn parse_transform(list: &str) -> Option<Matrix> {
@@ -77,7 +77,7 @@ pub(crate) fn undo([a, b, c, d, e, f]: Matrix, [x, y]: [f32; 2]) -> Option<[f32;
     (determinant != 0.0).then(|| [(d * x - c * y) / determinant, (a * y - b * x) / determinant])
 }
 
-fn multiply([a, b, c, d, e, f]: Matrix, m: Matrix) -> Matrix {
+pub(crate) fn multiply([a, b, c, d, e, f]: Matrix, m: Matrix) -> Matrix {
     [
         a * m[0] + c * m[1],
         b * m[0] + d * m[1],

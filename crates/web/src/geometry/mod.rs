@@ -10,6 +10,7 @@ mod scroll;
 use style::Layout;
 
 pub use self::measure::client_rect;
+pub use self::rect::mutable as mutable_rect;
 pub use self::scroll::{scroll_into_view, scroll_to, scroll_to_fragment};
 use crate::bindings::*;
 

@@ -37,7 +37,7 @@ impl From<Rect> for Fields {
     }
 }
 
-pub(super) fn mutable(cx: &Realm, rect: Rect) -> Result {
+pub fn mutable(cx: &Realm, rect: Rect) -> Result {
     cx.create(&DOM_RECT, Fields::from(rect))
 }
 

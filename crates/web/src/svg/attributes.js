@@ -1,6 +1,8 @@
 // SVG attributes as objects. Nothing animates, so `animVal` is always `baseVal`.
 // https://svgwg.org/svg2-draft/types.html#DOMInterfacesForReflectingSVGAttributes
 
+const { lengthOf } = import.meta;
+
 const XLINK = "http://www.w3.org/1999/xlink";
 
 /** The element and the attribute's name that each object reflects. */
@@ -29,18 +31,8 @@ class Animated extends Reflector {
   }
 }
 
-export function numbersIn(text) {
+function numbersIn(text) {
   return (text?.match(/[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/gi) ?? []).map(Number);
-}
-
-/** A length attribute in user units. The size of an `<svg>` is that of its box. */
-export function lengthOf(element, name) {
-  const text = element.getAttribute(name) ?? "";
-  const dimension = /y|height/.test(name) ? "height" : "width";
-  const viewport = element.ownerSVGElement;
-  if (!viewport && name === dimension && !(text > 0)) return element.getBoundingClientRect()[name];
-  if (!viewport || !text.endsWith("%")) return parseFloat(text) || 0;
-  return ((viewport.viewBox.baseVal[dimension] || lengthOf(viewport, dimension)) * parseFloat(text)) / 100;
 }
 
 export class SVGAnimatedString extends Animated {

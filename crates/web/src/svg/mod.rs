@@ -2,15 +2,14 @@
 //!
 //! <https://svgwg.org/svg2-draft/types.html>
 
+mod measure;
+
 use ::dom::ns;
 
 use crate::bindings::*;
-use crate::cssom::delegate;
 
-pub static MODULE: Module = Module::new()
-    .interfaces(INTERFACES)
-    .libraries(&[&ATTRIBUTES, &PATH, &SHAPES])
-    .node_interface(|dom, node| {
+pub static MODULE: Module =
+    Module::new().interfaces(INTERFACES).libraries(&[&ATTRIBUTES]).node_interface(|dom, node| {
         let name = &dom.element(node)?.name;
         match name.ns {
             ns!(svg) => Some(interface_for(&name.local)),
@@ -29,9 +28,8 @@ static ATTRIBUTES: Library = library!("svg/attributes.js")
         "SVGTransform",
         "SVGTransformList",
     ])
+    .natives(&[measure::LENGTH_OF])
     .exposed(Exposure::Window);
-static PATH: Library = library!("svg/path.js");
-static SHAPES: Library = library!("svg/shapes.js");
 
 /// An attribute that is reflected as an object of the class `class`.
 const fn animated(name: &'static str, class: &'static str) -> Member {
@@ -49,11 +47,6 @@ const fn animated(name: &'static str, class: &'static str) -> Member {
 
 const fn length(name: &'static str) -> Member {
     animated(name, "SVGAnimatedLength")
-}
-
-/// A method that `shapes.js` exports.
-const fn measuring(name: &'static str, required: u8) -> Member {
-    method(name, required, |c| delegate(c, &SHAPES))
 }
 
 /// A method that gives a new object of the global class `class`.
@@ -97,9 +90,7 @@ interfaces! {
     ];
     GRAPHICS "SVGGraphicsElement": SVG_ELEMENT, [], [
         animated("transform", "SVGAnimatedTransformList"),
-        measuring("getBBox", 0),
-        measuring("getCTM", 0),
-        measuring("getScreenCTM", 0),
+        include(measure::OF_GRAPHICS),
     ];
     SVG "SVGSVGElement": GRAPHICS, ["svg"], [
         BOX,
@@ -124,7 +115,7 @@ interfaces! {
     IMAGE "SVGImageElement": GRAPHICS, ["image"], [BOX, HREF];
     FOREIGN_OBJECT "SVGForeignObjectElement": GRAPHICS, ["foreignObject"], [BOX];
 
-    GEOMETRY "SVGGeometryElement": GRAPHICS, [], [measuring("getTotalLength", 0), measuring("getPointAtLength", 1)];
+    GEOMETRY "SVGGeometryElement": GRAPHICS, [], [include(measure::OF_GEOMETRY)];
     PATH_ELEMENT "SVGPathElement": GEOMETRY, ["path"], [];
     RECT "SVGRectElement": GEOMETRY, ["rect"], [BOX, length("rx"), length("ry")];
     CIRCLE "SVGCircleElement": GEOMETRY, ["circle"], [length("cx"), length("cy"), length("r")];
@@ -133,11 +124,7 @@ interfaces! {
     POLYLINE "SVGPolylineElement": GEOMETRY, ["polyline"], [];
     POLYGON "SVGPolygonElement": GEOMETRY, ["polygon"], [];
 
-    TEXT_CONTENT "SVGTextContentElement": GRAPHICS, [], [
-        measuring("getComputedTextLength", 0),
-        measuring("getSubStringLength", 2),
-        measuring("getNumberOfChars", 0),
-    ];
+    TEXT_CONTENT "SVGTextContentElement": GRAPHICS, [], [include(measure::OF_TEXT)];
     TEXT_POSITIONING "SVGTextPositioningElement": TEXT_CONTENT, [], [];
     TEXT "SVGTextElement": TEXT_POSITIONING, ["text"], [];
     TSPAN "SVGTSpanElement": TEXT_POSITIONING, ["tspan"], [];

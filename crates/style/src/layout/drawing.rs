@@ -1,0 +1,310 @@
+//! Where the shapes in an `<svg>` are. They have no boxes, and are placed anew for each question.
+//!
+//! Deviation: nothing is clipped or masked, a `use` is only as large as it says, and the HTML in a
+//! `foreignObject` is one line at its corner.
+//!
+//! <https://svgwg.org/svg2-draft/coords.html>
+
+use dom::{Dom, Edge, NodeId, ns};
+use svgtypes::ViewBox;
+
+use super::outline::Outline;
+use super::{Layout, Rect, X, Y, text};
+use crate::values::display::Display;
+use crate::values::length::{self, Units};
+use crate::values::transform::{self, IDENTITY, Matrix};
+
+/// The share of a line of text that is above its baseline.
+const ASCENT: f32 = 0.8;
+/// A line's height, as a share of the font's size.
+const LINE: f32 = 1.15;
+
+/// An element's own coordinates.
+#[derive(Clone, Copy)]
+struct Space {
+    matrix: Matrix,
+    /// What percentages are of.
+    viewport: [f32; 2],
+}
+
+pub(super) fn view_box(dom: &Dom, svg: NodeId) -> Option<Rect> {
+    let ViewBox { x, y, w, h } = dom.attr(svg, "viewBox")?.parse().ok()?;
+    let is_usable = [w, h].iter().all(|size| (1e-3..1e7).contains(size));
+    is_usable.then(|| Rect::new([x as f32, y as f32], [w as f32, h as f32]))
+}
+
+/// The node and its ancestors, as far as they are SVG.
+fn svg_path(dom: &Dom, node: NodeId) -> impl Iterator<Item = NodeId> {
+    dom.flat_path(node).take_while(|&node| dom.element(node).is_some_and(|own| own.name.ns == ns!(svg)))
+}
+
+fn is_text(name: &str) -> bool {
+    matches!(name, "text" | "tspan" | "textPath")
+}
+
+/// The coordinates inside an `<svg>` that has this place.
+fn fit(dom: &Dom, svg: NodeId, place: Rect) -> Space {
+    let view = view_box(dom, svg).unwrap_or(Rect::new([0.0; 2], place.size()));
+    let rule = dom.attr(svg, "preserveAspectRatio").unwrap_or_default();
+    let ratios =
+        [X, Y].map(|axis| if view.size()[axis] > 0.0 { place.size()[axis] / view.size()[axis] } else { 1.0 });
+    let scale = match rule {
+        "none" => ratios,
+        _ if rule.ends_with("slice") => [ratios[X].max(ratios[Y]); 2],
+        _ => [ratios[X].min(ratios[Y]); 2],
+    };
+    let [x, y] = [(X, ["xMin", "xMax"]), (Y, ["YMin", "YMax"])].map(|(axis, [start, end])| {
+        let share = [(start, 0.0), (end, 1.0)].into_iter().find(|(word, _)| rule.contains(word));
+        let slack = place.size()[axis] - view.size()[axis] * scale[axis];
+        place.origin()[axis] + slack * share.map_or(0.5, |(_, share)| share)
+            - view.origin()[axis] * scale[axis]
+    });
+    Space { matrix: [scale[X], 0.0, 0.0, scale[Y], x, y], viewport: view.size() }
+}
+
+impl Layout<'_> {
+    /// The bounds of what an SVG element draws, in its own coordinates: `getBBox()`.
+    pub fn drawn_bounds(&mut self, element: NodeId) -> Option<Rect> {
+        let viewport = self.space_of(element).viewport;
+        self.is_rendered(element).then(|| self.bounds_in(element, Space { matrix: IDENTITY, viewport }))?
+    }
+
+    /// From an SVG element's coordinates to those of its drawing's border box.
+    pub fn drawing_matrix(&mut self, element: NodeId) -> Matrix {
+        self.space_of(element).matrix
+    }
+
+    /// From an SVG element's coordinates to the viewport's: `getScreenCTM()`.
+    pub fn client_matrix(&mut self, element: NodeId) -> Matrix {
+        let svg = svg_path(self.dom, element).last().unwrap_or(element);
+        let (rect, size) =
+            (self.client_rect(svg).unwrap_or_default(), self.border_size(svg).unwrap_or_default());
+        let [a, d] = [X, Y].map(|axis| if size[axis] > 0.0 { rect.size()[axis] / size[axis] } else { 1.0 });
+        transform::multiply([a, 0.0, 0.0, d, rect.x, rect.y], self.drawing_matrix(element))
+    }
+
+    pub fn outline(&mut self, element: NodeId) -> Outline {
+        let viewport = self.space_of(element).viewport;
+        self.outline_in(element, viewport)
+    }
+
+    /// A length attribute of an SVG element, in its own coordinates. An outermost `<svg>` has the size of its box.
+    pub fn drawn_length(&mut self, element: NodeId, name: &str) -> f32 {
+        let Some(parent) = svg_path(self.dom, element).nth(1) else {
+            let size = self
+                .content_box(element)
+                .map(|content| [("width", content.width), ("height", content.height)]);
+            let measured = size.into_iter().flatten().find(|(side, _)| *side == name).map(|(_, size)| size);
+            return measured.or(self.attribute_length(element, name, [0.0; 2])).unwrap_or(0.0);
+        };
+        let viewport = self.space_of(parent).viewport;
+        self.attribute_length(element, name, viewport).unwrap_or(0.0)
+    }
+
+    pub fn drawn_text_length(&mut self, element: NodeId) -> f32 {
+        text::width(&self.dom.text_content(element), self.font_size(element))
+    }
+
+    /// The place of any element within a drawing, in the coordinates of the drawing's border box. `None` if it
+    /// only has a `use` of unknown size, as an icon does.
+    pub(super) fn place_in_drawing(&mut self, element: NodeId) -> Option<Rect> {
+        let shape = self.dom.flat_path(element).find(|&node| svg_path(self.dom, node).next().is_some())?;
+        let space = self.space_of(shape);
+        if shape == element {
+            let bounds = self.bounds_in(element, space).unwrap_or(Rect::default().transformed(space.matrix));
+            let uses =
+                self.dom.descendants(element).chain([element]).any(|node| self.dom.local_name(node) == "use");
+            return Some(bounds).filter(|bounds| !uses || bounds.size() != [0.0; 2]);
+        }
+        let style = self.cascade.style(self.dom, element);
+        let size =
+            [text::width(&self.dom.text_content(element), style.units.em), style.box_style().line_height];
+        Some(Rect::new(self.stated_rect(shape, space.viewport).origin(), size).transformed(space.matrix))
+    }
+
+    /// The shapes under a point in the border box of an `<svg>`, topmost first.
+    pub(super) fn shapes_at(&mut self, svg: NodeId, point: [f32; 2]) -> Vec<NodeId> {
+        let space = self.space_of(svg);
+        let shapes = self.shapes(svg, space).into_iter().rev();
+        let hit = shapes.filter(|&(shape, Space { matrix, viewport })| {
+            transform::undo(matrix, point).is_some_and(|point| self.takes_pointer(shape, viewport, point))
+        });
+        hit.map(|(shape, _)| shape).collect()
+    }
+
+    /// <https://svgwg.org/svg2-draft/interact.html#PointerEventsProperty>
+    fn takes_pointer(&mut self, shape: NodeId, viewport: [f32; 2], point: [f32; 2]) -> bool {
+        let outline = self.outline_in(shape, viewport);
+        let width =
+            length::pixels(&self.presented(shape, "stroke-width"), Units::INITIAL, None).unwrap_or(1.0);
+        let (winding, is_on_stroke) = (outline.winding(point), outline.passes_within(width / 2.0, point));
+        if winding == 0 && !is_on_stroke {
+            return false;
+        }
+        let is_inside =
+            if self.presented(shape, "fill-rule") == "evenodd" { winding % 2 != 0 } else { winding != 0 };
+        let events = self.presented(shape, "pointer-events");
+        let needs_visibility = matches!(&*events, "" | "auto") || events.starts_with("visible");
+        match events.trim_start_matches("visible") {
+            _ if needs_visibility
+                && matches!(&*self.presented(shape, "visibility"), "hidden" | "collapse") =>
+            {
+                false
+            }
+            "none" => false,
+            "fill" => is_inside,
+            "stroke" => is_on_stroke,
+            _ if matches!(&*events, "all" | "visible" | "bounding-box") => true,
+            _ => {
+                let is_solid = matches!(self.dom.local_name(shape), "image" | "foreignObject");
+                (is_inside && (is_solid || self.presented(shape, "fill") != "none"))
+                    || (is_on_stroke && !matches!(&*self.presented(shape, "stroke"), "" | "none"))
+            }
+        }
+    }
+
+    /// An inherited property in lower case, which attributes set too, though more weakly than any rule.
+    fn presented(&mut self, element: NodeId, name: &str) -> String {
+        let dom = self.dom;
+        let own = svg_path(dom, element).find_map(|node| {
+            let value =
+                self.cascade.style(dom, node).own(name).or_else(|| dom.attr(node, name).map(Into::into));
+            value.filter(|value| value != "inherit")
+        });
+        own.map_or_else(
+            || self.cascade.style(dom, element).keyword(name),
+            |own| own.trim().to_ascii_lowercase(),
+        )
+    }
+
+    fn font_size(&mut self, element: NodeId) -> f32 {
+        let dom = self.dom;
+        let setter = svg_path(dom, element).find(|&node| {
+            dom.has_attr(node, "font-size") || self.cascade.style(dom, node).own("font-size").is_some()
+        });
+        let style = self.cascade.style(dom, setter.unwrap_or(element));
+        let stated =
+            setter.and_then(|node| dom.attr(node, "font-size")).filter(|_| style.own("font-size").is_none());
+        stated
+            .and_then(|size| length::pixels(size, style.units, Some(style.units.em)))
+            .unwrap_or(style.units.em)
+    }
+
+    fn space_of(&mut self, element: NodeId) -> Space {
+        let mut path: Vec<NodeId> = svg_path(self.dom, element).collect();
+        let root = path.pop().unwrap_or(element);
+        let place = self.own_content_box(root).unwrap_or_else(|| self.stated_rect(root, [0.0; 2]));
+        path.into_iter().rev().fold(fit(self.dom, root, place), |outer, element| self.enter(element, outer))
+    }
+
+    fn enter(&mut self, element: NodeId, outer: Space) -> Space {
+        let (dom, style) = (self.dom, self.cascade.style(self.dom, element));
+        let list = style.own("transform").or_else(|| dom.attr(element, "transform").map(Into::into));
+        // In the attribute, commas may separate the steps.
+        let own =
+            list.and_then(|list| transform::matrix(&list.replace("),", ")"), style.units, outer.viewport));
+        let matrix = transform::multiply(outer.matrix, own.unwrap_or(IDENTITY));
+        if dom.local_name(element) != "svg" {
+            return Space { matrix, ..outer };
+        }
+        let inner = fit(dom, element, self.stated_rect(element, outer.viewport));
+        Space { matrix: transform::multiply(matrix, inner.matrix), ..inner }
+    }
+
+    /// The element and those in it that draw, in the order in which they do.
+    fn shapes(&mut self, root: NodeId, space: Space) -> Vec<(NodeId, Space)> {
+        let (dom, mut shapes, mut spaces) = (self.dom, Vec::new(), Vec::new());
+        let mut edges = dom.flat_traverse(root);
+        while let Some(edge) = edges.next() {
+            let Edge::Open(node) = edge else {
+                spaces.pop();
+                continue;
+            };
+            let name = dom.local_name(node);
+            let is_drawn =
+                dom.is_element(node) && self.cascade.appearance(dom, node).display != Display::None;
+            let own =
+                spaces.last().map_or(space, |&outer| if is_drawn { self.enter(node, outer) } else { outer });
+            spaces.push(own);
+            shapes.extend(is_drawn.then_some((node, own)));
+            if !is_drawn || !(is_text(name) || matches!(name, "svg" | "g" | "a" | "switch")) {
+                edges.skip_children();
+            }
+        }
+        shapes
+    }
+
+    fn bounds_in(&mut self, element: NodeId, space: Space) -> Option<Rect> {
+        let shapes = self.shapes(element, space).into_iter();
+        let bounds = shapes.filter_map(|(shape, own)| {
+            Some(self.outline_in(shape, own.viewport).bounds()?.transformed(own.matrix))
+        });
+        bounds.reduce(Rect::union)
+    }
+
+    fn outline_in(&mut self, element: NodeId, viewport: [f32; 2]) -> Outline {
+        let dom = self.dom;
+        let length = |name| self.attribute_length(element, name, viewport).unwrap_or(0.0);
+        let ellipse = |[x, y, across, down]: [f32; 4]| {
+            let half = |to: f32| format!("A{across} {down} 0 0 1 {to} {y}");
+            Outline::of_path(&format!("M{} {y}{}{}", x + across, half(x - across), half(x + across)))
+        };
+        let points = || dom.attr(element, "points").unwrap_or_default();
+        match dom.local_name(element) {
+            "path" => Outline::of_path(dom.attr(element, "d").unwrap_or_default()),
+            "rect" | "image" | "use" | "foreignObject" => {
+                Outline::of_rect(self.stated_rect(element, viewport))
+            }
+            "circle" => ellipse(["cx", "cy", "r", "r"].map(length)),
+            "ellipse" => ellipse(["cx", "cy", "rx", "ry"].map(length)),
+            "line" => {
+                let [x1, y1, x2, y2] = ["x1", "y1", "x2", "y2"].map(length);
+                Outline::of_path(&format!("M{x1} {y1} {x2} {y2}"))
+            }
+            "polyline" => Outline::of_path(&format!("M{}", points())),
+            "polygon" => Outline::of_path(&format!("M{}z", points())),
+            name if is_text(name) => {
+                self.text_line(element, viewport).map(Outline::of_rect).unwrap_or_default()
+            }
+            _ => Outline::default(),
+        }
+    }
+
+    /// `None` for an element whose text is all in its children.
+    fn text_line(&mut self, element: NodeId, viewport: [f32; 2]) -> Option<Rect> {
+        let dom = self.dom;
+        dom.children(element)
+            .find(|&child| dom.text(child).is_some_and(|text| !text.trim_ascii().is_empty()))?;
+        let (em, width) = (self.font_size(element), self.drawn_text_length(element));
+        let [x, y] = [["x", "dx"], ["y", "dy"]].map(|names| {
+            let lengths = names.map(|name| {
+                let mut path = svg_path(dom, element).take_while(|&node| is_text(dom.local_name(node)));
+                let first = path.find_map(|node| dom.attr(node, name)?.split([' ', ',']).next())?;
+                length::pixels(first, Units { em, ..Units::INITIAL }, Some(viewport[axis_of(name)]))
+            });
+            lengths.into_iter().flatten().sum::<f32>()
+        });
+        let shift = match &*self.presented(element, "text-anchor") {
+            "middle" => width / 2.0,
+            "end" => width,
+            _ => 0.0,
+        };
+        Some(Rect::new([x - shift, y - em * LINE * ASCENT], [width, em * LINE]))
+    }
+
+    /// What `x`, `y`, `width` and `height` say. An `<svg>` with no size fills its viewport.
+    fn stated_rect(&self, element: NodeId, viewport: [f32; 2]) -> Rect {
+        let unstated = if self.dom.local_name(element) == "svg" { viewport } else { [0.0; 2] };
+        let length = |name| self.attribute_length(element, name, viewport);
+        let size = ["width", "height"].map(|name| length(name).unwrap_or(unstated[axis_of(name)]));
+        Rect::new(["x", "y"].map(|name| length(name).unwrap_or(0.0)), size)
+    }
+
+    fn attribute_length(&self, element: NodeId, name: &str, viewport: [f32; 2]) -> Option<f32> {
+        length::pixels(self.dom.attr(element, name)?, Units::INITIAL, Some(viewport[axis_of(name)]))
+    }
+}
+
+fn axis_of(attribute: &str) -> usize {
+    if attribute.contains('y') || attribute == "height" { Y } else { X }
+}
