@@ -93,13 +93,4 @@ impl Dom {
             submitter.is_some() || self.form_controls(form).into_iter().filter(blocks).count() <= 1;
         possible.then_some(Submission { form, submitter })
     }
-
-    /// Presses Enter in `field`.
-    pub fn submit_implicitly(&mut self, field: NodeId) -> Activation {
-        match self.implicit_submission(field) {
-            Some(Submission { submitter: Some(button), .. }) => self.activate(button),
-            Some(Submission { form, .. }) => self.submit(form, None),
-            None => Activation::None,
-        }
-    }
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tab::Page;
 
-use super::acting::{Click, Clicked};
+use super::clicking::{Click, Clicked};
 use super::notes::read_visible;
 use super::{Call, Effects, Handler, Tool};
 use crate::actions::{Acted, Needs, act};

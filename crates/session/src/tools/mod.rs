@@ -5,6 +5,7 @@
 mod acting;
 mod activating;
 mod answers;
+mod clicking;
 mod discovery;
 mod document;
 pub(crate) mod engine;
@@ -47,7 +48,7 @@ static TOOLS: &[Tool] = &[
     document::DOCUMENT,
     reading::SNAPSHOT,
     finding::QUERY,
-    acting::CLICK,
+    clicking::CLICK,
     acting::FILL,
     acting::TYPE,
     acting::SUBMIT,

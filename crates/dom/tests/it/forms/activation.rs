@@ -33,13 +33,14 @@ fn a_submitter_overrides_its_form() {
 #[test]
 fn enter_needs_a_default_button_or_a_lone_field() {
     let enter = |controls: &str| {
-        let mut dom = page(&format!("<form><input id=q name=q>{controls}</form>"));
-        dom.submit_implicitly(id(&dom, "q"))
+        let dom = page(&format!("<form><input id=q name=q>{controls}</form>"));
+        let submission = dom.implicit_submission(id(&dom, "q"))?;
+        Some(submission.submitter.map_or(String::new(), |button| dom.tag(button).to_owned()))
     };
-    assert_eq!(navigation(enter("")).url.query(), Some("q="));
-    assert_eq!(navigation(enter("<input><input type=submit name=go>")).url.query(), Some("q=&go=Submit"));
-    assert_eq!(enter("<input>"), Activation::None);
-    assert_eq!(enter("<button disabled></button>"), Activation::Disabled);
+    assert_eq!(enter("").as_deref(), Some(""));
+    assert_eq!(enter("<input><input type=submit>").as_deref(), Some("input"));
+    assert_eq!(enter("<input>"), None);
+    assert_eq!(enter("<button disabled></button>").as_deref(), Some("button"));
 }
 
 #[test]
