@@ -1,8 +1,8 @@
-//! HTML and XML through every reading tool, then through every default action.
+//! HTML and XML through every reading tool, then through layout and every default action.
 
 #![no_main]
 
-use dom::{Dom, ParseLimits, Selector};
+use dom::{Dom, NodeId, ParseLimits, Selector};
 use reader::{
     Page, blockmap, cards, content, data, find, markdown, model, query, routes, signals, snapshot, table,
 };
@@ -21,10 +21,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     read(&Page::new(&dom, &styles, document).including_hidden(bytes.len() % 4 == 0), &source);
     dom.inner_html(document);
     for node in dom.select(document, &Selector::parse("*").unwrap()).into_iter().take(50) {
+        measure(&mut styles.layout(&dom), document, node);
         let _ = dom.enter_text(node, "1");
         dom.activate(node);
     }
 });
+
+fn measure(layout: &mut style::Layout, document: NodeId, element: NodeId) {
+    let centre = layout.client_rect(element).unwrap_or_default().centre();
+    layout.elements_at(document, centre);
+}
 
 fn read(page: &Page, source: &str) {
     let map = blockmap::blockmap(page);

@@ -61,7 +61,8 @@ impl Dom {
     }
 
     /// The value of the attribute with this local name and no namespace.
-    #[inline]
+    // Readers ask a dozen times for each element, and a name that is known where it is asked compares quickly.
+    #[inline(always)]
     pub fn attr(&self, node: NodeId, name: &str) -> Option<&str> {
         self.element(node)?.attr(name)
     }

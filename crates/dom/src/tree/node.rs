@@ -89,7 +89,7 @@ impl Element {
     }
 
     /// The value of the attribute with this local name and no namespace.
-    #[inline]
+    #[inline(always)]
     pub fn attr(&self, name: &str) -> Option<&str> {
         let found = self.attrs.iter().find(|attr| &*attr.name.local == name && attr.name.ns == ns!());
         found.map(|attr| &*attr.value)

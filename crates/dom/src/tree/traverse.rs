@@ -31,7 +31,7 @@ impl Traverse<'_> {
 impl Iterator for Traverse<'_> {
     type Item = Edge;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Edge> {
         let (dom, skip) = (self.dom, std::mem::take(&mut self.skip));
         let edge = match self.last {
