@@ -20,6 +20,7 @@ mod overflow;
 mod query;
 mod rect;
 mod scroll;
+mod shape;
 mod text;
 mod tracks;
 mod tree;
