@@ -82,7 +82,10 @@ fn read(bytes: &[u8], format: DocumentFormat) -> Result<Converted, Error> {
     let has_slides = matches!(format, DocumentFormat::Pptx | DocumentFormat::Ppt);
     for (number, mut section) in (1..).zip(std::mem::take(&mut whole.sections)) {
         if matches!(format, DocumentFormat::Xlsx | DocumentFormat::Xls) {
-            missing = missing.or(take_row_notice(&mut section));
+            missing = missing
+                .into_iter()
+                .chain(take_row_notice(&mut section))
+                .reduce(|all, next| format!("{all}; {next}"));
             section = as_on_screen(section);
         }
         if has_slides {

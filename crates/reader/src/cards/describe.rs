@@ -6,7 +6,7 @@ use super::parts::{Inventory, TitleKind, is_call_to_action};
 use super::price::prices;
 use super::{Card, Found};
 use crate::shared::element::{filled_attr, link_target};
-use crate::shared::strings::{excerpt, filled, fold, head, mentions, rounded};
+use crate::shared::strings::{excerpt, filled, fold, head, rounded};
 
 const TITLE_CHARS: usize = 200;
 /// The bounds of a line that may be the title, and how many lines from the top it may be.
@@ -177,9 +177,17 @@ fn remarks(lines: &[&str], title: &str, is_priced: bool) -> (Option<String>, Vec
 
 /// Without a price, only a short line counts: an article may be about what has sold out.
 fn availability(lines: &[&str], is_priced: bool) -> Option<&'static str> {
-    let says = |phrases| {
-        lines.iter().any(|line| (is_priced || line.len() < MIN_SNIPPET_BYTES) && mentions(line, phrases))
+    // "In Stockholm" is not "in stock", though "backordered" is "backorder".
+    let holds = |line: &str, phrase: &str| {
+        line.match_indices(phrase).any(|(at, _)| {
+            let goes_on =
+                phrase.ends_with("stock") && line[at + phrase.len()..].starts_with(char::is_lowercase);
+            !goes_on && !line[..at].ends_with(char::is_alphabetic)
+        })
     };
+    let lines = lines.iter().filter(|line| is_priced || line.len() < MIN_SNIPPET_BYTES);
+    let lines: Vec<_> = lines.map(|line| line.to_lowercase()).collect();
+    let says = |phrases: &[&str]| lines.iter().any(|line| phrases.iter().any(|phrase| holds(line, phrase)));
     AVAILABILITY.iter().find(|(_, phrases)| says(phrases)).map(|&(name, _)| name)
 }
 

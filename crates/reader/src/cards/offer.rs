@@ -70,8 +70,9 @@ impl Inventory<'_> {
                 .get(label.len().saturating_sub(word.len())..)
                 .is_some_and(|end| end.eq_ignore_ascii_case(word))
         });
-        let is_discount =
-            tree.text[price.end..].get(..4).is_some_and(|after| after.eq_ignore_ascii_case(" off"));
+        let is_discount = tree.text[price.end..].split_at_checked(4).is_some_and(|(word, rest)| {
+            word.eq_ignore_ascii_case(" off") && !rest.starts_with(char::is_alphabetic)
+        });
         // An element that holds both prices may be named after either.
         let holders = tree.holder(price).into_iter().flat_map(|holder| tree.lineage(holder));
         let mut own = holders.take_while(|&holder| holder > card && self.prices_in(holder).len() <= 1);

@@ -116,3 +116,11 @@ fn a_carousel_does_not_outrank_the_listing_by_repeating_itself() {
     let goods = thrice("<div><img alt=''><h3><a href=/p/#>Kettle #</a></h3><b>$#9.90</b></div>");
     assert_eq!(titles(&cards(&format!("<ul>{slides}</ul><section>{goods}</section>")))[0], "Kettle 1");
 }
+
+#[test]
+fn stock_and_off_are_whole_words() {
+    let cards = cards(&thrice(
+        "<div><h3><a href=/p/#>Kettle #</a></h3><p><del>$90</del> <b>$5#</b> offer ends today<p>Made in Stockholm</div>",
+    ));
+    assert_eq!((cards[0].price.as_deref(), cards[0].availability), (Some("$51"), None));
+}

@@ -150,10 +150,12 @@ impl<'a> Scripts<'a> {
             .into_iter()
             .fold(text, |text, opening| text.trim_start().trim_start_matches(opening));
         let repaired = unwrapped.replace(['\n', '\r', '\t'], " ");
-        let values = serde_json::Deserializer::from_str(&repaired).into_iter::<Value>();
-        let mut values: Vec<_> = values.map_while(Result::ok).collect();
+        let mut stream = serde_json::Deserializer::from_str(&repaired).into_iter::<Value>();
+        let mut values: Vec<_> = stream.by_ref().map_while(Result::ok).collect();
         if values.is_empty() {
             self.note(format!("A JSON script was left out because it is not valid: {error}."));
+        } else if repaired[stream.byte_offset()..].contains('{') {
+            self.note(format!("Part of a JSON script was left out because it is not valid: {error}."));
         }
         if values.len() > 1 { Some(values.into()) } else { values.pop() }
     }

@@ -65,3 +65,9 @@ fn the_inline_form_is_capped() {
         );
     }
 }
+
+#[test]
+fn a_script_that_is_valid_only_in_part_says_so() {
+    let found = with_page(&json_ld(r#"{"name": "A"}, {"name": "B"}"#), |page| extract(page, Some("json_ld")));
+    assert!(found.hint.unwrap().contains("Part of a JSON script"));
+}

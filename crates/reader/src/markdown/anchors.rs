@@ -1,4 +1,4 @@
-//! The anchors by which a heading or an entry is cited, and the element that an anchor names.
+//! The anchors by which a heading or an entry is cited.
 
 use dom::{Dom, NodeId};
 

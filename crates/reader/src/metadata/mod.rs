@@ -1,7 +1,7 @@
 //! What is needed to cite a page: who wrote it, when, and under what title.
 //!
 //! Each fact comes from the first source that has it: the page's linked data, its `meta` elements, its
-//! microdata, and then what it shows.
+//! microdata, and then what it shows. The site and the description prefer `meta`; the language, `lang`.
 
 mod byline;
 mod dates;

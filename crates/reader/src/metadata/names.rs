@@ -80,7 +80,10 @@ pub(super) fn list(names: Vec<String>) -> Option<String> {
         // "Von" and "Par" may be part of a name that is stated as one.
         let name =
             name.strip_prefix("By ").or(name.strip_prefix("by ")).unwrap_or(name).trim_matches([' ', ',']);
-        if is_name(name) && !distinct.iter().any(|known| name.starts_with(known)) {
+        let repeats = |known: &&str| {
+            name.strip_prefix(*known).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+        };
+        if is_name(name) && !distinct.iter().any(repeats) {
             distinct.push(name);
         }
     }

@@ -119,7 +119,7 @@ fn summarise(census: &Census) -> DomSummary {
 
 fn selector_hints(page: &Page) -> SelectorHints {
     let dom = page.dom;
-    let root = dom.body(page.document).unwrap_or(page.document);
+    let root = page.body();
     let elements = || dom.descendants(root).filter(|&node| dom.element(node).is_some());
     let classes = elements().filter_map(|node| dom.attr(node, "class")).flat_map(str::split_ascii_whitespace);
     let attributes = elements().flat_map(|node| dom.attrs(node)).map(|attr| &*attr.name.local);

@@ -15,6 +15,7 @@ use dom::{Dom, NodeId};
 pub use self::highlights::{Controls, Highlights, KnownControls};
 pub use self::name::Names;
 pub use self::role::{Scope, role};
+pub(crate) use self::state::chosen_options;
 use self::tree::{COLLAPSED, Item};
 use crate::Page;
 use crate::shared::strings::{excerpt, quoted};

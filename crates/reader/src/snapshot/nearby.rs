@@ -87,10 +87,8 @@ fn column_header(page: &Page, cell: NodeId) -> Option<String> {
     if dom.tag(cell) != "td" && !has_role(dom, cell, &["cell", "gridcell"]) {
         return None;
     }
-    let is_table =
-        |&node: &NodeId| dom.tag(node) == "table" || has_role(dom, node, &["table", "grid", "treegrid"]);
     let is_header = |&node: &NodeId| dom.tag(node) == "th" || has_role(dom, node, &["columnheader"]);
-    let table = dom.flat_ancestors(cell).find(is_table)?;
+    let table = dom.flat_ancestors(cell).find(|&node| crate::table::is_table(dom, node))?;
     let headers = dom.parent(dom.descendants(table).take(LABEL_NODES).find(is_header)?)?;
     let span = |node| {
         dom.attr(node, "colspan")

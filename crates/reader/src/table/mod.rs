@@ -13,8 +13,9 @@ use serde_json::{Map, Value};
 pub use self::grid::{Cell, Grid};
 pub(crate) use self::layout::is_layout;
 pub(crate) use self::rows::is_table;
-use crate::shared::element::{filled_attr, shown_value};
+use crate::shared::element::{LABEL_NODES, filled_attr, shown_value};
 use crate::shared::strings::{collapse, excerpt};
+use crate::snapshot::chosen_options;
 use crate::{Page, Presence};
 
 /// Every row repeats the headers as its keys, so a header cannot be long.
@@ -46,7 +47,7 @@ pub fn extract_table(page: &Page, selector: Option<&Selector>) -> Option<Table> 
         Some(selector) => {
             let matches = dom.select(page.document, selector);
             let matched = matches.iter().copied().find(|&node| is_table(dom, node));
-            matched.or_else(|| first_table_in(page, *matches.first()?))
+            matched.or_else(|| matches.iter().find_map(|&root| first_table_in(page, root)))
         }
         None => {
             let data = |edge| match edge {
@@ -132,6 +133,10 @@ fn distinct(name: String, uses: &mut FxHashMap<String, usize>) -> String {
 pub(crate) fn cell_text(page: &Page, cell: NodeId) -> String {
     let dom = page.dom;
     let text = collapse(&page.text(cell));
+    let select = dom.descendants(cell).take(LABEL_NODES).find(|&node| dom.tag(node) == "select");
+    if let Some(select) = select.filter(|&select| !text.is_empty() && page.text(select) == text) {
+        return chosen_options(dom, select).join(", ");
+    }
     if !text.is_empty() {
         return text;
     }

@@ -3,8 +3,8 @@
 use dom::{Dom, Edge, NodeId};
 use style::Display;
 
+use crate::Page;
 use crate::shared::element::{has_role, unstyled_text};
-use crate::{Page, Presence};
 
 /// In the order in which they are shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,7 +59,7 @@ pub fn rows_of(page: &Page, table: NodeId) -> (Vec<Row>, usize) {
             edges.skip_children();
         } else if dom.tag(node) == "tr" || has_role(dom, node, &["row"]) {
             edges.skip_children();
-            if page.presence(node) == Presence::Concealed {
+            if !page.is_readable(node) {
                 hidden += 1;
                 continue;
             }
@@ -95,7 +95,7 @@ fn cells_of(page: &Page, row: NodeId, position: usize) -> Vec<RowCell> {
         }
         edges.skip_children();
         // A cell that is merely invisible still holds its column.
-        if page.presence(node) != Presence::Concealed || page.styles.display(dom, node) != Display::None {
+        if page.is_readable(node) || page.styles.display(dom, node) != Display::None {
             cells.push(RowCell {
                 node,
                 header,

@@ -64,8 +64,8 @@ fn aria_grids_are_tables() {
 #[test]
 fn concealed_rows_are_counted_and_a_concealed_table_is_read() {
     assert_eq!(table("<table><tr><td>1<tr hidden><td>2").hidden_rows, Some(1));
-    with_page("<div id=tab hidden><table><tr><td>1</table></div><p>", |page| {
-        assert_eq!(extract_table(page, Some(&selector("#tab"))).map(|table| table.row_count), Some(1));
+    with_page("<div id=box hidden><table><tr><td>1</table></div><p>", |page| {
+        assert_eq!(extract_table(page, Some(&selector("#box"))).map(|table| table.row_count), Some(1));
         assert!(extract_table(page, Some(&selector("p"))).is_none());
     });
 }
@@ -76,4 +76,19 @@ fn huge_spans_are_bounded() {
     assert_eq!(rows(&format!("<tr><th>A<th>B<tr>{huge}")), json!([{"A": "x", "B": "x"}]));
     let flood = table(&format!("<table>{}", format!("<tr>{huge}{huge}").repeat(500)));
     assert!(flood.truncated && flood.rows.iter().map(Map::len).sum::<usize>() < 50_000);
+}
+
+#[test]
+fn a_cell_with_a_select_has_its_choice() {
+    assert_eq!(
+        rows("<tr><th>Size<tr><td><select><option>S<option selected>M</select>"),
+        json!([{"Size": "M"}])
+    );
+}
+
+#[test]
+fn the_table_may_be_in_a_later_match() {
+    with_page("<section>Intro</section><section><table><tr><td>1</table></section>", |page| {
+        assert_eq!(extract_table(page, Some(&selector("section"))).map(|table| table.row_count), Some(1));
+    });
 }

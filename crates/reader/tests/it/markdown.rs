@@ -152,3 +152,10 @@ fn other_xml_is_a_nested_list() {
     assert_eq!(page.read(), "- stock\n  - bolt size=\"4\": 10\n  - nut: 25");
     assert_eq!(main_text(&page.page()), "10 25");
 }
+
+#[test]
+fn every_choice_of_a_select_is_read() {
+    let page =
+        Loaded::html("<p>Days <select multiple><option selected>Mon<option>Tue<option selected>Wed</select>");
+    assert!(page.read().contains("[selected: Mon, Wed]"), "{}", page.read());
+}

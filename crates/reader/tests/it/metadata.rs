@@ -72,3 +72,12 @@ fn dates_are_iso_unless_they_are_ambiguous() {
         ("2026-03-04".into(), "2026-05-06".into())
     );
 }
+
+#[test]
+fn a_name_that_begins_like_another_is_another_author() {
+    let page = Loaded::html(
+        "<meta name=citation_author content='Li Wei'><meta name=citation_author content='Li Weiming'>",
+    );
+    let metadata = unbrowser_reader::metadata::Metadata::of(&page.page());
+    assert_eq!(metadata.author.as_deref(), Some("Li Wei, Li Weiming"));
+}

@@ -58,8 +58,9 @@ impl Renderer<'_> {
     pub(super) fn control(&mut self, control: NodeId) {
         let dom = self.page.dom;
         if dom.tag(control) == "select" {
-            if let Some(chosen) = dom.options(control).into_iter().find(|&option| dom.selected(option)) {
-                self.word(&format!("[selected: {}]", escape::text(&dom.option_text(chosen))));
+            let chosen = crate::snapshot::chosen_options(dom, control);
+            if !chosen.is_empty() {
+                self.word(&format!("[selected: {}]", escape::text(&chosen.join(", "))));
             }
         } else if matches!(dom.input_type(control).as_str(), "checkbox" | "radio") {
             self.word(if dom.checked(control) { "[x]" } else { "[ ]" });
