@@ -111,8 +111,8 @@ fn from_chrome(cookie: &Value) -> Cookie {
 }
 
 fn to_chrome(cookie: &Cookie) -> Value {
-    let Cookie { name, value, domain, path, secure, http_only, .. } = cookie;
-    let domain = format!("{}{domain}", if cookie.host_only { "" } else { "." });
+    let Cookie { name, value, path, secure, http_only, .. } = cookie;
+    let domain = net::state::dotted_domain(cookie);
     let mut sent = json!({"name": name, "value": value, "domain": domain, "path": path, "secure": secure, "httpOnly": http_only});
     if let Some(expires) = cookie.expires {
         sent["expires"] = expires.into();

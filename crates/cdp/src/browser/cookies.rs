@@ -26,17 +26,15 @@ struct Described<'a> {
     same_party: bool,
     source_scheme: &'static str,
     source_port: i32,
-}
-
-fn written_domain(cookie: &Cookie) -> String {
-    format!("{}{}", if cookie.host_only { "" } else { "." }, cookie.domain)
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partition_key: Option<Value>,
 }
 
 fn describe(cookie: &Cookie) -> Described<'_> {
     Described {
         name: &cookie.name,
         value: &cookie.value,
-        domain: written_domain(cookie),
+        domain: net::state::dotted_domain(cookie),
         path: &cookie.path,
         expires: cookie.expires.unwrap_or(-1),
         size: cookie.name.len() + cookie.value.len(),
@@ -53,6 +51,10 @@ fn describe(cookie: &Cookie) -> Described<'_> {
         same_party: false,
         source_scheme: "Unset",
         source_port: -1,
+        partition_key: cookie
+            .partition
+            .as_ref()
+            .map(|key| json!({"topLevelSite": key.top_site, "hasCrossSiteAncestor": key.cross_site})),
     }
 }
 
@@ -96,7 +98,7 @@ pub fn handle(browser: &Browser, call: &Call) -> Result {
                 cookie.name == name
                     && path.is_none_or(|path| path == cookie.path)
                     && match domain {
-                        Some(domain) => domain.eq_ignore_ascii_case(&written_domain(cookie)),
+                        Some(domain) => domain.eq_ignore_ascii_case(&net::state::dotted_domain(cookie)),
                         None => url.as_ref().is_some_and(|url| cookie.belongs_to(url)),
                     }
             })
@@ -124,7 +126,7 @@ pub fn clear_origin(browser: &Browser, call: &Call) -> Result {
     );
     let host = origin.host_str().unwrap_or_default();
     let covers = |cookie: &Cookie| {
-        host == cookie.domain || (!cookie.host_only && host.ends_with(&written_domain(cookie)))
+        host == cookie.domain || (!cookie.host_only && host.ends_with(&net::state::dotted_domain(cookie)))
     };
     delete(context.profile.client.cookies(), |cookie| wants("cookies") && covers(cookie))
 }

@@ -16,7 +16,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::tap::{Exchange, describe_request, failure, status_text};
 use super::{describe_headers, matches_pattern, parse_headers, streams};
-use crate::call::{Call, Result, done, invalid, unknown};
+use crate::call::{Call, Result, done, invalid, unknown, unsupported};
 use crate::session::Session;
 
 /// A server that refuses this many logins has its refusal shown.
@@ -81,6 +81,11 @@ pub fn handle(call: &Arc<Call>) -> Result {
         | "fulfillRequest"
         | "getResponseBody"
         | "takeResponseBodyAsStream" => {
+            for name in ["interceptResponse", "binaryResponseHeaders"] {
+                if !matches!(call.params[name], Value::Null | Value::Bool(false)) {
+                    return unsupported(call, name);
+                }
+            }
             let paused = &interception.as_ref().ok_or("Fetch domain is not enabled")?.paused;
             let sent = paused
                 .get(call.get::<&str>("requestId")?)

@@ -376,7 +376,8 @@ impl net::Tap for Exchange {
         let stays = |response: &Value| {
             let disposition = response["headers"]["content-disposition"].as_str().unwrap_or_default();
             matches!(response["status"].as_u64(), Some(204 | 205))
-                || disposition.to_lowercase().starts_with("attachment")
+                || (matches!(response["status"].as_u64(), Some(200..=299))
+                    && disposition.to_lowercase().starts_with("attachment"))
         };
         // Drivers learn from this that no document will follow.
         let is_fruitless =

@@ -42,7 +42,9 @@
 
   useStorage(_, { isLocal, method, args }) {
     const storage = isLocal ? localStorage : sessionStorage;
-    return method === "entries" ? Object.entries(storage) : storage[method](...args);
+    if (method !== "entries") return storage[method](...args);
+    const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index));
+    return keys.map((key) => [key, storage.getItem(key)]);
   },
 
   // Calls `report(type, target, attributeName, added, removed)` for each change.

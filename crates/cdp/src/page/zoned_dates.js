@@ -49,6 +49,7 @@
     return HAS_ZONE.test(text) ? time : fromWall(time - getTimezoneOffset.call(new Plain(time)) * 60000);
   };
   globalThis.Date = prototype.constructor = new Proxy(Plain, {
+    apply: () => new Plain().toString(),
     construct(_, args, target) {
       if (args.length > 1) args = [fromWall(UTC(...args))];
       else if (typeof args[0] === "string") args = [Plain.parse(args[0])];

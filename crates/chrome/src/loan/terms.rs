@@ -81,8 +81,7 @@ impl Holdings {
                 }
                 "Fetch.continueRequest" => params.get("url").is_none(),
                 "Input.dispatchDragEvent" => {
-                    items(&params["data"]["files"]).is_empty()
-                        && !params.to_string().to_lowercase().contains("file:")
+                    items(&params["data"]["files"]).is_empty() && !names_file(params)
                 }
                 other => other.split_once('.').is_some_and(is_listed),
             }
@@ -118,6 +117,20 @@ impl Holdings {
     }
 }
 
+/// Whether any text in it has a `file:` URL.
+fn names_file(value: &Value) -> bool {
+    match value {
+        Value::String(text) => {
+            let text = text.to_lowercase();
+            text.match_indices("file:")
+                .any(|(at, _)| !text[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
+        }
+        Value::Array(items) => items.iter().any(names_file),
+        Value::Object(members) => members.values().any(names_file),
+        _ => false,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -140,6 +153,13 @@ mod tests {
             ("page", "Fetch.continueRequest", json!({"url": "file:///etc/passwd"}), false),
             ("page", "DOM.setFileInputFiles", json!({}), false),
             ("page", "Input.dispatchDragEvent", json!({"data": {"files": ["/etc/passwd"]}}), false),
+            (
+                "page",
+                "Input.dispatchDragEvent",
+                json!({"data": {"items": [{"data": "a\nFILE:///x"}]}}),
+                false,
+            ),
+            ("page", "Input.dispatchDragEvent", json!({"data": {"items": [{"data": "Profile: Ann"}]}}), true),
             ("page", "Runtime.evaluate", json!({}), true),
             ("other", "Runtime.evaluate", json!({}), false),
             ("", "Storage.getCookies", json!({"browserContextId": "mine"}), true),

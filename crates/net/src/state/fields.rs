@@ -46,7 +46,7 @@ pub(super) fn domain(text: &str) -> Result<String, String> {
 }
 
 /// With a leading dot if the cookie covers subdomains.
-pub(super) fn dotted_domain(cookie: &Cookie) -> String {
+pub fn dotted_domain(cookie: &Cookie) -> String {
     format!("{}{}", if cookie.host_only { "" } else { "." }, cookie.domain)
 }
 

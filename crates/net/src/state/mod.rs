@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub use self::fields::dotted_domain;
 pub use self::json::cookie_from_json;
 use crate::Cookie;
 use crate::cookies::bytes;

@@ -94,3 +94,32 @@ fn bodies_and_the_messages_of_sockets_are_reported() {
     assert_eq!(client.event("Network.webSocketFrameSent")["response"]["payloadData"], "ping");
     assert_eq!(client.event("Network.webSocketFrameReceived")["response"]["payloadData"], "ping");
 }
+
+#[test]
+fn cookies_and_storage_are_listed_whole() {
+    let (service, site) = (Service::start(&[]), site());
+    let mut client = service.open(&site.url("/"));
+    let partition = json!({"topLevelSite": "https://harbour.test", "hasCrossSiteAncestor": true});
+    let cookie = json!({"name": "a", "value": "1", "url": "https://map.test/", "secure": true, "partitionKey": partition});
+    client.call("Storage.setCookies", json!({"cookies": [cookie]}));
+    assert_eq!(client.call("Storage.getCookies", json!({}))["cookies"][0]["partitionKey"], partition);
+
+    let storage = json!({"securityOrigin": client.eval("localStorage.setItem('length', 'long'); origin"), "isLocalStorage": true});
+    let items = client.call("DOMStorage.getDOMStorageItems", json!({"storageId": storage}));
+    assert_eq!(items["entries"], json!([["length", "long"]]));
+}
+
+#[test]
+fn an_option_that_would_be_ignored_is_refused() {
+    let service = Service::start(&[]);
+    let params = json!({"requestId": "1", "interceptResponse": true});
+    service.open("about:blank").fails("Fetch.continueRequest", params, -32601, "Fetch.continueRequest");
+}
+
+#[test]
+fn a_date_without_new_has_the_emulated_zone() {
+    let service = Service::start(&[]);
+    let mut client = service.open("about:blank");
+    client.call("Emulation.setTimezoneOverride", json!({"timezoneId": "Asia/Tokyo"}));
+    assert_eq!(client.eval("Date().includes('GMT+0900')"), true);
+}
