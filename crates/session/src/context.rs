@@ -28,8 +28,8 @@ pub(crate) struct Context {
     pub call: Call,
     /// The form that the latest action, a click, sent.
     pub sent_form: Option<SentForm>,
-    /// The warning of a page's latest escalation, for readers to pass on.
-    pub warning: Option<(PageId, String)>,
+    /// The page that was last assessed, and the warning of its escalation, for readers to pass on.
+    pub warning: (PageId, Option<String>),
 }
 
 /// What belongs to the running call.
@@ -83,7 +83,7 @@ impl Context {
             secrets,
             call: Call::until(Instant::now()),
             sent_form: None,
-            warning: None,
+            warning: Default::default(),
         }
     }
 

@@ -34,7 +34,7 @@ pub enum ErrorKind {
     TooManyRedirects,
     /// A body or a file is over its limit.
     TooLarge,
-    /// The address policy, the file policy or a search service refused.
+    /// A policy or `--max-tabs` refused, or a server refused a search or a download.
     Blocked,
     /// The selector does not parse.
     InvalidSelector,

@@ -49,8 +49,9 @@ pub use config::{Config, Engine, FileAccess};
 #[doc(hidden)]
 pub use download::name_of as download_name;
 pub use error::{Error, ErrorKind};
+pub use host::Canceller;
 #[doc(hidden)]
 pub use host::{PAGE_PROCESS_ARGUMENT, run_page_process};
 pub use reply::{Event, Reply};
-pub use session::{Canceller, Session};
+pub use session::Session;
 pub use tools::{Effects, Profile, Tool, tool, tools};

@@ -122,7 +122,7 @@ pub(crate) fn assess(cx: &mut Context) -> Result<Nav> {
         blockmap,
         extract,
     };
-    cx.warning = nav.advice.escalation.as_ref().map(|escalation| (cx.page().id(), escalation.warning()));
+    cx.warning = (cx.page().id(), nav.advice.escalation.as_ref().map(verdict::Escalation::warning));
     Ok(nav)
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn warn(outcome: &mut Result<Reply>, message: &str) {
 #[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
-    /// `navigate`, `challenge` or `warning`.
+    /// `navigate`, `challenge`, `outcome_reported` or `warning`.
     pub event: Cow<'static, str>,
     /// The event's fields.
     pub data: Value,

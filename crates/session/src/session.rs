@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::config::Config;
 use crate::error::Error;
-use crate::host::{Host, ProcessHost, Setup, ThreadHost};
+use crate::host::{Canceller, Host, ProcessHost, Setup, ThreadHost};
 use crate::reply::Reply;
 use crate::secrets::Secrets;
 use crate::state::{self, StateFile};
@@ -18,21 +18,6 @@ pub struct Session {
     profile: tab::Profile,
     state_file: Option<StateFile>,
     host: Box<dyn Host>,
-}
-
-/// Ends a session's running call from another thread.
-#[derive(Clone)]
-pub struct Canceller(Arc<dyn Fn() + Send + Sync>);
-
-impl Canceller {
-    pub(crate) fn new(cancel: impl Fn() + Send + Sync + 'static) -> Self {
-        Self(Arc::new(cancel))
-    }
-
-    /// Makes the running call, if any, fail with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
-    pub fn cancel(&self) {
-        self.0();
-    }
 }
 
 impl Session {

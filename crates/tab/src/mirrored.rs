@@ -46,7 +46,7 @@ impl Tabs {
         Ok(())
     }
 
-    /// Adds a blank tab for a window that a mirrored page has opened, and makes it current.
+    /// Adds a blank tab for a window or a file that a page has opened, and makes it current.
     pub fn open_window(&mut self, opener: TabId) -> Result<TabId> {
         if !self.agent.has_room_for_tab() {
             return Err(Error::TooManyTabs(self.agent.limits.tabs));

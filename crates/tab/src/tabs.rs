@@ -212,10 +212,7 @@ impl Tabs {
                 if is_unasked {
                     return Ok(Progress::Stayed(id));
                 }
-                let group = tab.page.group.successor();
-                let frame = group.tree.add_top(self.agent.new_tab(Some(id)), None);
-                frame.tab.emit(Happening::Opened);
-                (shown_in, source.visit.landing) = (self.add(Page::blank(group, frame)), Landing::Push);
+                (shown_in, source.visit.landing) = (self.open_window(id)?, Landing::Push);
             }
         }
         self.agent.user.set_acting(false);

@@ -23,7 +23,6 @@ use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reply::Reply;
 use crate::secrets::Secrets;
-use crate::session::Canceller;
 use crate::tools::Tool;
 
 /// After the deadline, how long the page thread has to answer by itself and so keep its page.
@@ -34,6 +33,21 @@ pub(crate) trait Host: Send {
     /// Returns soon after the call's deadline, whatever the page does.
     fn run(&mut self, tool: &'static Tool, params: Value) -> Result<Reply>;
     fn canceller(&self) -> Canceller;
+}
+
+/// Ends a session's running call from another thread.
+#[derive(Clone)]
+pub struct Canceller(Arc<dyn Fn() + Send + Sync>);
+
+impl Canceller {
+    pub(crate) fn new(cancel: impl Fn() + Send + Sync + 'static) -> Self {
+        Self(Arc::new(cancel))
+    }
+
+    /// Makes the running call, if any, fail with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn cancel(&self) {
+        self.0();
+    }
 }
 
 /// What a session's tabs are made from, and what outlasts them.

@@ -12,11 +12,10 @@ use serde_json::Value;
 
 use super::loan::Lender;
 use super::wire::{self, Call, Changes, Done, Order, Start};
-use super::{GRACE, Host, LOSS, PAGE_PROCESS_ARGUMENT, Setup, overran, services};
+use super::{Canceller, GRACE, Host, LOSS, PAGE_PROCESS_ARGUMENT, Setup, overran, services};
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reply::{self, Reply};
-use crate::session::Canceller;
 use crate::tools::Tool;
 
 /// The child gives up on its page thread by itself. One that is this much later still is killed.

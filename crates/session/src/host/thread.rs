@@ -8,12 +8,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::{GRACE, Host, LOSS, Setup, overran};
+use super::{Canceller, GRACE, Host, LOSS, Setup, overran};
 use crate::context::Context;
 use crate::dispatch::dispatch;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reply::Reply;
-use crate::session::Canceller;
 use crate::tools::Tool;
 
 /// How often a waiting call looks whether it was cancelled.

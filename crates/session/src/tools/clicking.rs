@@ -117,7 +117,9 @@ impl Click {
         });
         // A script that sends the form its own way is seen only by its requests.
         let sent = match &acted {
-            Ok(Acted { changes, .. }) => changes.submitted.or(form.filter(|_| changes.request_count > 0)),
+            Ok(Acted { ok, changes, .. }) => {
+                changes.submitted.or(form.filter(|_| *ok && changes.request_count > 0))
+            }
             Err(_) => cx.records.activity.borrow().submitted,
         };
         let outcome = acted.as_ref().map(|acted| acted.changes.clone()).map_err(Clone::clone);

@@ -1,4 +1,4 @@
-//! The parameter that every tool has which loads a URL: the engine to run it in.
+//! The `engine` parameter: which engine runs the page that a tool loads.
 
 use serde_json::{Map, Value, json};
 

@@ -22,14 +22,11 @@ pub(super) fn warn_if_incomplete(cx: &mut Context) {
         return cx.advise("No page is open; call navigate first.");
     }
     // Scripts may have finished the page since, or the warning may be another page's.
-    if cx
-        .warning
-        .as_ref()
-        .is_some_and(|(page, _)| *page != cx.page().id() || cx.page().mode() == tab::Mode::Scripted)
-    {
+    let (page, warning) = &cx.warning;
+    if *page != cx.page().id() || (warning.is_some() && cx.page().mode() == tab::Mode::Scripted) {
         drop(assess(cx));
     }
-    if let Some((_, warning)) = cx.warning.clone() {
+    if let Some(warning) = cx.warning.1.clone() {
         cx.advise(warning);
     }
 }

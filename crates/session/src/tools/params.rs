@@ -66,7 +66,10 @@ fn point_out_unknown(tool: &Tool, cx: &mut Context, given: &Map<String, Value>) 
         let way_out = did_you_mean(name, known.keys().map(String::as_str));
         let way_out = way_out.unwrap_or_else(|| format!("`help` lists those of {}", tool.name));
         let message = format!("The parameter {:?} was ignored; {way_out}", shorten(name, 80));
-        cx.log("warning", serde_json::json!({ "message": message }));
+        // An action's parameters are parsed twice, once for its answers.
+        if !cx.call.advice.contains(&message) {
+            cx.log("warning", serde_json::json!({ "message": message }));
+        }
         cx.advise(message);
     }
 }

@@ -167,3 +167,21 @@ fn boxes_follow_the_pointer_and_the_focus() {
         assert_eq!(page.call("eval", json!({ "code": shown })), wanted);
     }
 }
+
+#[test]
+fn a_request_beside_a_refused_click_does_not_count_as_the_form() {
+    let mut page = Driver::running(
+        "<form method=post action=/buy><input name=n required><button onclick=\"fetch('/beacon')\">Buy</button></form>",
+    );
+    let form = page.find("form");
+    assert_eq!(page.click("button")["ok"], false);
+    assert_eq!(page.call("submit", json!({ "ref": form }))["ok"], false);
+}
+
+#[test]
+fn an_unknown_parameter_is_logged_once() {
+    let mut page = Driver::on("<button>Go</button>");
+    let params = json!({ "ref": page.find("button"), "force": true });
+    let events = page.session.call("click", params).unwrap().events;
+    assert_eq!(json!(events).to_string().matches("force").count(), 1);
+}

@@ -112,3 +112,22 @@ fn open_gives_content_routes_and_advice_in_one_call() {
     assert_eq!(bundle["raw"]["navigation_id"], bundle["navigation_id"]);
     assert_eq!(page.call("open", json!({ "url": "/fares" }))["url"], page.site.url("/fares"));
 }
+
+#[test]
+fn a_refresh_to_a_fragment_is_no_redirect() {
+    let page = Driver::on("<meta http-equiv=refresh content='0;url=#top'><p>Tides");
+    assert_eq!(page.site.targets(), ["/"]);
+}
+
+#[test]
+fn a_tab_keeps_its_warning_while_another_is_current() {
+    let mut page = Driver::new(Server::routes([
+        ("/gone", Reply::html("<p>No such berth.").with_status(404)),
+        ("/", Reply::html("<p>Boats daily.")),
+    ]));
+    page.open("/gone");
+    let warning = page.session.call("text_main", json!({})).unwrap().advice.unwrap();
+    page.call("tabs", json!({ "open": page.site.url("/") }));
+    page.call("tabs", json!({ "select": "t1" }));
+    assert_eq!(page.session.call("text_main", json!({})).unwrap().advice, Some(warning));
+}
