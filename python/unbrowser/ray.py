@@ -112,7 +112,7 @@ def _check(binary: StrPath | None, options: Mapping[str, Setting]) -> None:
 def _host(url: str | None) -> str:
     try:
         text = (url or "").lstrip("\ufeff").strip()
-        name = urlsplit(text if "://" in text else f"//{text}").hostname or ""
+        name = urlsplit(text).hostname or urlsplit(f"//{text}").hostname or ""
         return name.encode("idna").decode()
     except ValueError:
         return ""

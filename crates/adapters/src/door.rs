@@ -52,10 +52,13 @@ impl Door {
         }
         let own_names = LOOPBACK_HOSTS.map(String::from).into_iter().chain([listen.ip().to_string()]);
         let hosts = own_names.chain(options.public_host.iter().cloned()).collect();
+        let origin = |url: &Url| {
+            with_port(url).ok_or_else(|| format!("--allow-origin {url} is not like https://example.com"))
+        };
         Ok(Self {
             token: token.map(str::to_owned),
             hosts: (is_loopback || !options.public_host.is_empty()).then_some(hosts),
-            origins: options.allow_origin.iter().filter_map(with_port).collect(),
+            origins: options.allow_origin.iter().map(origin).collect::<Result<_, _>>()?,
             is_local: is_loopback && options.public_host.is_empty(),
         })
     }

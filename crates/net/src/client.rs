@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use bytes::Bytes;
 use http::HeaderValue;
-use tokio::sync::{Notify, oneshot, watch};
+use tokio::sync::{Notify, watch};
 
 use crate::body::SizeLimit;
 use crate::cache::Cache;
@@ -94,13 +94,6 @@ impl Client {
     pub fn fetch_all(&self, requests: Vec<Request>) -> Vec<Result<Response, Error>> {
         let begun: Vec<_> = requests.into_iter().map(|request| self.begin(request)).collect();
         begun.into_iter().map(|finish| finish()).collect()
-    }
-
-    /// [`fetch`](Self::fetch) for any async runtime.
-    pub async fn fetch_async(&self, request: Request) -> Result<Response, Error> {
-        let (sender, receiver) = oneshot::channel();
-        self.start(request, move |result| drop(sender.send(result)));
-        receiver.await.unwrap_or_else(|_| Err(lost()))
     }
 
     /// Calls `done` once, on the I/O thread, where it must not block.

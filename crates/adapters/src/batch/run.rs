@@ -71,6 +71,7 @@ impl Run {
     ) -> Outcome<Self> {
         let (shape, mut config) = (options.shape(default_format)?, containment::with_page_processes(config)?);
         config.file_access = FileAccess::Never;
+        crate::http::allow_many_descriptors();
         let client = net::Client::new(config.net()).map_err(session::Error::network)?;
         let real = |path: &Option<std::path::PathBuf>| path.as_ref()?.canonicalize().ok();
         if real(&options.since).is_some_and(|since| Some(since) == real(&options.output)) {

@@ -35,6 +35,11 @@ pub fn run() -> Outcome {
             }
         };
     };
+    for id in
+        ["mcp", "mcp_profile", "max_tokens", "max_sessions"].into_iter().filter(|id| was_typed(&matches, id))
+    {
+        terminal::note(&format!("Warning: --{} does nothing before a command.", id.replace('_', "-")));
+    }
     match command {
         Command::Page(command) => command.run(config),
         Command::Batch(command) => command.run(config),
@@ -81,12 +86,14 @@ fn usage_error(error: &clap::Error) -> String {
 /// A running session keeps the settings that it started with, so a later flag would silently do nothing.
 #[cfg(unix)]
 fn refuse_settings(matches: &clap::ArgMatches) -> Outcome {
-    let typed =
-        |id: &&clap::Id| matches.value_source(id.as_str()) == Some(clap::parser::ValueSource::CommandLine);
-    match args::setting_ids().iter().find(typed) {
+    match args::setting_ids().iter().find(|id| was_typed(matches, id.as_str())) {
         Some(id) => Err(format!("give --{} to `session start`", id.as_str().replace('_', "-")).into()),
         None => Ok(()),
     }
+}
+
+fn was_typed(matches: &clap::ArgMatches, id: &str) -> bool {
+    matches.value_source(id) == Some(clap::parser::ValueSource::CommandLine)
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Outcome {

@@ -90,7 +90,7 @@ fn is_trap(url: &Url) -> bool {
     url.as_str().len() > MAX_URL_BYTES || url.path().split('/').any(repeats)
 }
 
-/// `*` is any text, slashes included. Nothing else is special, since `?` and brackets occur in URLs.
+/// `*` is any text, slashes included. `?` and brackets are not special, since they occur in URLs.
 struct Glob {
     kind: Kind,
     /// As [`matches`] takes it.

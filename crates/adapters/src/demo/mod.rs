@@ -92,7 +92,7 @@ async fn serve_samples(config: &mut Config) -> Outcome<Vec<Source>> {
     let address = listener.local_addr()?;
     tokio::spawn(async { axum::serve(listener, samples::routes()).await });
     config.refuse_private = false;
-    config.allow_host = vec![address.ip().to_string()];
+    config.allow_host = vec![address.to_string()];
     config.proxy = Some(String::new());
     let source = |sample: &samples::Sample| Source {
         name: sample.name.into(),

@@ -67,6 +67,8 @@ fn mistakes_name_the_way_out() {
     fails_with(&mut unbrowser(&["help", "fil"]), "`fill`");
     fails_with(&mut unbrowser(&["--mcp", "--mcp-profile", "tiny"]), "minimal");
     fails_with(unbrowser(&[]).env("UNBROWSER_TIMEOUT_MS", "soon"), "timeout-ms");
+    fails_with(&mut unbrowser(&["serve", "--allow-origin", "localhost:3000"]), "--allow-origin");
+    assert!(succeeds(&mut unbrowser(&["--max-tokens", "9", "help"])).1.contains("--max-tokens does nothing"));
 }
 
 #[test]

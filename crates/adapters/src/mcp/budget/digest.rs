@@ -27,7 +27,7 @@ const HEADERS_SHOWN: [&str; 4] = ["content-type", "content-disposition", "locati
 
 pub struct Digest {
     pub value: Value,
-    /// Such as ": 12 more links, 3 more headings", or empty.
+    /// Such as ", without 12 links, 3 headings", or empty.
     pub left_out: String,
 }
 
