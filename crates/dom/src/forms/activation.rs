@@ -103,7 +103,10 @@ impl Dom {
             Some(DefaultAction::Check(input)) => self.click_checkable(input),
             Some(DefaultAction::Reset(form)) => self.reset_form(form),
             Some(DefaultAction::ToggleDetails(details)) => self.toggle_details(details),
-            Some(DefaultAction::Invoke(target, command)) => return self.invoke(target, command, node),
+            Some(DefaultAction::Invoke(target, command)) => {
+                let button = self.flat_path(node).find(|&outer| self.invocation(outer).is_some());
+                return self.invoke(target, command, button.unwrap_or(node));
+            }
         }
         Activation::Toggled
     }

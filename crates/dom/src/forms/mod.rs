@@ -49,6 +49,12 @@ impl Dom {
         self.attr(node, name).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
     }
 
+    /// Whether `rel` lists the keyword, in any ASCII case.
+    pub fn has_relation(&self, node: NodeId, keyword: &str) -> bool {
+        let mut relations = self.attr(node, "rel").unwrap_or("").split_ascii_whitespace();
+        relations.any(|relation| relation.eq_ignore_ascii_case(keyword))
+    }
+
     fn non_empty_attr(&self, node: NodeId, name: &str) -> Option<&str> {
         self.attr(node, name).filter(|value| !value.is_empty())
     }

@@ -84,17 +84,14 @@ impl Dom {
                 .filter(|&node| self.tag(node) == "base");
             bases.filter_map(|base| self.attr(base, "target")).next()
         };
-        let has_relation = |wanted: &str| {
-            let mut relations = self.attr(element, "rel").unwrap_or("").split_ascii_whitespace();
-            relations.any(|relation| relation.eq_ignore_ascii_case(wanted))
-        };
-        let (target, no_referrer) = (target.or_else(base_target).unwrap_or(""), has_relation("noreferrer"));
+        let (target, no_referrer) =
+            (target.or_else(base_target).unwrap_or(""), self.has_relation(element, "noreferrer"));
         let policy = if no_referrer { Some("no-referrer") } else { self.attr(element, "referrerpolicy") };
         Navigation {
             target: target.into(),
             referrer_policy: policy.map(Into::into),
-            keeps_opener: !(no_referrer || has_relation("noopener"))
-                && (has_relation("opener") || !target.eq_ignore_ascii_case("_blank")),
+            keeps_opener: !(no_referrer || self.has_relation(element, "noopener"))
+                && (self.has_relation(element, "opener") || !target.eq_ignore_ascii_case("_blank")),
             ..Navigation::get(url, document)
         }
     }

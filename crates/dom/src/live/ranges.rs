@@ -35,12 +35,12 @@ impl Dom {
         }
     }
 
-    /// Makes room for `count` nodes before `child`.
-    pub(crate) fn shift_ranges_for_insertion(&self, parent: NodeId, child: NodeId, count: usize) {
+    /// Makes room for a node before `child`.
+    pub(crate) fn shift_ranges_for_insertion(&self, parent: NodeId, child: NodeId) {
         let index = LazyCell::new(|| self.index_in_parent(child));
         self.adjust_boundaries(|boundary| {
             if boundary.node == parent && boundary.offset > *index {
-                boundary.offset += count;
+                boundary.offset += 1;
             }
         });
     }

@@ -113,7 +113,7 @@ impl Dom {
 
     fn link(&mut self, parent: NodeId, node: NodeId, next: Option<NodeId>) {
         if let Some(next) = next {
-            self.shift_ranges_for_insertion(parent, next, 1);
+            self.shift_ranges_for_insertion(parent, next);
         }
         let slots = self.slots_before_change(parent, node);
         let previous = next.map_or(self.last_child(parent), |next| self.previous_sibling(next));

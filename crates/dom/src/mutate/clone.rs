@@ -88,17 +88,12 @@ impl Dom {
         let registry = match self.registry(node) {
             Registry::Null => fallback,
             // In a document without a window, this too means no registry.
-            Registry::Global if fallback != Registry::Null && !self.has_window(node) => fallback,
+            Registry::Global if fallback != Registry::Null && !self.is_displayed(node) => fallback,
             registry => registry,
         };
         self.set_registry(copy, registry);
         forms::cloned(self, node, copy);
         self.try_upgrade(copy);
         copy
-    }
-
-    /// Whether the node's document is the page's, or a frame's.
-    pub fn has_window(&self, node: NodeId) -> bool {
-        self.owner(node) == self.document() || self.frame_element(node).is_some()
     }
 }

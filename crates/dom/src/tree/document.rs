@@ -106,9 +106,9 @@ impl Dom {
         self.info(document).links.frame_element
     }
 
-    /// Whether a tab or a frame shows this document.
-    pub fn is_displayed(&self, document: NodeId) -> bool {
-        self.info(document).links.is_top_level || self.frame_element(document).is_some()
+    /// Whether a tab or a frame shows the node's document.
+    pub fn is_displayed(&self, node: NodeId) -> bool {
+        self.info(node).links.is_top_level || self.frame_element(node).is_some()
     }
 
     pub fn doctype(&self, document: NodeId) -> Option<NodeId> {

@@ -31,16 +31,11 @@ pub(crate) struct Sources {
 /// The URL of the sheet that a `<link>` asks for.
 pub fn link_url(dom: &Dom, link: NodeId) -> Option<Url> {
     let is_wanted = dom.tag(link) == "link"
-        && has_rel(dom, link, "stylesheet")
+        && dom.has_relation(link, "stylesheet")
         && !dom.has_attr(link, "disabled")
         && is_css(dom, link);
     let href = is_wanted.then(|| dom.attr(link, "href"))??;
     dom.resolve_url(link, href).filter(|_| !href.trim().is_empty())
-}
-
-fn has_rel(dom: &Dom, link: NodeId, keyword: &str) -> bool {
-    dom.attr(link, "rel")
-        .is_some_and(|rel| rel.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(keyword)))
 }
 
 fn is_css(dom: &Dom, owner: NodeId) -> bool {
@@ -83,7 +78,7 @@ impl Sources {
     }
 
     fn applies(&self, dom: &Dom, owner: NodeId) -> bool {
-        (!has_rel(dom, owner, "alternate") || self.enabled.contains(&owner))
+        (!dom.has_relation(owner, "alternate") || self.enabled.contains(&owner))
             && dom
                 .attr(owner, "media")
                 .is_none_or(|media| media_matches(media, self.environment(scripting(dom, owner))))

@@ -12,11 +12,8 @@ use super::tracks;
 use crate::computed::Style;
 use crate::css::scan;
 use crate::values::display::Display;
-use crate::values::length::{self, Units};
+use crate::values::length::{self, NORMAL_LINE_HEIGHT, Units};
 use crate::values::transform::{self, Matrix};
-
-/// A line is this many times its font's size, unless `line-height` says otherwise.
-const NORMAL_LINE_HEIGHT: f32 = 1.15;
 
 /// A math function that holds a percentage. Taffy knows it by its address.
 pub(super) struct Formula {

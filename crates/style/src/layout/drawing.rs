@@ -1,7 +1,8 @@
 //! Where the shapes in an `<svg>` are. They have no boxes, and are placed anew for each question.
 //!
 //! Deviation: nothing is clipped or masked, a `use` is only as large as it says, and the HTML in a
-//! `foreignObject` is one line at its corner.
+//! `foreignObject` is one line at its corner. The pointer finds no shape outside the box of the `<svg>`, and a
+//! `tspan` is placed with no regard to those before it.
 //!
 //! <https://svgwg.org/svg2-draft/coords.html>
 
@@ -98,7 +99,9 @@ impl Layout<'_> {
     /// The place of any element within a drawing, in the coordinates of the drawing's border box. `None` if it
     /// only has a `use` of unknown size, as an icon does.
     pub(super) fn place_in_drawing(&mut self, element: NodeId) -> Option<Rect> {
-        let shape = self.dom.flat_path(element).find(|&node| svg_path(self.dom, node).next().is_some())?;
+        let foreign =
+            self.dom.flat_ancestors(element).filter(|&node| self.dom.local_name(node) == "foreignObject");
+        let shape = foreign.last().unwrap_or(element);
         let space = self.space_of(shape);
         if shape == element {
             let bounds = self.bounds_in(element, space).unwrap_or(Rect::default().transformed(space.matrix));

@@ -6,7 +6,7 @@ use dom::NodeId;
 use taffy::{LayoutInput, Position, RunMode, Size};
 
 use super::overflow::Containers;
-use super::tree::{BoxId, Source};
+use super::tree::{BoxId, LayoutBox, Source};
 use super::{Layout, Rect, X, Y, text};
 use crate::values::display::Display;
 
@@ -171,12 +171,23 @@ impl Layout<'_> {
 
     /// The padding box within the border box: `clientLeft`, `clientWidth` and so on.
     pub fn padding_box(&mut self, element: NodeId) -> Option<Rect> {
-        self.placed(element).map(|placed| self.tree[placed.id].padding_box())
+        self.inner_box(element, LayoutBox::padding_box)
     }
 
     /// The content box within the border box.
     pub fn content_box(&mut self, element: NodeId) -> Option<Rect> {
-        self.placed(element).map(|placed| self.tree[placed.id].content_box())
+        self.inner_box(element, LayoutBox::content_box)
+    }
+
+    /// What an `<svg>` draws has no border or padding.
+    fn inner_box(&mut self, element: NodeId, of: fn(&LayoutBox) -> Rect) -> Option<Rect> {
+        let placed = self.placed(element)?;
+        let own = &self.tree[placed.id];
+        Some(if own.node() == Some(element) {
+            of(own)
+        } else {
+            Rect::new([0.0; 2], placed.border_box.size())
+        })
     }
 
     /// Whether the element is an inline box of text, which has no client size and no content box to observe.

@@ -7,16 +7,20 @@ use dom::NodeId;
 use super::drawing::{is_text, svg_path};
 use super::outline::Outline;
 use super::{Layout, Rect, X, Y, text};
-use crate::values::length::{self, Units};
+use crate::values::length::{self, NORMAL_LINE_HEIGHT, Units};
 
 /// The share of a line of text that is above its baseline.
 const ASCENT: f32 = 0.8;
-/// A line's height, as a share of the font's size.
-const LINE: f32 = 1.15;
 
 impl Layout<'_> {
     pub fn drawn_text_length(&mut self, element: NodeId) -> f32 {
-        text::width(&self.dom.text_content(element), self.font_size(element))
+        let dom = self.dom;
+        let is_drawn = |&node: &NodeId| {
+            dom.parent(node).is_some_and(|parent| !matches!(dom.local_name(parent), "title" | "desc"))
+        };
+        let drawn: String =
+            dom.descendants(element).filter(is_drawn).filter_map(|node| dom.text(node)).collect();
+        text::width(&drawn, self.font_size(element))
     }
 
     /// <https://svgwg.org/svg2-draft/interact.html#PointerEventsProperty>
@@ -124,7 +128,7 @@ impl Layout<'_> {
             "end" => width,
             _ => 0.0,
         };
-        Some(Rect::new([x - shift, y - em * LINE * ASCENT], [width, em * LINE]))
+        Some(Rect::new([x - shift, y - em * NORMAL_LINE_HEIGHT * ASCENT], [width, em * NORMAL_LINE_HEIGHT]))
     }
 
     /// What `x`, `y`, `width` and `height` say. An `<svg>` with no size fills its viewport.

@@ -8,6 +8,8 @@ use crate::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH};
 
 /// No length is longer than this, as in Chromium, so sums of lengths stay finite.
 const LONGEST: f32 = 33_554_428.0;
+/// A line is this many times its font's size, unless `line-height` says otherwise.
+pub(crate) const NORMAL_LINE_HEIGHT: f32 = 1.15;
 
 /// The sizes that relative lengths refer to.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,8 +32,8 @@ impl Units {
             "rex" | "rch" => self.rem / 2.0,
             "cap" => self.em * 0.7,
             "rcap" => self.rem * 0.7,
-            "lh" => self.em * 1.15,
-            "rlh" => self.rem * 1.15,
+            "lh" => self.em * NORMAL_LINE_HEIGHT,
+            "rlh" => self.rem * NORMAL_LINE_HEIGHT,
             "vw" | "dvw" | "svw" | "lvw" | "vi" | "dvi" | "svi" | "lvi" | "cqw" | "cqi" => width,
             "vh" | "dvh" | "svh" | "lvh" | "vb" | "dvb" | "svb" | "lvb" | "cqh" | "cqb" => height,
             "vmin" | "dvmin" | "svmin" | "lvmin" | "cqmin" => width.min(height),

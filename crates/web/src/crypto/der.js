@@ -3,7 +3,7 @@
 import { concatBytes } from "../idl/idl.js";
 import { refuse } from "./key.js";
 
-export const [INTEGER, BITS, OCTETS, IDENTIFIER, SEQUENCE] = [0x02, 0x03, 0x04, 0x06, 0x30];
+export const [INTEGER, BITS, OCTETS, SEQUENCE] = [0x02, 0x03, 0x04, 0x30];
 
 export const malformed = () => refuse("DataError", "The key data is not a valid key of this algorithm.");
 

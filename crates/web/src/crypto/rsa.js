@@ -57,14 +57,14 @@ function generateKey({ modulusLength, publicExponent }) {
 /** The first arguments of a native that uses the key. */
 function using({ algorithm: { hash, modulusLength }, material }, least = MIN_BITS) {
   if (modulusLength < least || modulusLength > MAX_BITS) {
-    refuse("NotSupportedError", `An RSA key of ${modulusLength} bits is not supported here.`);
+    refuse("NotSupportedError", `An RSA key of ${modulusLength} bits is not supported.`);
   }
   return [toDer(material), hash.name];
 }
 
 function withSalt({ saltLength }, key) {
   if (saltLength !== HASHES[key.algorithm.hash.name]) {
-    refuse("NotSupportedError", "RSA-PSS is supported only with a salt as long as its hash.");
+    refuse("NotSupportedError", "RSA-PSS with a salt of another length than its hash is not supported.");
   }
   return using(key);
 }

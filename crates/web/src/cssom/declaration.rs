@@ -190,7 +190,7 @@ fn edit(c: &Call, change: impl FnOnce(&mut Declarations) -> bool) -> Result<()> 
 
 /// Only what is in the flat tree of a window's document has one.
 fn has_computed_style(dom: &Dom, element: NodeId) -> bool {
-    dom.has_window(element) && dom.flat_ancestors(element).last().is_some_and(|top| dom.is_document(top))
+    dom.is_displayed(element) && dom.flat_ancestors(element).last().is_some_and(|top| dom.is_document(top))
 }
 
 fn value(c: &Call, name: &str) -> Result<String> {

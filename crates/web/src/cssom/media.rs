@@ -46,10 +46,8 @@ pub fn report_media_changes(cx: &Realm) -> Result<()> {
         }
     }
     for (list, query, holds) in changed {
-        let event = Event::new("change").build(cx)?;
-        cx.define(&event, "media", query, Flags::CONSTANT)?;
-        cx.define(&event, "matches", holds.into(), Flags::CONSTANT)?;
-        events::dispatch(cx, &event, &list)?;
+        let event = Event::new("change").of(&events::MEDIA_QUERY_LIST_EVENT);
+        event.with("media", query).with("matches", holds).fire(cx, &list)?;
     }
     Ok(())
 }

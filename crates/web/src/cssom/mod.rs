@@ -118,10 +118,9 @@ static CSS: Interface = Interface::namespace("CSS").members(&[
 /// <https://drafts.css-houdini.org/css-properties-values-api/#the-registerproperty-function>
 fn register_property(c: &Call) -> Result {
     let definition = c.dictionary(0)?;
-    let required = |member: &str| type_error(format!("Required member '{member}' is undefined."));
-    let inherits = c.to_bool(&definition.get::<Value>("inherits")?.ok_or_else(|| required("inherits"))?);
+    let inherits: bool = definition.required("inherits")?;
     let initial: Option<String> = definition.get("initialValue")?;
-    let name: String = definition.get("name")?.ok_or_else(|| required("name"))?;
+    let name: String = definition.required("name")?;
     let syntax: String = definition.get("syntax")?.unwrap_or_else(|| "*".to_owned());
     match c.styles().register_property(&c.dom(), c.document, (&name, &syntax), inherits, initial.as_deref()) {
         Ok(()) => c.ret(()),

@@ -193,7 +193,7 @@ fn adopted(c: &Call) -> Result {
     // A shadow root loses its sheets when it moves to another window's document.
     let sheets: Vec<Value> =
         c.this.slot(ADOPTED_SHEETS).map(|sheets| c.convert(&sheets)).transpose()?.unwrap_or_default();
-    if c.dom().has_window(c.node())
+    if c.dom().is_displayed(c.node())
         && sheets.first().is_some_and(|sheet| adoptable(c, c.node(), sheet).is_err())
     {
         c.set(&c.this, c.member().name, c.array(Vec::new()))?;
@@ -208,8 +208,9 @@ fn adopted(c: &Call) -> Result {
 }
 
 fn adoptable(cx: &Realm, root: NodeId, sheet: &Value) -> Result<Rc<Sheet>> {
-    let is_at_home =
-        |sheet: &Rc<Sheet>| sheet.constructed_in == Some(cx.dom().owner(root)) || !cx.dom().has_window(root);
+    let is_at_home = |sheet: &Rc<Sheet>| {
+        sheet.constructed_in == Some(cx.dom().owner(root)) || !cx.dom().is_displayed(root)
+    };
     Some(constructed(sheet)?)
         .filter(is_at_home)
         .ok_or_else(|| dom_error("NotAllowedError", "The style sheet was made for another document."))

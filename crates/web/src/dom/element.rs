@@ -5,13 +5,14 @@ use ::dom::{NodeData, QualName};
 use super::parent_child::{CHILD_NODE, ELEMENT_SIBLINGS, PARENT_NODE, SLOTTABLE};
 use super::{NODE, attributes, fragment, non_empty, query, token_list};
 use crate::bindings::*;
+use crate::html::reflect::string;
 
 pub static ELEMENT: Interface = Interface::new("Element").extends(&NODE).members(&[
     include(NAME_PARTS),
     getter("tagName", |c| c.ret(c.dom().node_name(c.node()))),
-    reflected("id", "id"),
-    reflected("className", "class"),
-    reflected("slot", "slot").unscopable(),
+    string("id"),
+    string("className").key("class"),
+    string("slot").unscopable(),
     token_list("classList", "class"),
     token_list("part", "part"),
     include(attributes::MEMBERS),
@@ -53,18 +54,6 @@ fn name(dom: &Dom, node: NodeId) -> Option<&QualName> {
         NodeData::Attr(attr) => Some(&attr.name),
         _ => None,
     }
-}
-
-const fn reflected(name: &'static str, attribute_name: &'static str) -> Member {
-    attribute(
-        name,
-        |c| c.ret(c.dom().attr(c.node(), c.member().key).unwrap_or_default()),
-        |c| {
-            let value = c.text(0)?;
-            c.ret(c.mutate(|dom| dom.set_attr(c.node(), c.member().key, &value)))
-        },
-    )
-    .key(attribute_name)
 }
 
 /// The parent and next sibling that a keyword such as `beforeend` names; `None` if it needs a parent and

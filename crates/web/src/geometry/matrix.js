@@ -73,7 +73,8 @@ function inverted(matrix) {
 }
 
 function cellsOf(init) {
-  const given = typeof init === "string" ? parseTransform(init) : Array.from(init, Number);
+  const isSequence = typeof init !== "string" && init?.[Symbol.iterator];
+  const given = isSequence ? Array.from(init, Number) : parseTransform(`${init}`);
   if (!given) throw new DOMException(`Failed to parse '${init}'.`, "SyntaxError");
   if (given.length === 6) return identityWith(Object.fromEntries(FLAT_INDICES.map((at, index) => [at, given[index]])));
   if (given.length === 16) return given;

@@ -81,7 +81,8 @@ pub(super) static IMAGE: Interface = element(
 pub(super) static IMAGE_FACTORY: Interface = Interface::factory("Image", &IMAGE, 0, new_image);
 
 fn source(dom: &Dom, image: NodeId) -> Option<&str> {
-    let first_candidate = || dom.attr(image, "srcset")?.split_ascii_whitespace().next();
+    let first_candidate =
+        || Some(dom.attr(image, "srcset")?.split_ascii_whitespace().next()?.trim_end_matches(','));
     dom.attr(image, "src").or_else(first_candidate)
 }
 
@@ -125,7 +126,7 @@ fn size(c: &Call, attribute: &str, axis: usize) -> Result {
 
 /// Starts over when the source has changed, or else once for each image.
 pub(super) fn load(cx: &Realm, image: NodeId, source_changed: bool) -> Result<()> {
-    if source(&cx.dom(), image).is_none() || !cx.dom().has_window(image) {
+    if source(&cx.dom(), image).is_none() || !cx.dom().is_displayed(image) {
         return Ok(());
     }
     let wrapper = cx.wrap(image)?;

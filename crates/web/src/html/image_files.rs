@@ -34,7 +34,8 @@ fn measure(response: &Response) -> Outcome {
 pub(super) fn cost(cx: &Realm, url: &Url) -> Option<usize> {
     let files = cx.state::<Files>();
     let files = files.0.borrow();
-    (matches!(url.scheme(), "http" | "https") && !files.contains_key(url)).then(|| files.len())
+    let is_remote = |url: &Url| matches!(url.scheme(), "http" | "https");
+    (is_remote(url) && !files.contains_key(url)).then(|| files.keys().filter(|url| is_remote(url)).count())
 }
 
 pub(super) fn known(cx: &Realm, url: &Url) -> Option<Outcome> {

@@ -1,6 +1,6 @@
 //! `ElementInternals`. <https://html.spec.whatwg.org/multipage/custom-elements.html#element-internals>
 
-use ::dom::{CustomState, CustomValue, EntryValue, Validity};
+use ::dom::{CustomValue, EntryValue, Validity};
 
 use super::forms::validity::{FLAGS, QUERIES, control};
 use super::{HTML_ELEMENT, aria, forms, node_from};
@@ -34,13 +34,11 @@ pub(super) static STATE_SET: Interface = Interface::new("CustomStateSet").member
 
 pub(super) fn attach(c: &Call) -> Result {
     let element = c.node();
-    let is_constructed =
-        matches!(c.dom().custom_state(element), CustomState::Precustomized | CustomState::Custom);
     let is_autonomous = c.dom().is_value(element).is_none();
     let refusal = match crate::custom_elements::definition_of(c, element) {
         Some(definition) if definition.disable_internals => "The element's definition disables internals.",
         Some(_) if c.this.slot("internals").is_some() => "The element's internals are already attached.",
-        Some(_) if is_constructed && is_autonomous => {
+        Some(_) if is_autonomous => {
             let internals = c.create_on(element, &INTERNALS, ())?;
             c.this.set_slot("internals", internals.clone());
             return Ok(internals);

@@ -20,7 +20,7 @@ mod internals;
 mod media;
 mod metadata;
 pub(crate) mod popover;
-mod reflect;
+pub(crate) mod reflect;
 mod tables;
 mod tags;
 mod toggle;

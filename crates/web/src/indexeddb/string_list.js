@@ -27,7 +27,7 @@ export class DOMStringList {
 DOMStringList.prototype[Symbol.iterator] = Array.prototype.values;
 defineInterface(DOMStringList);
 
-export const createStringList = (strings) => new DOMStringList(INTERNAL, strings);
+const createStringList = (strings) => new DOMStringList(INTERNAL, strings);
 
 /** The sorted names of stores or indexes. */
 export const namesOf = (tables) => createStringList(tables.map(({ name }) => name).sort());

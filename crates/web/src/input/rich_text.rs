@@ -10,10 +10,6 @@ use super::text_field::{length, neighbour};
 use crate::bindings::*;
 use crate::dom::{STATIC_RANGE, select_range, selected_range};
 
-fn caret(node: NodeId, offset: usize) -> Range {
-    Range { start: Boundary { node, offset }, end: Boundary { node, offset } }
-}
-
 /// From the first to the last place in `scope` where text can go, which is inside its paragraphs.
 fn contents(dom: &Dom, scope: NodeId) -> Range {
     let holds_text = |&node: &NodeId| match dom.text(node) {
@@ -52,7 +48,7 @@ pub(super) fn select_contents(cx: &Realm, scope: NodeId) -> Result<()> {
 pub(super) fn ensure_caret_in(cx: &Realm, element: NodeId) {
     if cx.dom().own_editability(element) == Some(true) && selection_in(cx, element).is_none() {
         let start = contents(&cx.dom(), element).start;
-        select_range(cx, Some(caret(start.node, start.offset)));
+        select_range(cx, Some(Range::collapsed_at(start)));
     }
 }
 
@@ -89,7 +85,8 @@ fn block_around(dom: &Dom, node: NodeId, host: NodeId) -> Option<NodeId> {
 /// What the edit replaces.
 fn affected(cx: &Realm, host: NodeId, edit: Edit) -> Range {
     let dom = cx.dom();
-    let mut range = selection_in(cx, host).unwrap_or_else(|| caret(host, dom.length(host)));
+    let mut range = selection_in(cx, host)
+        .unwrap_or_else(|| Range::collapsed_at(Boundary { node: host, offset: dom.length(host) }));
     match (edit, dom.text(range.start.node).filter(|_| range.start == range.end)) {
         (Edit::DeleteBackward, Some(text)) => range.start.offset = neighbour(text, range.start.offset, false),
         (Edit::DeleteForward, Some(text)) => range.end.offset = neighbour(text, range.end.offset, true),
@@ -123,7 +120,7 @@ pub(super) fn apply(cx: &Realm, host: NodeId, edit: Edit) -> bool {
     }
     let changed = dom.version() != version;
     drop(dom);
-    select_range(cx, Some(caret(end.node, end.offset)));
+    select_range(cx, Some(Range::collapsed_at(end)));
     changed
 }
 

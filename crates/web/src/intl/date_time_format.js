@@ -118,7 +118,7 @@ export class Formatter {
     const name = (index) => namesOf(this.options.locale, symbol === "e" ? "E" : symbol, width)[index];
     const number = (value, length = width) => {
       const digits = `${value}`.padStart(length, "0");
-      return this.#symbols ? digits.replace(/\d/g, (digit) => this.#symbols.digits[digit]) : digits;
+      return this.#symbols ? load("intl/number_format.js").localizeDigits(digits, this.#symbols) : digits;
     };
     const [year, hour] = [local.getUTCFullYear(), local.getUTCHours()];
     switch (type) {

@@ -21,7 +21,7 @@ export function memoize(compute) {
   };
 }
 
-export const hasData = memoize((tag) => isEnglish(tag) || hasLocaleData(tag));
+const hasData = memoize((tag) => isEnglish(tag) || hasLocaleData(tag));
 
 export function toLocaleList(locales) {
   if (locales === undefined) return [];

@@ -35,7 +35,7 @@ impl Realm {
         self.run_guarded(&mut || self.evaluate_script(source, url));
     }
 
-    fn evaluate_script(&self, source: &str, url: &url::Url) -> Result {
+    pub(crate) fn evaluate_script(&self, source: &str, url: &url::Url) -> Result {
         crate::window::prepare_for(self, source)?;
         crate::absent::remember_source(self, url.as_str(), source.into());
         self.run(self.page.host.code_cache.script(self, url.as_str(), source)?)

@@ -33,9 +33,9 @@ pub fn follow(cx: &Realm, effects: &[Effect]) {
             _ => continue,
         };
         let wanted = match dom.tag(node) {
-            "link" if has_relation(&dom, node, "stylesheet") => Wanted::Sheets,
-            "link" if has_relation(&dom, node, "modulepreload") => Wanted::Module,
-            "link" if has_relation(&dom, node, "preload") => Wanted::Nothing,
+            "link" if dom.has_relation(node, "stylesheet") => Wanted::Sheets,
+            "link" if dom.has_relation(node, "modulepreload") => Wanted::Module,
+            "link" if dom.has_relation(node, "preload") => Wanted::Nothing,
             "style" if imports(node) => Wanted::Sheets,
             "style" => Wanted::Nothing,
             _ => continue,
@@ -55,11 +55,6 @@ enum Wanted {
     Module,
     /// Only the `load` event, on which pages turn a preloaded sheet into a real one.
     Nothing,
-}
-
-fn has_relation(dom: &Dom, link: NodeId, relation: &str) -> bool {
-    dom.attr(link, "rel")
-        .is_some_and(|rel| rel.split_ascii_whitespace().any(|token| token.eq_ignore_ascii_case(relation)))
 }
 
 fn href(dom: &Dom, link: NodeId) -> Option<Url> {

@@ -1,9 +1,9 @@
 // Web Locks, among the frames of one origin in this page. https://w3c.github.io/web-locks/
 
 import { queueTask } from "../events/helpers.js";
-import { INTERNAL, checkInternal, deferred, domException, sharedByOrigin, toEnum } from "../idl/idl.js";
+import { INTERNAL, checkInternal, deferred, domException, isActive, sharedByOrigin, toEnum } from "../idl/idl.js";
 
-/** The origin's requests, oldest first, as `{ name, mode, held, grant, fail }`. */
+/** The origin's requests, oldest first, as `{ name, mode, held, grant, fail, isAlive }`. */
 const requests = (sharedByOrigin().lockRequests ??= []);
 
 function isGrantable(request) {
@@ -49,6 +49,8 @@ export class LockManager {
     if (callback === undefined) [options, callback] = [{}, options];
     const { mode = "exclusive", ifAvailable, steal, signal } = options ?? {};
     signal?.throwIfAborted();
+    // A removed frame or an ended worker never lets go by itself.
+    requests.filter(({ isAlive }) => !isAlive()).forEach(release);
     const { promise, resolve, reject } = deferred();
     const run = async (lock) => callback(lock);
     const request = {
@@ -57,6 +59,7 @@ export class LockManager {
       held: false,
       grant: () => run(new Lock(INTERNAL, request)).finally(() => release(request)).then(resolve, reject),
       fail: reject,
+      isAlive: isActive,
     };
     if (steal) {
       const holders = requests.filter((other) => other.held && other.name === request.name);

@@ -2,7 +2,7 @@
 
 import { asInterface } from "../bindings/interfaces.js";
 import { queueTask } from "../events/helpers.js";
-import { deferred, isObject, load, requireArguments, toDictionary, toEnum, viewOf } from "../idl/idl.js";
+import { deferred, enforceRange, isObject, load, requireArguments, toDictionary, toEnum, viewOf } from "../idl/idl.js";
 
 const { validateBytes, compileBytes, listImports, listExports, findSections, link, kindOf } = import.meta;
 const { createMemory, growMemory, memoryBuffer, createGlobal, getGlobal, setGlobal } = import.meta;
@@ -24,18 +24,11 @@ function defineError(name) {
 
 export const [CompileError, LinkError, RuntimeError] = ["CompileError", "LinkError", "RuntimeError"].map(defineError);
 
-/** `[EnforceRange] unsigned long`. */
-function toCount(value) {
-  const count = Math.trunc(+value);
-  if (count >= 0 && count < 2 ** 32) return count;
-  throw new TypeError("The value must be a number from 0 to 4294967295.");
-}
-
 /** `initial` and `maximum`. */
 function toLimits(descriptor) {
-  const initial = toCount(descriptor.initial);
+  const initial = enforceRange(descriptor.initial);
   const given = descriptor.maximum;
-  const maximum = given === undefined ? undefined : toCount(given);
+  const maximum = given === undefined ? undefined : enforceRange(given);
   if (maximum < initial) throw new RangeError("The maximum is below the initial size.");
   return [initial, maximum];
 }
@@ -117,7 +110,7 @@ export class Memory {
   }
 
   grow(delta) {
-    return growMemory(check(this, "Memory"), toCount(delta));
+    return growMemory(check(this, "Memory"), enforceRange(delta));
   }
 }
 
@@ -134,15 +127,15 @@ export class Table {
   }
 
   grow(delta, ...value) {
-    return growTable(check(this, "Table"), toCount(delta), ...value);
+    return growTable(check(this, "Table"), enforceRange(delta), ...value);
   }
 
   get(index) {
-    return getElement(check(this, "Table"), toCount(index));
+    return getElement(check(this, "Table"), enforceRange(index));
   }
 
   set(index, ...value) {
-    setElement(check(this, "Table"), toCount(index), ...value);
+    setElement(check(this, "Table"), enforceRange(index), ...value);
   }
 }
 

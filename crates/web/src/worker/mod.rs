@@ -39,7 +39,7 @@ fn spawn(c: &Call) -> Result {
         ));
     }
     let limit = c.page.host.limits.workers;
-    if c.page.realms().iter().filter(|realm| realm.is_worker() && realm.is_active()).count() >= limit {
+    if c.page.realms().iter().filter(|realm| realm.is_worker()).count() >= limit {
         c.limit_hit(Limit::Workers(limit));
         return Err(dom_error("QuotaExceededError", "Too many workers."));
     }

@@ -88,7 +88,7 @@ fn import_scripts(c: &Call) -> Result {
         });
         let script = script
             .ok_or_else(|| dom_error("NetworkError", format!("The script at '{text}' failed to load.")))?;
-        c.eval(&source_of(&script), script.url.as_str())?;
+        c.evaluate_script(&source_of(&script), &script.url)?;
     }
     c.ret(())
 }

@@ -79,3 +79,12 @@ fn buttons_command_dialogs_and_popovers() {
     assert_eq!(click(&mut dom, "ok"), Activation::Toggled);
     assert_eq!((dom.has_attr(dialog, "open"), dom.return_value(dialog)), (false, "yes"));
 }
+
+#[test]
+fn a_click_inside_a_closing_button_keeps_its_value() {
+    let mut dom = page(
+        "<dialog id=d open><button commandfor=d command=close value=yes><b id=word></b></button></dialog>",
+    );
+    click(&mut dom, "word");
+    assert_eq!(dom.return_value(id(&dom, "d")), "yes");
+}
