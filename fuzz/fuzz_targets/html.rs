@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     parse(&mut dom, document, &source, ParseLimits::default());
     reader::text::splice_streamed(&mut dom, document);
 
-    read(&Page::new(&dom, &styles, document).including_hidden(bytes.len() % 4 == 0), &source);
+    read(&Page::new(&dom, &styles, document).including_hidden(bytes.len().is_multiple_of(4)), &source);
     dom.inner_html(document);
     for node in dom.select(document, &Selector::parse("*").unwrap()).into_iter().take(50) {
         measure(&mut styles.layout(&dom), document, node);
