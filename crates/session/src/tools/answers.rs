@@ -29,7 +29,7 @@ pub(super) fn schema<A: JsonSchema>() -> Map<String, Value> {
 
 /// Has the user give the answers in `given` for the rest of the call.
 pub(super) fn prepare(tool: &Tool, cx: &mut Context, given: &Value) -> Result<()> {
-    let Answers { confirm, prompt } = params::parse(tool, cx, given.clone())?;
+    let Answers { confirm, prompt } = params::parse_part(tool, given.clone())?;
     let user = &cx.tabs.agent.user;
     user.declines.set(confirm == Some(false));
     user.prompt_answer.replace(prompt);

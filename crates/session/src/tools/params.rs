@@ -18,7 +18,17 @@ const UNLISTED: [(&str, &str); 4] =
     [("navigate", "file"), ("eval", "script"), ("eval", "expression"), ("help", "profile")];
 
 pub(super) fn parse<P: DeserializeOwned>(tool: &Tool, cx: &mut Context, given: Value) -> Result<P> {
-    let given = members(tool, cx, given)?;
+    let given = members(tool, given)?;
+    point_out_unknown(tool, cx, &given);
+    deserialize(tool, given)
+}
+
+/// Some of a tool's parameters, with no word about the others.
+pub(super) fn parse_part<P: DeserializeOwned>(tool: &Tool, given: Value) -> Result<P> {
+    deserialize(tool, members(tool, given)?)
+}
+
+fn deserialize<P: DeserializeOwned>(tool: &Tool, given: Map<String, Value>) -> Result<P> {
     serde_path_to_error::deserialize(Value::Object(given)).map_err(|error| {
         let place = match error.path().to_string().as_str() {
             "." => String::new(),
@@ -39,7 +49,7 @@ pub(crate) fn take_reply_format(given: &mut Value) -> Result<bool> {
 }
 
 /// The members that carry a value: clients send null for "not given".
-fn members(tool: &Tool, cx: &mut Context, given: Value) -> Result<Map<String, Value>> {
+fn members(tool: &Tool, given: Value) -> Result<Map<String, Value>> {
     let mut members = match given {
         Value::Null => Map::new(),
         Value::Object(members) => members,
@@ -49,7 +59,6 @@ fn members(tool: &Tool, cx: &mut Context, given: Value) -> Result<Map<String, Va
         }
     };
     members.retain(|_, value| !value.is_null());
-    point_out_unknown(tool, cx, &members);
     Ok(members)
 }
 
@@ -66,10 +75,7 @@ fn point_out_unknown(tool: &Tool, cx: &mut Context, given: &Map<String, Value>) 
         let way_out = did_you_mean(name, known.keys().map(String::as_str));
         let way_out = way_out.unwrap_or_else(|| format!("`help` lists those of {}", tool.name));
         let message = format!("The parameter {:?} was ignored; {way_out}", shorten(name, 80));
-        // An action's parameters are parsed twice, once for its answers.
-        if !cx.call.advice.contains(&message) {
-            cx.log("warning", serde_json::json!({ "message": message }));
-        }
+        cx.log("warning", serde_json::json!({ "message": message }));
         cx.advise(message);
     }
 }
