@@ -48,4 +48,4 @@ pub use source::Source;
 pub use tab::TabState;
 pub use traversal::Step;
 pub use tree::{Frame, FrameTree, Request};
-pub use visit::{Landing, ScriptMode, Visit, without_fragment};
+pub use visit::{Landing, ScriptMode, Visit, is_fragment_of, without_fragment};

@@ -7,7 +7,7 @@ use dom::{Dom, Method, Navigation};
 use net::ReferrerPolicy;
 use url::Url;
 
-use crate::{Frame, FrameTree, Landing, Permission, Refusal, Sandbox, Visit, without_fragment};
+use crate::{Frame, FrameTree, Landing, Permission, Refusal, Sandbox, Visit, is_fragment_of};
 
 pub enum Route {
     /// The code of a `javascript:` URL, for a frame of the same origin.
@@ -117,10 +117,7 @@ impl FrameTree {
         }
         let (here, is_get) = (target.place().url.clone(), navigation.method == Method::Get);
         let replace = navigation.replace || target.is_initial() || (is_get && navigation.url == here);
-        if is_get
-            && navigation.url.fragment().is_some()
-            && without_fragment(&navigation.url) == without_fragment(&here)
-        {
+        if is_get && is_fragment_of(&navigation.url, &here) {
             return Ok(Some(Route::Fragment { frame: target, url: navigation.url, replace }));
         }
         if is_get && target.would_recurse(&navigation.url) {

@@ -58,6 +58,11 @@ pub fn without_fragment(url: &Url) -> &str {
     &url[..Position::AfterQuery]
 }
 
+/// Whether going to `url` only moves within the document at `current`.
+pub fn is_fragment_of(url: &Url, current: &Url) -> bool {
+    url.fragment().is_some() && without_fragment(url) == without_fragment(current)
+}
+
 impl Visit {
     /// A URL that the caller named.
     pub fn to(url: Url, scripts: ScriptMode) -> Self {

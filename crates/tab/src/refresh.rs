@@ -41,9 +41,7 @@ impl Refresh {
 
     /// Whether this is a redirect in all but name. A page that reloads itself after a pause is a live view.
     pub(crate) fn redirects_from(&self, current: &Url) -> bool {
-        let is_within_page = self.url.fragment().is_some()
-            && browsing::without_fragment(&self.url) == browsing::without_fragment(current);
-        !is_within_page
+        !browsing::is_fragment_of(&self.url, current)
             && (self.seconds == 0 || (self.seconds <= FOLLOWED_DELAY_SECONDS && self.url != *current))
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use browsing::{Landing, ScriptMode, Visit, without_fragment};
+use browsing::{Landing, ScriptMode, Visit, is_fragment_of};
 use serde_json::{Value, json};
 use tab::Tabs;
 use url::Url;
@@ -63,7 +63,7 @@ fn navigate(page: &Page, tabs: &mut Tabs, call: &Arc<Call>) -> Result {
     let url = Url::parse(call.get("url")?).map_err(|_| "Cannot navigate to invalid URL")?;
     let document = page.document_named(call)?;
     let (window, frame_id) = (&document.window, &document.frame_id);
-    let is_fragment = url.fragment().is_some() && without_fragment(&url) == without_fragment(&window.url());
+    let is_fragment = is_fragment_of(&url, &window.url());
     let is_load = !is_fragment && url.scheme() != "javascript";
     if !(is_load && document.is_top()) {
         let mut answer = json!({"frameId": frame_id});

@@ -105,8 +105,7 @@ impl Layout<'_> {
         let space = self.space_of(shape);
         if shape == element {
             let bounds = self.bounds_in(element, space).unwrap_or(Rect::default().transformed(space.matrix));
-            let uses =
-                self.dom.descendants(element).chain([element]).any(|node| self.dom.local_name(node) == "use");
+            let uses = self.dom.inclusive_descendants(element).any(|node| self.dom.local_name(node) == "use");
             return Some(bounds).filter(|bounds| !uses || bounds.size() != [0.0; 2]);
         }
         let style = self.cascade.style(self.dom, element);
