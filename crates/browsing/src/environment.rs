@@ -1,9 +1,10 @@
 //! Who a document is: its origin, its sandbox, and on whose behalf its requests are made.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use dom::{Dom, NodeId};
-use net::{AddressSpace, Initiator, ReferrerPolicy};
+use net::{AddressSpace, Claim, Initiator, ReferrerPolicy};
 use url::{Origin, Url};
 
 use crate::Sandbox;
@@ -18,16 +19,23 @@ pub struct Environment {
     pub sandbox: Sandbox,
     /// From a `meta` element that the parser has not reached yet.
     pub announced_policy: Cell<Option<ReferrerPolicy>>,
+    /// Counts the document's source against its page's limit.
+    _claim: Arc<Claim>,
 }
 
 impl Environment {
-    pub(crate) fn new(creator: Initiator, referrer: String, sandbox: Sandbox) -> Self {
-        Self { creator, referrer, sandbox, announced_policy: Cell::new(None) }
+    pub(crate) fn new(creator: Initiator, referrer: String, sandbox: Sandbox, claim: Arc<Claim>) -> Self {
+        Self { creator, referrer, sandbox, announced_policy: Cell::new(None), _claim: claim }
     }
 
     /// That of a tab's first, blank page, which holds only what the caller puts there.
     pub(crate) fn blank(url: Url) -> Self {
-        Self::new(Initiator::new(url, AddressSpace::Private), String::new(), Sandbox::default())
+        Self::new(
+            Initiator::new(url, AddressSpace::Private),
+            String::new(),
+            Sandbox::default(),
+            Arc::default(),
+        )
     }
 
     /// That of a worker which this document starts from `script`.

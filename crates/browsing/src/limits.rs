@@ -39,6 +39,8 @@ pub enum Limit {
     Attributes,
     #[error("the page's base URL is so long that its later relative links were left out")]
     LongBase,
+    #[error("the page's style sheets are so large that some were left out, so hidden text may be read too")]
+    Sheets,
     #[error("the page made more than {0} requests (--max-requests)")]
     Requests(usize),
     #[error("the page has more than {0} frames (--max-frames)")]

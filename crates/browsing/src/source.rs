@@ -116,14 +116,16 @@ impl Source {
         }
         creator.upgrades |= directives(response, UPGRADE_INSECURE_REQUESTS).next().is_some()
             || frame.ancestors().any(|above| above.environment().creator.upgrades);
-        creator.top = match frame.ancestors().last() {
-            Some(top) => top.environment().creator.url.clone(),
-            None => creator.url.clone(),
-        };
+        match frame.ancestors().last().map(|top| top.environment()) {
+            Some(top) => {
+                (creator.top, creator.received) = (top.creator.url.clone(), top.creator.received.clone())
+            }
+            None => creator.top = creator.url.clone(),
+        }
         let inherited =
             initiator.filter(|_| response.url.scheme() == "about").map(|initiator| &initiator.url);
         let referrer = response.referrer.as_ref().or(inherited).map(Url::to_string).unwrap_or_default();
-        Environment::new(creator, referrer, sandbox)
+        Environment::new(creator, referrer, sandbox, response.claim.clone())
     }
 }
 

@@ -11,6 +11,14 @@ thread_local! {
 /// The system's allocator, metered. Unless a program installs it, only the script heap itself is limited.
 pub struct Meter;
 
+impl Meter {
+    /// Counts memory that another thread allocated and this one will free. Otherwise freeing it would hide as much
+    /// growth.
+    pub fn adopt(bytes: usize) {
+        add(bytes.cast_signed());
+    }
+}
+
 fn balance() -> isize {
     BALANCE.get()
 }

@@ -12,9 +12,10 @@ use tokio::sync::{Notify, watch};
 use crate::body::SizeLimit;
 use crate::cache::Cache;
 use crate::fetch::{Context, fetch};
+use crate::intake::Intake;
 use crate::transport::Transport;
 use crate::websocket::{self, Socket};
-use crate::{Config, Error, ErrorKind, Jar, Request, Response, describe_url, io_thread};
+use crate::{Claim, Config, Error, ErrorKind, Jar, Request, Response, describe_url, io_thread};
 
 /// One session's view of the network: its cookies, cache and connections. Clones share them.
 #[derive(Clone)]
@@ -39,7 +40,7 @@ impl Abort {
 #[derive(Debug)]
 pub enum Progress {
     Head(Box<Response>),
-    Chunk(Bytes),
+    Chunk(Bytes, Claim),
     End(Result<(), Error>),
 }
 
@@ -108,7 +109,8 @@ impl Client {
         io_thread::handle().spawn(async move {
             let whole = async {
                 let (response, body) = fetch(&context, request, limit).await?;
-                Ok(Response { body: body.collect().await?, ..response })
+                let (body, claim) = body.collect().await?;
+                Ok(Response { body, claim: claim.into(), ..response })
             };
             let fetched = watchman.guard(whole).await;
             tap.inspect(|tap| tap.report_whole(&fetched));
@@ -130,11 +132,7 @@ impl Client {
             let pieces = async {
                 let (response, body) = fetch(&context, request, limit).await?;
                 report(Progress::Head(Box::new(response)));
-                body.for_each(|chunk| {
-                    report(Progress::Chunk(chunk));
-                    Ok(())
-                })
-                .await
+                body.queue_each(|chunk, claim| report(Progress::Chunk(chunk, claim))).await
             };
             let outcome = watchman.guard(pieces).await;
             report(Progress::End(outcome.map(drop)));
@@ -152,7 +150,8 @@ impl Client {
     ) -> Socket {
         let (context, watchman, limit) = (self.context.clone(), self.watch(&request), self.body_limit());
         let tap = self.tap(&mut request);
-        let (socket, connection) = websocket::pair(request.url.clone(), limit, tap.clone());
+        let (socket, connection) =
+            websocket::pair(request.url.clone(), limit, Intake::of(&request, self.config()), tap.clone());
         let report = move |event| {
             tap.iter().for_each(|tap| tap.socket_event(&event));
             report(event);

@@ -11,6 +11,7 @@ use crate::{Crawler, Policy};
 /// Some servers, WordPress among them, send a reduced page to an agent that does not say "Gecko".
 const USER_AGENT: &str =
     concat!("Mozilla/5.0 (compatible; unbrowser/", env!("CARGO_PKG_VERSION"), "; like Gecko)");
+const LARGEST_BODIES_HELD: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -21,6 +22,8 @@ pub struct Config {
     pub tls: TlsConfig,
     /// The largest body, in bytes after decompression.
     pub max_body: usize,
+    /// What a page may hold of all its responses, however small `max_body` is.
+    pub min_received: usize,
     pub max_redirects: usize,
     pub max_cookies: usize,
     /// The size of the HTTP cache.
@@ -37,12 +40,20 @@ impl Default for Config {
             policy: Policy::default(),
             tls: TlsConfig::default(),
             max_body: 32 << 20,
+            min_received: 512 << 20,
             max_redirects: 20,
             max_cookies: 3300,
             cache_bytes: 32 << 20,
             resolver: Resolver::default(),
             crawler: None,
         }
+    }
+}
+
+impl Config {
+    /// How much a page may hold of responses and messages. One that is busy, or between calls, reads none.
+    pub(crate) fn max_received(&self) -> usize {
+        self.max_body.saturating_mul(LARGEST_BODIES_HELD).max(self.min_received)
     }
 }
 

@@ -17,6 +17,7 @@ use crate::crawler::CRAWLERS_LIFETIME;
 use crate::decode::Decoded;
 use crate::headers::{Distance, describe_purpose, set_default};
 use crate::home::Home;
+use crate::intake::Intake;
 use crate::referrer::is_downgrade;
 use crate::response::is_redirect_status;
 use crate::transport::{Outgoing, Transport};
@@ -59,6 +60,7 @@ pub(crate) async fn fetch(
         status: answer.status,
         headers: answer.headers,
         body: Bytes::new(),
+        claim: Arc::default(),
         redirected: redirects > 0,
         method: request.method,
         space: answer.space,
@@ -270,8 +272,8 @@ impl<'a> Journey<'a> {
     }
 
     fn body(&self, source: Source, limit: SizeLimit) -> Body<'a> {
-        let (url, max_cached) = (self.request.url.clone(), self.context.cache.max_body());
-        Body { source, url, limit, cache: self.cache(), max_cached }
+        let (url, intake) = (self.request.url.clone(), Intake::of(&self.request, &self.context.config));
+        Body { source, url, limit, intake, cache: self.cache(), own_cache: &self.context.cache }
     }
 
     fn cache_entry(&self, asked: HeaderMap, headers: &HeaderMap, space: AddressSpace) -> Option<Entry> {

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use http::{HeaderMap, HeaderName, HeaderValue, Method};
 use url::{Origin, Url};
 
-use crate::{AddressSpace, Error, ErrorKind, ReferrerPolicy};
+use crate::{AddressSpace, Error, ErrorKind, ReferrerPolicy, Tally};
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -61,6 +61,8 @@ pub struct Initiator {
     pub referrer_policy: ReferrerPolicy,
     /// Its content security policy has `upgrade-insecure-requests`.
     pub upgrades: bool,
+    /// What its page, frames and workers included, holds of responses and messages.
+    pub received: Tally,
 }
 
 /// <https://fetch.spec.whatwg.org/#concept-request-mode>
@@ -155,7 +157,8 @@ impl Initiator {
     /// A top-level document at `url`.
     pub fn new(url: Url, space: AddressSpace) -> Initiator {
         let (origin, top) = (url.origin(), url.clone());
-        Initiator { origin, top, url, space, referrer_policy: Default::default(), upgrades: false }
+        let (referrer_policy, received) = Default::default();
+        Initiator { origin, top, url, space, referrer_policy, upgrades: false, received }
     }
 }
 

@@ -1,10 +1,12 @@
 //! What came back.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use http::{HeaderMap, Method};
 use url::Url;
 
-use crate::{AddressSpace, Initiator, ReferrerPolicy};
+use crate::{AddressSpace, Claim, Initiator, ReferrerPolicy};
 
 #[derive(Clone, Debug)]
 pub struct Response {
@@ -14,6 +16,8 @@ pub struct Response {
     pub headers: HeaderMap,
     /// Decompressed. Empty when the body is streamed or downloaded.
     pub body: Bytes,
+    /// Counts the body against its page's limit. Whoever keeps something made from the body keeps this too.
+    pub claim: Arc<Claim>,
     pub redirected: bool,
     /// The method of the last hop.
     pub method: Method,
@@ -64,6 +68,7 @@ impl Response {
             status: 200,
             headers,
             body: body.into(),
+            claim: Arc::default(),
             redirected: false,
             method: Method::GET,
             tainting: Tainting::Basic,

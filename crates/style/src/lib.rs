@@ -73,6 +73,11 @@ impl Styles {
         self.cascade.borrow_mut().sources.provide(url, text);
     }
 
+    /// Whether a sheet was left without its rules, since the page's sheets had outgrown their limit.
+    pub fn has_left_sheets_out(&self) -> bool {
+        self.cascade.borrow().sources.has_left_out
+    }
+
     pub fn linked_sheet(&self, url: &Url) -> Option<Rc<Sheet>> {
         self.cascade.borrow().sources.linked(url)
     }

@@ -176,6 +176,9 @@ impl Page {
         if left_urls_out {
             self.tab().emit(Limit::LongBase);
         }
+        if self.group.styles.has_left_sheets_out() {
+            self.tab().emit(Limit::Sheets);
+        }
         result
     }
 

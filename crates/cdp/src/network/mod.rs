@@ -49,6 +49,8 @@ pub struct Traffic {
     pub quiet_since: [Option<Instant>; 2],
     kept: VecDeque<Kept>,
     kept_bytes: usize,
+    /// The bodies that are to be kept, while they arrive.
+    arriving: net::Tally,
 }
 
 struct Kept {

@@ -44,7 +44,8 @@ struct Progress {
     /// The latest hop's response, which is final unless another hop follows.
     response: Option<Value>,
     is_announced: bool,
-    chunks: Vec<Bytes>,
+    /// The body so far, unless it is not to be kept.
+    body: Option<(Vec<Bytes>, net::Claim)>,
     size: usize,
     events: EventStream,
 }
@@ -68,6 +69,7 @@ impl net::Observer for Watcher {
         } else {
             (next_id(), traffic.loaders.get(&frame).cloned().unwrap_or_default())
         };
+        let body = Some((Vec::new(), traffic.arriving.claim()));
         drop(traffic);
         let document =
             request.initiator.as_ref().filter(|_| !is_navigation).map_or(&request.url, |page| &page.url);
@@ -77,7 +79,7 @@ impl net::Observer for Watcher {
             frame_id: target.frame_id(frame),
             kind: resource_type(request),
             document_url: document.to_string(),
-            progress: Mutex::default(),
+            progress: Mutex::new(Progress { body, ..Progress::default() }),
             target,
         }))
     }
@@ -363,15 +365,15 @@ impl net::Tap for Exchange {
         let is_wanted = self.keeps_bodies();
         let mut progress = lock(&self.progress);
         progress.size += chunk.len();
-        if is_wanted && progress.size <= MAX_KEPT_BYTES {
-            progress.chunks.push(chunk.clone());
-        }
+        let size = progress.size;
+        progress.body.take_if(|(_, claim)| !(is_wanted && claim.raise_to(size, MAX_KEPT_BYTES)));
+        progress.body.iter_mut().for_each(|(chunks, _)| chunks.push(chunk.clone()));
     }
 
     fn end(&self, outcome: Result<(), &net::Error>) {
         let (chunks, size) = {
             let mut progress = lock(&self.progress);
-            (std::mem::take(&mut progress.chunks), progress.size)
+            (progress.body.take().map(|(chunks, _)| chunks).unwrap_or_default(), progress.size)
         };
         let stays = |response: &Value| {
             let disposition = response["headers"]["content-disposition"].as_str().unwrap_or_default();

@@ -15,8 +15,8 @@ use http::header::{self, HeaderName};
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
-use crate::AddressSpace;
 use crate::headers::list;
+use crate::{AddressSpace, Claim, Tally};
 
 /// No single body may take more than this share of the cache.
 const MAX_SHARE: usize = 4;
@@ -29,6 +29,15 @@ const MAX_LIFETIME: Duration = Duration::from_secs(366 * 24 * 3600);
 pub struct Cache {
     capacity: usize,
     shelf: Mutex<Shelf>,
+    incoming: Tally,
+}
+
+/// An entry whose body is still arriving.
+pub(crate) struct Incoming {
+    entry: Entry,
+    body: Vec<u8>,
+    claim: Claim,
+    capacity: usize,
 }
 
 /// A cache that clients in several processes can have in common.
@@ -63,11 +72,11 @@ pub struct Entry {
 
 impl Cache {
     pub fn new(capacity: usize) -> Cache {
-        Cache { capacity, shelf: Mutex::default() }
+        Cache { capacity, shelf: Mutex::default(), incoming: Tally::default() }
     }
 
-    pub(crate) fn max_body(&self) -> usize {
-        self.capacity / MAX_SHARE
+    pub(crate) fn expect(&self, entry: Entry) -> Incoming {
+        Incoming { entry, body: Vec::new(), claim: self.incoming.claim(), capacity: self.capacity }
     }
 
     /// Whether the request is one that the cache may answer; conditions and ranges are the caller's business.
@@ -86,6 +95,23 @@ impl Cache {
 
     fn shelf(&self) -> MutexGuard<'_, Shelf> {
         self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Incoming {
+    /// False if the body is too large to keep, or more is arriving at once than the cache could hold.
+    pub fn append(&mut self, chunk: &[u8]) -> bool {
+        let size = self.body.len() + chunk.len();
+        let fits = size <= self.capacity / MAX_SHARE && self.claim.raise_to(size, self.capacity);
+        if fits {
+            self.body.extend_from_slice(chunk);
+        }
+        fits
+    }
+
+    pub fn finish(mut self) -> Entry {
+        self.body.shrink_to_fit();
+        Entry { body: self.body.into(), ..self.entry }
     }
 }
 

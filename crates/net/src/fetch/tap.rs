@@ -12,7 +12,7 @@ use url::Url;
 use super::{Answer, Journey};
 use crate::body::{SizeLimit, Source};
 use crate::headers::set_default;
-use crate::{AddressSpace, Error, Progress, Request, Response, websocket};
+use crate::{AddressSpace, Claim, Error, Progress, Request, Response, websocket};
 
 /// The tab and the frame that a request is for. Only an [`Observer`] reads it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl dyn Tap {
     pub(crate) fn report(&self, progress: &Progress) {
         match progress {
             Progress::Head(_) => {}
-            Progress::Chunk(chunk) => self.data(chunk),
+            Progress::Chunk(chunk, _) => self.data(chunk),
             Progress::End(outcome) => self.end(outcome.as_ref().copied()),
         }
     }
@@ -83,6 +83,8 @@ pub struct HopAnswer {
     pub headers: HeaderMap,
     space: AddressSpace,
     body: Source,
+    /// For a body that was read early.
+    claim: Claim,
 }
 
 impl HopAnswer {
@@ -93,7 +95,7 @@ impl HopAnswer {
 }
 
 impl From<HopAnswer> for Answer {
-    fn from(HopAnswer { status, headers, space, body }: HopAnswer) -> Self {
+    fn from(HopAnswer { status, headers, space, body, .. }: HopAnswer) -> Self {
         Self { status, headers, space, body }
     }
 }
@@ -127,7 +129,8 @@ impl Hop<'_, '_> {
         let original = std::mem::replace(&mut journey.request, changed);
         let answer = journey.ask().await;
         journey.request = original;
-        answer.map(|Answer { status, headers, space, body }| HopAnswer { status, headers, space, body })
+        let Answer { status, headers, space, body } = answer?;
+        Ok(HopAnswer { status, headers, space, body, claim: Claim::default() })
     }
 
     /// An answer that no server gave. Its cookies are stored as a server's would be.
@@ -137,7 +140,7 @@ impl Hop<'_, '_> {
             context.jar.store_headers(&request.url, access, &headers);
         }
         let space = AddressSpace::of_host(&request.url).unwrap_or_default();
-        HopAnswer { status, headers, space, body: Source::Memory(body) }
+        HopAnswer { status, headers, space, body: Source::Memory(body), claim: Claim::default() }
     }
 
     /// Reads the whole body of an answer, which can still be passed on.
@@ -145,7 +148,8 @@ impl Hop<'_, '_> {
         let source = std::mem::replace(&mut answer.body, Source::Memory(Bytes::new()));
         let limit =
             SizeLimit { bytes: self.journey.context.config.max_body as u64, flag: "--max-body-bytes" };
-        let bytes = self.journey.body(source, limit).collect().await?;
+        let (bytes, claim) = self.journey.body(source, limit).collect().await?;
+        answer.claim = claim;
         answer.body = Source::Memory(bytes.clone());
         Ok(bytes)
     }

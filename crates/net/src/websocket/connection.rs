@@ -15,15 +15,14 @@ use url::Url;
 
 use super::{Close, Event, Message, Unread};
 use crate::body::SizeLimit;
-use crate::{Error, ErrorKind};
+use crate::intake::{Intake, QUEUE_OVERHEAD};
+use crate::{Error, ErrorKind, Tally};
 
 const READ_BYTES: usize = 16 << 10;
 /// How long the server has to answer a closing frame, as in Chromium.
 const CLOSING_TIME: Duration = Duration::from_secs(20);
 /// How long the last frames have to leave.
 const PARTING_TIME: Duration = Duration::from_secs(2);
-/// What a message costs beyond its payload, in a queue or in a frame. Without it, empty ones would be free.
-const MESSAGE_OVERHEAD: usize = 64;
 
 pub(super) enum Command {
     Send(Message),
@@ -34,9 +33,10 @@ pub(crate) struct Connection {
     pub(super) url: Url,
     /// For one message, for those not yet read, and for those not yet sent.
     pub(super) limit: SizeLimit,
+    pub(super) intake: Intake,
     pub(super) commands: mpsc::UnboundedReceiver<Command>,
     pub(super) unsent: Arc<AtomicUsize>,
-    pub(super) unread: Arc<AtomicUsize>,
+    pub(super) unread: Tally,
 }
 
 impl Connection {
@@ -79,8 +79,10 @@ impl Connection {
         let (mut reader, mut writer) = tokio::io::split(stream);
         let mut received = vec![0; READ_BYTES];
         let (mut closing_until, mut queued, mut flushed) = (None, 0, true);
+        // The codec's buffer grows to the largest message, and stays so.
+        let mut buffer = self.intake.claim(READ_BYTES, &self.url)?;
         loop {
-            if codec.wire.outgoing.len() > self.limit.bytes as usize + MESSAGE_OVERHEAD {
+            if codec.wire.outgoing.len() > self.limit.bytes as usize + QUEUE_OVERHEAD {
                 return Err(self.too_large("the messages that wait to be sent are"));
             }
             flushed &= codec.wire.outgoing.is_empty();
@@ -91,6 +93,8 @@ impl Connection {
                         return Err(self.broken("the server hung up without a closing frame"));
                     }
                     codec.wire.incoming.extend(&received[..count]);
+                    codec.unfinished += count;
+                    self.intake.raise(&mut buffer, codec.unfinished, &self.url)?;
                     if let Some(close) = self.deliver(codec, report)? {
                         return Ok(close);
                     }
@@ -140,18 +144,23 @@ impl Connection {
                     }));
                 }
                 // The next read writes the answer to a ping.
-                Ok(_) => continue,
+                Ok(control) => {
+                    codec.unfinished = codec.unfinished.saturating_sub(control.len() + 2);
+                    continue;
+                }
                 Err(tungstenite::Error::Io(error)) if error.kind() == io::ErrorKind::WouldBlock => {
                     return Ok(None);
                 }
                 Err(tungstenite::Error::Capacity(_)) => return Err(self.too_large("a message is")),
                 Err(error) => return Err(self.broken(error)),
             };
-            let unread =
-                Unread { bytes: message.as_bytes().len() + MESSAGE_OVERHEAD, total: self.unread.clone() };
-            if self.unread.fetch_add(unread.bytes, Ordering::Relaxed) > self.limit.bytes as usize {
+            codec.unfinished = 0;
+            let (size, mut of_socket) = (message.as_bytes().len() + QUEUE_OVERHEAD, self.unread.claim());
+            // Those before it must be within the limit.
+            if !of_socket.raise_to(size, (self.limit.bytes as usize).saturating_add(size)) {
                 return Err(self.too_large("the messages that wait to be read are"));
             }
+            let unread = Unread { _of_socket: of_socket, _of_page: self.intake.claim(size, &self.url)? };
             report(Event::Message(message, unread));
         }
     }
@@ -184,6 +193,8 @@ async fn write_some(writer: &mut (impl AsyncWrite + Unpin), outgoing: &mut VecDe
 struct Codec {
     protocol: WebSocketContext,
     wire: Wire,
+    /// The bytes that have come since the last whole message, without pings and pongs.
+    unfinished: usize,
 }
 
 impl Codec {
@@ -193,7 +204,11 @@ impl Codec {
             .write_buffer_size(0)
             .max_message_size(Some(max_message))
             .max_frame_size(Some(max_message));
-        Codec { protocol: WebSocketContext::new(Role::Client, Some(config)), wire: Wire::default() }
+        Codec {
+            protocol: WebSocketContext::new(Role::Client, Some(config)),
+            wire: Wire::default(),
+            unfinished: 0,
+        }
     }
 
     fn send(&mut self, message: Message) -> tungstenite::Result<()> {

@@ -14,7 +14,8 @@ use url::Url;
 use self::connection::{Command, Connection};
 pub(crate) use self::handshake::handshake;
 use crate::body::SizeLimit;
-use crate::{Error, Tap};
+use crate::intake::Intake;
+use crate::{Claim, Error, Tally, Tap};
 
 /// An `Open`, any number of messages, and always one `Closed`, which may come first.
 #[derive(Debug)]
@@ -54,18 +55,12 @@ impl Close {
     pub const NO_STATUS: u16 = 1005;
 }
 
-/// Counts a message against its socket's limit until it is dropped, so that a reader who stands still is not
-/// sent more than memory holds.
+/// Counts a message against its socket's limit and its page's until it is dropped, so that a reader who stands
+/// still is not sent more than memory holds.
 #[derive(Debug)]
 pub struct Unread {
-    bytes: usize,
-    total: Arc<AtomicUsize>,
-}
-
-impl Drop for Unread {
-    fn drop(&mut self) {
-        self.total.fetch_sub(self.bytes, Ordering::Relaxed);
-    }
+    _of_socket: Claim,
+    _of_page: Claim,
 }
 
 /// The sending end. Dropping it closes the connection as "going away", after what was already sent.
@@ -95,9 +90,14 @@ impl Socket {
     }
 }
 
-pub(crate) fn pair(url: Url, limit: SizeLimit, tap: Option<Arc<dyn Tap>>) -> (Socket, Connection) {
+pub(crate) fn pair(
+    url: Url,
+    limit: SizeLimit,
+    intake: Intake,
+    tap: Option<Arc<dyn Tap>>,
+) -> (Socket, Connection) {
     let (sender, commands) = mpsc::unbounded_channel();
     let unsent = Arc::<AtomicUsize>::default();
     let socket = Socket { commands: sender, unsent: unsent.clone(), tap };
-    (socket, Connection { url, limit, commands, unsent, unread: Arc::default() })
+    (socket, Connection { url, limit, intake, commands, unsent, unread: Tally::default() })
 }

@@ -105,7 +105,7 @@ fn a_stream_reports_chunks_before_its_end() {
     let (sender, progress) = mpsc::channel();
     let abort = client().stream(navigation(&server.url("/")), move |step| sender.send(step).unwrap());
     assert!(matches!(progress.recv(), Ok(Progress::Head(head)) if head.status == 200));
-    assert!(matches!(progress.recv(), Ok(Progress::Chunk(chunk)) if chunk == "first"));
+    assert!(matches!(progress.recv(), Ok(Progress::Chunk(chunk, _)) if chunk == "first"));
     abort.abort();
     assert!(matches!(progress.recv(), Ok(Progress::End(Err(error))) if error.kind == ErrorKind::Cancelled));
 }

@@ -5,6 +5,7 @@ mod cookies;
 mod cors;
 mod decoding;
 mod faults;
+mod holding;
 mod jar_properties;
 mod reach;
 mod redirects;

@@ -183,6 +183,26 @@ fn a_large_message_and_a_pile_of_unread_ones_end_the_connection() {
 }
 
 #[test]
+fn the_unread_messages_of_all_a_pages_sockets_count_together() {
+    let client = Client::new(Config { max_body: 100_000, min_received: 0, ..config() }).unwrap();
+    let server = Server::start(|request| {
+        Reply::socket(request, |socket| {
+            socket.send(testkit::Message::binary(vec![0; 100_000]))?;
+            socket.close(None)
+        })
+    });
+    let (address, page) = (server.url("/"), page(&server.url("/")));
+    let listen = || Peer::connect(&client, &address, page.clone(), &[]).events.iter().collect::<Vec<_>>();
+    let unread: Vec<_> = (0..17).map(|_| listen()).collect();
+    assert!(matches!(unread[0][1], Event::Message(..)));
+    assert!(
+        matches!(&unread[16][1], Event::Closed(Err(error)) if error.message.contains("the page would hold"))
+    );
+    drop(unread);
+    assert!(matches!(listen()[1], Event::Message(..)));
+}
+
+#[test]
 fn a_broken_connection_is_no_clean_close() {
     let client = client();
     let silent = Server::start(|request| Reply::socket(request, |_| Ok(())));

@@ -12,6 +12,9 @@ use crate::css::edit::EditError;
 use crate::css::media::{Environment, Media, media_matches};
 use crate::css::sheet::Sheet;
 
+/// For all of a page's embedded and linked sheets. It allows about a million rules.
+const MAX_WEIGHT: usize = 512 << 20;
+
 #[derive(Default)]
 pub(crate) struct Sources {
     /// The sheet of each `<style>`, kept while its text stays the same so that scripts' edits last.
@@ -23,6 +26,9 @@ pub(crate) struct Sources {
     registered: FxHashMap<NodeId, Rc<Sheet>>,
     /// The links that a script has enabled, which then apply even if they are alternatives.
     enabled: FxHashSet<NodeId>,
+    /// That of `embedded` and `linked`.
+    weight: usize,
+    pub has_left_out: bool,
     media: Media,
     edits: u64,
     import_version: u64,
@@ -97,7 +103,23 @@ impl Sources {
             self.edits += 1;
             self.import_version += 1;
         }
-        self.linked.insert(url.clone(), Rc::new(Sheet::parse(text.unwrap_or_default(), url)));
+        self.weight -= self.linked.get(&url).map_or(0, |old| old.weight);
+        // Only an embedded sheet needs to remember the text that it was refused.
+        let sheet = self.admit(text.unwrap_or_default(), url.clone());
+        let sheet = if sheet.weight == 0 { Sheet::parse("", url.clone()) } else { sheet };
+        self.linked.insert(url, Rc::new(sheet));
+    }
+
+    /// A sheet for which the page has no room is left without rules.
+    fn admit(&mut self, text: &str, base: Url) -> Sheet {
+        let sheet = Sheet::parse_within(text, base, MAX_WEIGHT - self.weight);
+        self.weight += sheet.weight;
+        self.has_left_out |= sheet.weight == 0 && !text.is_empty();
+        sheet
+    }
+
+    fn forget_embedded(&mut self, owner: NodeId) {
+        self.weight -= self.embedded.remove(&owner).map_or(0, |old| old.weight);
     }
 
     /// `Order` if the name is taken.
@@ -121,7 +143,7 @@ impl Sources {
     }
 
     pub fn forget(&mut self, node: NodeId) {
-        self.embedded.remove(&node);
+        self.forget_embedded(node);
         self.adopted.remove(&node);
         self.registered.remove(&node);
         self.enabled.remove(&node);
@@ -144,7 +166,9 @@ impl Sources {
 
         let text = is_css(dom, owner).then(|| dom.child_text(owner))?;
         if self.embedded.get(&owner).is_none_or(|sheet| *sheet.source != text) {
-            self.embedded.insert(owner, Rc::new(Sheet::parse(&text, dom.base_url(dom.owner(owner)))));
+            self.forget_embedded(owner);
+            let sheet = self.admit(&text, dom.base_url(dom.owner(owner)));
+            self.embedded.insert(owner, Rc::new(sheet));
         }
         self.embedded.get(&owner).cloned()
     }

@@ -18,6 +18,8 @@ use super::text::{Context, Text};
 
 /// Rules nested deeper than this are dropped.
 const MAX_NESTING: u8 = 16;
+/// About what one rule takes beyond its text, with its selector and its place in the index.
+const RULE_BYTES: usize = 400;
 
 pub type RuleList = RefCell<Vec<Rc<Rule>>>;
 
@@ -34,13 +36,22 @@ pub struct Sheet {
     /// Differs between any two sheets, and between any two states of one.
     pub(crate) revision: Cell<u64>,
     pub(crate) source: Text,
+    /// Roughly the memory that the rules of `source` take.
+    pub(crate) weight: usize,
 }
 
 impl Sheet {
     pub fn parse(text: &str, base: Url) -> Sheet {
+        Sheet::parse_within(text, base, usize::MAX)
+    }
+
+    /// One that would weigh more than `room` gets no rules, and weighs nothing.
+    pub(crate) fn parse_within(text: &str, base: Url, room: usize) -> Sheet {
+        let most_rules = text.bytes().filter(|byte| matches!(byte, b'{' | b'@')).count();
+        let weight = Some(text.len() + most_rules * RULE_BYTES).filter(|&weight| weight <= room);
         let context = Rc::new(Context { base, namespaces: RefCell::default() });
         let source = Text::within(context.clone(), text);
-        let rules = RefCell::new(Rule::parse_all(&source, None));
+        let rules = RefCell::new(weight.map(|_| Rule::parse_all(&source, None)).unwrap_or_default());
         let sheet = Sheet {
             rules,
             media: RefCell::default(),
@@ -50,6 +61,7 @@ impl Sheet {
             context,
             revision: Cell::new(0),
             source,
+            weight: weight.unwrap_or(0),
         };
         sheet.revise();
         sheet.read_namespaces();

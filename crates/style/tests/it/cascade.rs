@@ -139,3 +139,16 @@ fn elements_with_the_same_names_may_still_differ() {
         assert_ne!(page.concealment(hidden), Shown, "{hidden}");
     }
 }
+
+#[test]
+fn a_sheet_past_the_pages_limit_is_left_out_and_a_replaced_one_makes_room() {
+    let page = Page::new("<link rel=stylesheet href=a><link rel=stylesheet href=b><p id=p>");
+    // A rule is counted for each brace, so each weighs over half of the limit and is still quick to parse.
+    let heavy = |rule: &str| format!("/*{}*/ p {{ {rule} }}", "{".repeat(700_000));
+    page.styles.provide(url("a"), Some(&heavy("order: 1")));
+    page.styles.provide(url("a"), Some(&heavy("order: 2")));
+    assert!(!page.styles.has_left_sheets_out());
+    page.styles.provide(url("b"), Some(&heavy("order: 3")));
+    assert!(page.styles.has_left_sheets_out());
+    assert_eq!(page.value("p", "order"), "2");
+}

@@ -54,6 +54,7 @@ pub(crate) fn fetch(cx: &Realm, request: &Request) -> Result<Response, net::Erro
         status: 200,
         headers,
         body,
+        claim: Default::default(),
         redirected: false,
         method: request.method.clone(),
         space: cx.environment().space(),

@@ -37,6 +37,19 @@ pub(super) enum Arrival {
     Socket(net::websocket::Event),
 }
 
+impl Arrival {
+    /// How much memory is freed with it.
+    fn own_bytes(&self) -> usize {
+        let own = |bytes: &net::Bytes| if bytes.is_unique() { bytes.len() } else { 0 };
+        match self {
+            Self::Whole(fetched) => fetched.iter().map(|response| own(&response.body)).sum(),
+            Self::Part(Progress::Chunk(chunk, _)) => own(chunk),
+            Self::Socket(net::websocket::Event::Message(message, _)) => message.as_bytes().len(),
+            Self::Part(_) | Self::Socket(_) => 0,
+        }
+    }
+}
+
 enum Listener {
     Whole(OnFetched),
     Parts(OnProgress),
@@ -63,6 +76,8 @@ pub(super) struct Requests {
     sent: Cell<usize>,
     versions: RefCell<long_poll::Versions>,
     pub completed: Cell<usize>,
+    /// The copies of responses that are being captured.
+    pub capturing: net::Tally,
     inbox: Inbox<(Instant, RequestId, Arrival)>,
     /// The first of the inbox, once it has been looked at.
     next: RefCell<Option<(Instant, RequestId, Arrival)>>,
@@ -77,6 +92,7 @@ impl Requests {
             sent: Cell::new(0),
             versions: RefCell::default(),
             completed: Cell::new(0),
+            capturing: net::Tally::default(),
             inbox: Inbox::default(),
             next: RefCell::default(),
         }
@@ -163,6 +179,7 @@ impl Page {
     pub(super) fn receive(&self) -> Option<Task> {
         let requests = &self.event_loop.requests;
         let (at, id, arrival) = requests.next.take()?;
+        js::Meter::adopt(arrival.own_bytes());
         if let Arrival::Socket(event) = arrival {
             return self.receive_on_socket(id, event, at);
         }
@@ -324,7 +341,11 @@ fn in_parts(fetched: Fetched) -> Vec<Progress> {
     match fetched {
         Ok(mut response) => {
             let body = std::mem::take(&mut response.body);
-            vec![Progress::Head(Box::new(response)), Progress::Chunk(body), Progress::End(Ok(()))]
+            vec![
+                Progress::Head(Box::new(response)),
+                Progress::Chunk(body, net::Claim::default()),
+                Progress::End(Ok(())),
+            ]
         }
         Err(error) => vec![Progress::End(Err(error))],
     }

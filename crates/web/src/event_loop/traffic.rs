@@ -1,19 +1,21 @@
 //! What the tab's events tell of each request: that it was made, whether it failed, and the data that it brought.
 
 use browsing::{Capture, Happening, RequestRecord};
-use net::{Bytes, Destination, ErrorKind, Progress, Request, Response};
+use net::{Bytes, Claim, Destination, ErrorKind, Progress, Request, Response};
 use url::Url;
 
 use crate::realm::Realm;
 
 const MAX_CAPTURE_BYTES: usize = 16 << 20;
+/// For all that are arriving at once.
+const MAX_CAPTURING_BYTES: usize = 4 * MAX_CAPTURE_BYTES;
 
 pub(super) struct Exchange {
     method: String,
     pub url: Url,
     pub destination: Destination,
     /// A streamed response so far, if it is to be captured.
-    partial: Option<(Box<Response>, Vec<u8>)>,
+    partial: Option<(Box<Response>, Vec<u8>, Claim)>,
     answered: bool,
 }
 
@@ -39,14 +41,19 @@ impl Exchange {
         match progress {
             Progress::Head(head) => {
                 self.record(cx, Ok(head.status));
-                self.partial = self.wants_capture(head).then(|| (head.clone(), Vec::new()));
+                let capturing = &cx.page.event_loop.requests.capturing;
+                self.partial =
+                    self.wants_capture(head).then(|| (head.clone(), Vec::new(), capturing.claim()));
             }
-            Progress::Chunk(chunk) => {
-                self.partial.take_if(|(_, body)| body.len() + chunk.len() > MAX_CAPTURE_BYTES);
-                self.partial.iter_mut().for_each(|(_, body)| body.extend_from_slice(chunk));
+            Progress::Chunk(chunk, _) => {
+                self.partial.take_if(|(_, body, claim)| {
+                    let size = body.len() + chunk.len();
+                    size > MAX_CAPTURE_BYTES || !claim.raise_to(size, MAX_CAPTURING_BYTES)
+                });
+                self.partial.iter_mut().for_each(|(_, body, _)| body.extend_from_slice(chunk));
             }
             Progress::End(Ok(())) => {
-                if let Some((head, body)) = self.partial.take() {
+                if let Some((head, body, _)) = self.partial.take() {
                     self.capture(cx, &head, body.into());
                 }
             }

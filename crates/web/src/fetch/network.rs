@@ -82,8 +82,8 @@ fn send(c: &Call) -> Result {
                 readable = !is_opaque(&response, manual);
                 ("head", describe_response(cx, &response, manual)?)
             }
-            Progress::Chunk(_) if !readable => return Ok(()),
-            Progress::Chunk(bytes) => ("chunk", cx.uint8_array(&bytes)?),
+            Progress::Chunk(..) if !readable => return Ok(()),
+            Progress::Chunk(bytes, _) => ("chunk", cx.uint8_array(&bytes)?),
             Progress::End(outcome) => {
                 let failure = outcome
                     .err()
