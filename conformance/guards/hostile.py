@@ -49,6 +49,12 @@ SCRIPTS = {
     for (let i = 0; i < 30000; i++)
         host = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('div'));
     host.click(); host.focus(); document.body.getHTML({ serializableShadowRoots: true })""",
+    "deep drawings": """const svg = name => document.createElementNS('http://www.w3.org/2000/svg', name);
+    let inner = document.body;
+    for (let i = 0; i < 5000; i++) {
+        inner = inner.appendChild(svg('svg')).appendChild(svg('foreignObject'));
+        inner.setAttribute('overflow', 'visible') }
+    inner.getBoundingClientRect(); inner.getBBox(); document.elementFromPoint(20, 60)""",
     "a deep selector": "document.querySelector(':is('.repeat(100000) + 'a' + ')'.repeat(100000))",
     "a long selector": "document.querySelector('* '.repeat(500000) + 'p')",
     "deep rules": """document.head.append(Object.assign(document.createElement('style'), {

@@ -43,6 +43,19 @@ impl Layout<'_> {
         })
     }
 
+    /// The box of a `foreignObject`. No change from outside leads there, so after any it is looked at afresh.
+    pub(super) fn foreign_box(&mut self, foreign: NodeId) -> BoxId {
+        let source = Source::Node(foreign);
+        let root = self
+            .tree
+            .find(source)
+            .unwrap_or_else(|| self.tree.create(source, None, Rc::new(Style::initial())));
+        if std::mem::replace(&mut self.tree[root].checked[1], self.stamp) != self.stamp {
+            self.list_members(foreign, root, Reach::Subtree);
+        }
+        root
+    }
+
     /// Makes sure that the boxes of a node and of its ancestors have the styles that the cascade gives them.
     pub(super) fn verify(&mut self, node: NodeId) {
         let dom = self.dom;

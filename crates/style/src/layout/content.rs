@@ -62,16 +62,28 @@ impl Layout<'_> {
                     taffy.min_size.height = taffy::LengthPercentageAuto::length(height);
                     taffy.size.height = Dimension::auto();
                 }
-                // Cells without a width share the rest of their row equally, so that columns line up.
-                if display == Display::TableCell && taffy.size.width.is_auto() {
-                    let span = element.and_then(|cell| count(self.dom, cell, "colspan"));
-                    (taffy.flex_basis, taffy.flex_grow) =
-                        (Dimension::length(0.0), span.unwrap_or(1.0).max(1.0));
+                if display == Display::TableCell {
+                    self.adjust_for_cell(element, container, taffy);
                 }
             }
             _ => {}
         }
         (content, taffy)
+    }
+
+    fn adjust_for_cell(&self, cell: Option<NodeId>, container: BoxId, taffy: &mut taffy::Style) {
+        use Display::{InlineTable, Table, TableRow, TableRowGroup};
+        let container = &self.tree[container];
+        if !matches!(container.display, Table | InlineTable | TableRowGroup | TableRow) {
+            // The table that is implied around it is only as large as its content.
+            if container.parent.is_none() || !container.taffy.size.height.is_auto() {
+                taffy.align_self = Some(taffy::AlignSelf::START);
+            }
+        } else if taffy.size.width.is_auto() {
+            // Cells without a width share the rest of their row equally, so that columns line up.
+            let span = cell.and_then(|cell| count(self.dom, cell, "colspan"));
+            (taffy.flex_basis, taffy.flex_grow) = (Dimension::length(0.0), span.unwrap_or(1.0).max(1.0));
+        }
     }
 
     fn adjust_for_element(
@@ -89,7 +101,7 @@ impl Layout<'_> {
             Rc::make_mut(taffy).size.height = height;
         }
         // The root's `overflow` belongs to the viewport, and so does the body's if the root has none.
-        let is_root = container.parent.is_none();
+        let is_root = self.is_viewport(container);
         if is_root || (dom.tag(element) == "body" && container.rules().taffy.overflow.y == Overflow::Visible)
         {
             let taffy = Rc::make_mut(taffy);

@@ -1,8 +1,7 @@
 //! Where the shapes in an `<svg>` are. They have no boxes, and are placed anew for each question.
 //!
-//! Deviation: nothing is clipped or masked, a `use` is only as large as it says, and the HTML in a
-//! `foreignObject` is one line at its corner. The pointer finds no shape outside the box of the `<svg>`, and a
-//! `tspan` is placed with no regard to those before it.
+//! Deviation: nothing is clipped or masked, and a `use` is only as large as it says. The pointer finds no shape
+//! outside the box of the `<svg>`, and a `tspan` is placed with no regard to those before it.
 //!
 //! <https://svgwg.org/svg2-draft/coords.html>
 
@@ -10,7 +9,7 @@ use dom::{Dom, Edge, NodeId, ns};
 use svgtypes::ViewBox;
 
 use super::outline::Outline;
-use super::{Layout, Rect, X, Y, text};
+use super::{Layout, Rect, X, Y};
 use crate::values::display::Display;
 use crate::values::transform::{self, IDENTITY, Matrix};
 
@@ -28,9 +27,12 @@ pub(super) fn view_box(dom: &Dom, svg: NodeId) -> Option<Rect> {
     is_usable.then(|| Rect::new([x as f32, y as f32], [w as f32, h as f32]))
 }
 
-/// The node and its ancestors, as far as they are SVG.
+/// The node and its ancestors, as far as they are one drawing.
 pub(super) fn svg_path(dom: &Dom, node: NodeId) -> impl Iterator<Item = NodeId> {
-    dom.flat_path(node).take_while(|&node| dom.element(node).is_some_and(|own| own.name.ns == ns!(svg)))
+    dom.flat_path(node).take_while(move |&outer| {
+        dom.element(outer).is_some_and(|own| own.name.ns == ns!(svg))
+            && (outer == node || dom.local_name(outer) != "foreignObject")
+    })
 }
 
 pub(super) fn is_text(name: &str) -> bool {
@@ -99,35 +101,41 @@ impl Layout<'_> {
     /// The place of any element within a drawing, in the coordinates of the drawing's border box. `None` if it
     /// only has a `use` of unknown size, as an icon does.
     pub(super) fn place_in_drawing(&mut self, element: NodeId) -> Option<Rect> {
-        let foreign =
-            self.dom.flat_ancestors(element).filter(|&node| self.dom.local_name(node) == "foreignObject");
-        let shape = foreign.last().unwrap_or(element);
-        let space = self.space_of(shape);
-        if shape == element {
-            let bounds = self.bounds_in(element, space).unwrap_or(Rect::default().transformed(space.matrix));
-            let uses = self.dom.inclusive_descendants(element).any(|node| self.dom.local_name(node) == "use");
-            return Some(bounds).filter(|bounds| !uses || bounds.size() != [0.0; 2]);
-        }
-        let style = self.cascade.style(self.dom, element);
-        let size =
-            [text::width(&self.dom.text_content(element), style.units.em), style.box_style().line_height];
-        Some(Rect::new(self.stated_rect(shape, space.viewport).origin(), size).transformed(space.matrix))
+        let space = self.space_of(element);
+        let bounds = self.bounds_in(element, space).unwrap_or(Rect::default().transformed(space.matrix));
+        let uses = self.dom.inclusive_descendants(element).any(|node| self.dom.local_name(node) == "use");
+        Some(bounds).filter(|bounds| !uses || bounds.size() != [0.0; 2])
     }
 
-    /// The shapes under a point in the border box of an `<svg>`, topmost first.
+    /// What a `foreignObject` says of its place, and the way from there to the border box of a drawing with this
+    /// content box.
+    pub(super) fn foreign_place(&mut self, foreign: NodeId, content_box: Rect) -> (Rect, Matrix) {
+        let Space { matrix, viewport } = self.space_within(foreign, content_box);
+        (self.stated_rect(foreign, viewport), matrix)
+    }
+
+    /// The elements under a point in the border box of an `<svg>`, topmost first.
     pub(super) fn shapes_at(&mut self, svg: NodeId, point: [f32; 2]) -> Vec<NodeId> {
-        let space = self.space_of(svg);
-        let shapes = self.shapes(svg, space).into_iter().rev();
-        let hit = shapes.filter(|&(shape, Space { matrix, viewport })| {
-            transform::undo(matrix, point).is_some_and(|point| self.takes_pointer(shape, viewport, point))
-        });
-        hit.map(|(shape, _)| shape).collect()
+        let (space, mut found) = (self.space_of(svg), Vec::new());
+        for (shape, Space { matrix, viewport }) in self.shapes(svg, space).into_iter().rev() {
+            let Some(point) = transform::undo(matrix, point) else { continue };
+            if self.dom.local_name(shape) == "foreignObject" {
+                found.extend(self.foreign_elements_at(shape, self.stated_rect(shape, viewport), point));
+            }
+            found.extend(self.takes_pointer(shape, viewport, point).then_some(shape));
+        }
+        found
     }
 
     fn space_of(&mut self, element: NodeId) -> Space {
+        let root = svg_path(self.dom, element).last().unwrap_or(element);
+        let place = self.own_content_box(root).unwrap_or_else(|| self.stated_rect(root, [0.0; 2]));
+        self.space_within(element, place)
+    }
+
+    fn space_within(&mut self, element: NodeId, place: Rect) -> Space {
         let mut path: Vec<NodeId> = svg_path(self.dom, element).collect();
         let root = path.pop().unwrap_or(element);
-        let place = self.own_content_box(root).unwrap_or_else(|| self.stated_rect(root, [0.0; 2]));
         path.into_iter().rev().fold(fit(self.dom, root, place), |outer, element| self.enter(element, outer))
     }
 

@@ -51,7 +51,22 @@ impl Layout<'_> {
         else {
             return Vec::new();
         };
-        let Placed { id, containers, scroll, .. } = viewport;
+        let mut elements = self.elements_in(&viewport, point);
+        let (root, modal) = (dom.document_element(document), dom.top_modal(document));
+        // A modal dialog's backdrop covers the rest, and counts as the dialog.
+        let is_reachable = |&node: &NodeId| {
+            let mut path = dom.flat_path(node).take_while(|&node| Some(node) != modal);
+            path.all(|node| !dom.has_attr(node, "inert") && (modal.is_none() || Some(node) != root))
+        };
+        elements.retain(|node| Some(*node) != root && is_reachable(node));
+        elements.extend(modal.into_iter().chain(root));
+        elements.dedup();
+        elements
+    }
+
+    /// Those under a point in a box that has no parent.
+    pub(super) fn elements_in(&mut self, root: &Placed, point: [f32; 2]) -> Vec<NodeId> {
+        let Placed { id, containers, scroll, .. } = *root;
         let scrolled = Some([X, Y].map(|axis| point[axis] + scroll[axis]));
         let points = [scrolled, scrolled, Some(point)];
         let mut hits = Hits::default();
@@ -61,22 +76,13 @@ impl Layout<'_> {
             &mut hits,
         );
         hits.found.sort_by(|a, b| b.0.cmp(&a.0));
-        let (root, modal) = (dom.document_element(document), dom.top_modal(document));
         let mut elements = Vec::new();
         for (_, id, point) in hits.found {
-            if let Some(svg) = self.tree[id].node().filter(|&node| dom.local_name(node) == "svg") {
+            if let Some(svg) = self.tree[id].node().filter(|&node| self.dom.local_name(node) == "svg") {
                 elements.extend(self.shapes_at(svg, point));
             }
             elements.extend(self.target(id));
         }
-        // A modal dialog's backdrop covers the rest, and counts as the dialog.
-        let is_reachable = |&node: &NodeId| {
-            let mut path = dom.flat_path(node).take_while(|&node| Some(node) != modal);
-            path.all(|node| !dom.has_attr(node, "inert") && (modal.is_none() || Some(node) != root))
-        };
-        elements.retain(|node| Some(*node) != root && is_reachable(node));
-        elements.extend(modal.into_iter().chain(root));
-        elements.dedup();
         elements
     }
 

@@ -2,7 +2,8 @@
 //!
 //! `build` keeps a `tree` of boxes in step with the DOM, and `compute` hands it to taffy for block, flex and
 //! grid layout. There are no fonts, so `text` has an average width and `lines` is our own. Positioned boxes
-//! and `overflow` are worked out only when a `query` meets them, and so is the `drawing` in an `<svg>`.
+//! and `overflow` are worked out only when a `query` meets them, and so is the `drawing` in an `<svg>`, with
+//! its `foreign` HTML.
 //!
 //! Deviation: writing is horizontal and left to right, a sticky box stays where the flow puts it, and each
 //! row of a table shares out its width with no look at the other rows.
@@ -12,6 +13,7 @@ mod build;
 mod compute;
 mod content;
 mod drawing;
+mod foreign;
 mod groups;
 mod hit_test;
 mod lines;

@@ -5,10 +5,13 @@
 use dom::NodeId;
 use taffy::{LayoutInput, Position, RunMode, Size};
 
+use super::drawing::svg_path;
+use super::foreign::drawing_around;
 use super::overflow::Containers;
 use super::tree::{BoxId, LayoutBox, Source};
 use super::{Layout, Rect, X, Y, text};
 use crate::values::display::Display;
+use crate::values::transform::Matrix;
 
 /// A box that has been laid out, as one of a chain in which each is placed in the next.
 #[derive(Clone, Copy)]
@@ -21,6 +24,8 @@ pub(super) struct Placed {
     pub containers: Containers,
     /// How far its own content is scrolled.
     pub scroll: [f32; 2],
+    /// For a `foreignObject`: from its coordinates to those of its drawing's box.
+    pub drawn: Option<Matrix>,
 }
 
 impl Layout<'_> {
@@ -65,25 +70,33 @@ impl Layout<'_> {
         if !dom.is_document(node) && !element.is_some_and(|element| self.is_in_rendering(element)) {
             return Vec::new();
         }
+        let foreign = dom.flat_path(node).find_map(|outer| Some((outer, drawing_around(dom, outer)?)));
+        if let Some((foreign, drawing)) = foreign {
+            return self.chain_through(foreign, drawing, source);
+        }
         let (document, media) = (dom.owner(node), self.cascade.sources.environment(true).media);
-        let [width, height] = match dom.frame_element(document) {
+        let size = match dom.frame_element(document) {
             Some(frame) => self.content_box(frame).unwrap_or_default().size(),
             None => [media.width, media.height],
         };
         let viewport = self.viewport_box(document);
         self.verify(node);
+        self.lay_out(viewport, size);
+        self.tree.find(source).map(|id| self.chain_of(id)).unwrap_or_default()
+    }
+
+    pub(super) fn lay_out(&mut self, root: BoxId, [width, height]: [f32; 2]) {
         let size = Size { width, height };
         let inputs = LayoutInput {
             run_mode: RunMode::PerformLayout,
             known_dimensions: size.map(Some),
             ..LayoutInput::HIDDEN
         };
-        self.tree.compute(viewport, inputs);
-        self.tree[viewport].layout.size = size;
-        self.tree.find(source).map(|id| self.chain_of(id)).unwrap_or_default()
+        self.tree.compute(root, inputs);
+        self.tree[root].layout.size = size;
     }
 
-    fn chain_of(&mut self, id: BoxId) -> Vec<Placed> {
+    pub(super) fn chain_of(&mut self, id: BoxId) -> Vec<Placed> {
         let lineage: Vec<BoxId> = self.tree.lineage(id).collect();
         let (mut chain, mut containers) = (Vec::<Placed>::new(), Containers::default());
         for id in lineage.into_iter().rev() {
@@ -107,6 +120,7 @@ impl Layout<'_> {
                 border_box,
                 containers,
                 scroll: self.clamped_scroll_offset(id, containers),
+                drawn: None,
             });
         }
         chain.reverse();
@@ -118,8 +132,7 @@ impl Layout<'_> {
         let dom = self.dom;
         let mut chain = self.chain(Source::Node(node));
         if chain.is_empty()
-            && let Some(drawing) =
-                dom.flat_ancestors(node).filter(|&outer| dom.local_name(outer) == "svg").last()
+            && let Some(drawing) = svg_path(dom, node).skip(1).last()
             && self.is_rendered(node)
         {
             chain = self.chain(Source::Node(drawing));
@@ -141,6 +154,7 @@ impl Layout<'_> {
 
     /// Takes a rectangle from a box's own coordinates to those of the next in its chain.
     pub(super) fn outwards(&self, rect: Rect, inner: &Placed, outer: &Placed) -> Rect {
+        let rect = inner.drawn.map_or(rect, |matrix| rect.transformed(matrix));
         self.tree[inner.id]
             .transformed(rect)
             .moved([X, Y].map(|axis| inner.origin[axis] - outer.scroll[axis]))

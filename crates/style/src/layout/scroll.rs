@@ -5,7 +5,7 @@
 use dom::NodeId;
 
 use super::overflow::Containers;
-use super::tree::{BoxId, Source};
+use super::tree::{BoxId, LayoutBox, Source};
 use super::{Layout, Rect, X, Y};
 
 /// Where in a scrolling box an element is to end up, along one axis.
@@ -35,6 +35,10 @@ impl ScrollAlign {
 }
 
 impl Layout<'_> {
+    pub(super) fn is_viewport(&self, own: &LayoutBox) -> bool {
+        own.node().is_some_and(|node| self.dom.is_document(node))
+    }
+
     /// The area through which content is seen, within the border box.
     pub fn scrollport(&mut self, node: NodeId) -> Option<Rect> {
         self.padding_box(node)
@@ -54,7 +58,7 @@ impl Layout<'_> {
 
     fn range_of(&mut self, id: BoxId, containers: Containers) -> [f32; 2] {
         let own = &self.tree[id];
-        if own.parent.is_some() && !own.taffy.overflow.y.is_scroll_container() {
+        if !self.is_viewport(own) && !own.taffy.overflow.y.is_scroll_container() {
             return [0.0; 2];
         }
         let (port, content) = (own.padding_box().size(), self.content_size(id, containers));

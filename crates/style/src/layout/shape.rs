@@ -55,7 +55,7 @@ impl Layout<'_> {
     }
 
     /// An inherited property in lower case, which attributes set too, though more weakly than any rule.
-    fn presented(&mut self, element: NodeId, name: &str) -> String {
+    pub(super) fn presented(&mut self, element: NodeId, name: &str) -> String {
         let dom = self.dom;
         let own = svg_path(dom, element).find_map(|node| {
             let value =

@@ -21,7 +21,7 @@ pub(super) struct BoxId(pub u32);
 /// What a box stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Source {
-    /// An element or a text node, or a document for its viewport.
+    /// An element or a text node, or a document for its viewport. That and a `foreignObject` have no parent.
     Node(NodeId),
     Before(NodeId),
     After(NodeId),

@@ -45,6 +45,7 @@ fn boxes_are_where_chromium_puts_them() {
             "<style>@keyframes in{to{transform:none}}</style><b id=a style='position:fixed;inset:0 0 0 auto;width:280px;transform:translateX(100%);animation:in .1s forwards'>",
             [1000, 0, 280, 900],
         ),
+        ("<div style='height:500px'><div id=a style='display:table-cell;max-width:200px'><div style='width:50px;height:9px'></div></div>", [0, 0, 50, 9]),
         ("<svg id=a viewBox='0 0 4 1' style='display:block'></svg>", [0, 0, 1280, 320]),
     ];
     for (html, expected) in cases {
