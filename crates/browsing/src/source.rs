@@ -11,9 +11,6 @@ use crate::{
     Visit,
 };
 
-/// "No content" leaves a browser on the page that it was showing.
-const STAY_STATUSES: [u16; 2] = [204, 205];
-
 /// Where a document comes from.
 #[derive(Clone)]
 pub struct Source {
@@ -45,7 +42,7 @@ impl Source {
 
     /// Whether the frame stays as it is.
     pub fn is_no_content(visit: &Visit, response: &Response) -> bool {
-        visit.initiator.is_some() && STAY_STATUSES.contains(&response.status)
+        visit.initiator.is_some() && net::is_no_content(response.status)
     }
 
     /// What a frame within a page shows after a visit, if anything new. One that failed to load is left empty.
@@ -130,8 +127,6 @@ impl Source {
 }
 
 fn is_offered_for_saving(visit: &Visit, response: &Response) -> bool {
-    let disposition =
-        response.headers.get("content-disposition").map(|value| value.as_bytes().to_ascii_lowercase());
-    response.is_success()
-        && (visit.download.is_some() || disposition.is_some_and(|value| value.starts_with(b"attachment")))
+    (response.is_success() && visit.download.is_some())
+        || net::is_attachment(response.status, &response.headers)
 }

@@ -16,6 +16,7 @@ pub const NO_SUCH_SESSION: i32 = -32001;
 const UNKNOWN_METHOD: i32 = -32601;
 const INVALID_PARAMS: i32 = -32602;
 const SERVER_ERROR: i32 = -32000;
+const NOT_FOUND: &str = "wasn't found";
 
 /// Drivers tell errors apart by their text, so where Chrome has a message for the case, ours is the same.
 #[derive(Clone, Debug, Serialize)]
@@ -25,8 +26,9 @@ pub struct Error {
 }
 
 impl Error {
+    /// Not so for a method that was found, and refused with a reason.
     pub fn is_unknown_method(&self) -> bool {
-        self.code == UNKNOWN_METHOD
+        self.code == UNKNOWN_METHOD && self.message.ends_with(NOT_FOUND)
     }
 }
 
@@ -47,14 +49,14 @@ pub fn invalid(problem: impl std::fmt::Display) -> Error {
 }
 
 pub fn unknown(call: &Call) -> Result {
-    Err(Error { code: UNKNOWN_METHOD, message: format!("'{}' wasn't found", call.method) })
+    Err(Error { code: UNKNOWN_METHOD, message: format!("'{}' {NOT_FOUND}", call.method) })
 }
 
 /// Refuses a known method whose parameters ask for what this runtime does not do.
 pub fn unsupported(call: &Call, what: &str) -> Result {
     Err(Error {
         code: UNKNOWN_METHOD,
-        message: format!("'{}' wasn't found: {what} is not supported", call.method),
+        message: format!("'{}' {NOT_FOUND}: {what} is not supported", call.method),
     })
 }
 

@@ -85,11 +85,8 @@ impl CookieSync {
 fn from_chrome(cookie: &Value) -> Cookie {
     let written = text(&cookie["domain"]);
     let domain = written.trim_start_matches('.');
-    let key = &cookie["partitionKey"];
-    let cross_site = key["hasCrossSiteAncestor"] == true;
-    let partition = key["topLevelSite"].as_str().map(|site| Partition { top_site: site.into(), cross_site });
     Cookie {
-        partition,
+        partition: Partition::from_cdp(&cookie["partitionKey"]),
         name: text(&cookie["name"]).to_owned(),
         value: text(&cookie["value"]).to_owned(),
         domain: domain.to_owned(),
@@ -117,8 +114,8 @@ fn to_chrome(cookie: &Cookie) -> Value {
     if let Some(expires) = cookie.expires {
         sent["expires"] = expires.into();
     }
-    if let Some(Partition { top_site, cross_site }) = &cookie.partition {
-        sent["partitionKey"] = json!({"topLevelSite": top_site, "hasCrossSiteAncestor": cross_site});
+    if let Some(partition) = &cookie.partition {
+        sent["partitionKey"] = partition.to_cdp();
     }
     if cookie.same_site != SameSite::Unspecified {
         sent["sameSite"] = format!("{:?}", cookie.same_site).into();

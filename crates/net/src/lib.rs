@@ -46,6 +46,6 @@ pub use policy::{AddressSpace, Policy, Private};
 pub use referrer::ReferrerPolicy;
 pub use relay::{Relay, Trust};
 pub use request::{Credentials, Destination, Initiator, Mode, Redirect, Request};
-pub use response::{Mime, Response, Tainting};
+pub use response::{Mime, Response, Tainting, is_attachment, is_no_content};
 pub use site::{is_same_site, is_trustworthy};
 pub use tally::{Claim, Tally};

@@ -57,6 +57,17 @@ pub(crate) fn is_redirect_status(status: u16) -> bool {
     matches!(status, 301 | 302 | 303 | 307 | 308)
 }
 
+/// Whether a browser stays on its page when a navigation gets this answer, since it has no content.
+pub fn is_no_content(status: u16) -> bool {
+    matches!(status, 204 | 205)
+}
+
+/// Whether a browser saves this answer to a navigation, whatever its type.
+pub fn is_attachment(status: u16, headers: &HeaderMap) -> bool {
+    let disposition = headers.get("content-disposition").map(|value| value.as_bytes().to_ascii_lowercase());
+    (200..300).contains(&status) && disposition.is_some_and(|value| value.starts_with(b"attachment"))
+}
+
 impl Response {
     /// An answer that no server gave, as if one at `url` had.
     pub fn local(url: Url, content_type: &str, body: impl Into<Bytes>) -> Response {

@@ -1,10 +1,10 @@
 //! Pages that a real browser runs. Such a page has its place in a tab and in history like any other, and its
 //! documents are a copy that the browser's driver keeps up to date, so readers cannot tell the difference.
 
-use browsing::{Happening, Source, TabId, Visit};
+use browsing::{Source, TabId, Visit};
 use net::Response;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::{Page, Refresh, Tabs};
 
 impl Page {
@@ -44,16 +44,5 @@ impl Tabs {
         (tab.page, tab.came_back_from) = (tab.blank_page(), None);
         tab.page.group.tree.agent.client.clock().catch_up();
         Ok(())
-    }
-
-    /// Adds a blank tab for a window or a file that a page has opened, and makes it current.
-    pub fn open_window(&mut self, opener: TabId) -> Result<TabId> {
-        if !self.agent.has_room_for_tab() {
-            return Err(Error::TooManyTabs(self.agent.limits.tabs));
-        }
-        let group = self.get(opener)?.page.group.successor();
-        let frame = group.tree.add_top(self.agent.new_tab(Some(opener)), None);
-        frame.tab.emit(Happening::Opened);
-        Ok(self.add(Page::blank(group, frame)))
     }
 }

@@ -93,6 +93,17 @@ impl Tabs {
         }
     }
 
+    /// Adds a blank tab for a window or a file that a page has opened, and makes it current.
+    pub fn open_window(&mut self, opener: TabId) -> Result<TabId> {
+        if !self.agent.has_room_for_tab() {
+            return Err(Error::TooManyTabs(self.agent.limits.tabs));
+        }
+        let group = self.get(opener)?.page.group.successor();
+        let frame = group.tree.add_top(self.agent.new_tab(Some(opener)), None);
+        frame.tab.emit(Happening::Opened);
+        Ok(self.add(Page::blank(group, frame)))
+    }
+
     /// If it was current, its opener is, or else the last tab. Closing the only one leaves a blank one.
     pub fn close(&mut self, id: TabId) -> Result<()> {
         let index = self.tabs.iter().position(|tab| tab.id() == id).ok_or(Error::NoSuchTab(id))?;

@@ -51,10 +51,7 @@ fn describe(cookie: &Cookie) -> Described<'_> {
         same_party: false,
         source_scheme: "Unset",
         source_port: -1,
-        partition_key: cookie
-            .partition
-            .as_ref()
-            .map(|key| json!({"topLevelSite": key.top_site, "hasCrossSiteAncestor": key.cross_site})),
+        partition_key: cookie.partition.as_ref().map(net::Partition::to_cdp),
     }
 }
 

@@ -44,6 +44,8 @@ struct Progress {
     /// The latest hop's response, which is final unless another hop follows.
     response: Option<Value>,
     is_announced: bool,
+    /// Whether that response would leave a tab on its page.
+    is_no_document: bool,
     /// The body so far, unless it is not to be kept.
     body: Option<(Vec<Bytes>, net::Claim)>,
     size: usize,
@@ -271,7 +273,12 @@ impl Exchange {
             }
         };
         self.announce_answer(hop, &message, &answer, is_cached);
-        lock(&self.progress).response = Some(describe_response(&url, &answer, is_cached));
+        {
+            let mut progress = lock(&self.progress);
+            progress.response = Some(describe_response(&url, &answer, is_cached));
+            progress.is_no_document =
+                net::is_no_content(answer.status) || net::is_attachment(answer.status, &answer.headers);
+        }
         if !(300..400).contains(&answer.status) {
             self.announce_response();
         }
@@ -375,15 +382,8 @@ impl net::Tap for Exchange {
             let mut progress = lock(&self.progress);
             (progress.body.take().map(|(chunks, _)| chunks).unwrap_or_default(), progress.size)
         };
-        let stays = |response: &Value| {
-            let disposition = response["headers"]["content-disposition"].as_str().unwrap_or_default();
-            matches!(response["status"].as_u64(), Some(204 | 205))
-                || (matches!(response["status"].as_u64(), Some(200..=299))
-                    && disposition.to_lowercase().starts_with("attachment"))
-        };
         // Drivers learn from this that no document will follow.
-        let is_fruitless =
-            self.kind == "Document" && lock(&self.progress).response.as_ref().is_some_and(stays);
+        let is_fruitless = self.kind == "Document" && lock(&self.progress).is_no_document;
         let aborted = net::Error::new(ErrorKind::Cancelled, "");
         match outcome.and(if is_fruitless { Err(&aborted) } else { Ok(()) }) {
             Ok(()) => {

@@ -294,11 +294,10 @@ impl Watcher {
 
     /// The command that gives Chrome a whole answer, or keeps it from leaving its page.
     fn deliver(&self, target: &mut Target, response: Response) -> Command {
-        let disposition = response.header("content-disposition").unwrap_or_default().to_ascii_lowercase();
         let body = Body::decode(&response);
-        let is_attachment =
-            response.is_success() && (disposition.starts_with("attachment") || body.is_download);
-        if target.navigation.errand.is_none() && (is_attachment || matches!(response.status, 204 | 205)) {
+        let is_attachment = net::is_attachment(response.status, &response.headers)
+            || (response.is_success() && body.is_download);
+        if target.navigation.errand.is_none() && (is_attachment || net::is_no_content(response.status)) {
             if is_attachment {
                 target.note(Happening::File(File { response, suggested_name: None }));
             }

@@ -38,6 +38,16 @@ impl Partition {
         let site = site_of(top.host_str().unwrap_or_default());
         Partition { top_site: format!("{}://{site}", top.scheme()), cross_site }
     }
+
+    /// As the DevTools protocol writes it.
+    pub fn to_cdp(&self) -> serde_json::Value {
+        serde_json::json!({"topLevelSite": self.top_site, "hasCrossSiteAncestor": self.cross_site})
+    }
+
+    pub fn from_cdp(key: &serde_json::Value) -> Option<Partition> {
+        let top_site = key["topLevelSite"].as_str()?.to_owned();
+        Some(Partition { top_site, cross_site: key["hasCrossSiteAncestor"] == true })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -47,7 +47,14 @@ pub fn extract_table(page: &Page, selector: Option<&Selector>) -> Option<Table> 
         Some(selector) => {
             let matches = dom.select(page.document, selector);
             let matched = matches.iter().copied().find(|&node| is_table(dom, node));
-            matched.or_else(|| matches.iter().find_map(|&root| first_table_in(page, root)))
+            // A match inside one that held no table holds none either.
+            let mut searched = None;
+            let mut outermost = matches.iter().copied().filter(|&root| {
+                let is_inside = searched.is_some_and(|outer| dom.ancestors(root).any(|above| above == outer));
+                searched = if is_inside { searched } else { Some(root) };
+                !is_inside
+            });
+            matched.or_else(|| outermost.find_map(|root| first_table_in(page, root)))
         }
         None => {
             let data = |edge| match edge {

@@ -18,6 +18,8 @@ fn rubbish_is_answered_and_the_connection_goes_on() {
         assert_eq!(client.take(|message| message["error"].is_object())["error"]["code"], code);
     }
     client.fails("Page.captureScreenshot", json!({}), -32601, "'Page.captureScreenshot' wasn't found");
+    let slow = json!({"offline": false, "latency": 0, "downloadThroughput": 1000, "uploadThroughput": -1});
+    client.fails("Network.emulateNetworkConditions", slow, -32601, "a limit on throughput is not supported");
     let halves = r#"{"id": 99, "method": "A.\ud83d\ude00\ud83d\\ud83d"}"#;
     client.socket.send(Message::text(halves)).unwrap();
     assert_eq!(client.answer(99)["error"]["message"], "'A.😀\u{FFFD}\\ud83d' wasn't found");
