@@ -30,14 +30,15 @@ const SCRIPT_DATA_WORDS: [&str; 12] = [
 /// Whether the page says that it needs its scripts, or is a form that they are to send.
 pub(crate) fn asks_for_scripts(page: &reader::Page) -> bool {
     let dom = page.dom;
-    let tagged = |tag| dom.descendants(page.document).filter(move |&node| dom.tag(node) == tag);
+    let tagged = |tag| dom.metadata_tagged(page.document, tag);
+    let mut forms = dom.descendants(page.document).filter(|&node| dom.tag(node) == "form");
     if tagged("script").next().is_none() && !dom.has_attr(page.body(), "onload") {
         return false;
     }
     let text = page.text_up_to(page.body(), SHORT_PAGE_CHARS + 1);
     let is_short = text.chars().count() <= SHORT_PAGE_CHARS;
     tagged("noscript").any(|notice| asks(&dom.text_content(notice)))
-        || (is_short && (asks(&text) || tagged("form").any(|form| sends_itself(dom, form))))
+        || (is_short && (asks(&text) || forms.any(|form| sends_itself(dom, form))))
 }
 
 fn asks(text: &str) -> bool {

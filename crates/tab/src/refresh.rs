@@ -30,8 +30,7 @@ impl Refresh {
             matches!(url.scheme(), "http" | "https").then_some(Self { url, seconds, in_noscript })
         };
         header.and_then(|content| read(content, document)).or_else(|| {
-            dom.descendants(document)
-                .filter(|&node| dom.tag(node) == "meta")
+            dom.metadata_tagged(document, "meta")
                 .filter(|&meta| {
                     dom.attr(meta, "http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("refresh"))
                 })

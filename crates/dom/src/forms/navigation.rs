@@ -77,13 +77,8 @@ impl Dom {
     /// A GET on behalf of a link or form.
     pub(super) fn navigation_from(&self, element: NodeId, url: Url, target: Option<&str>) -> Navigation {
         let document = self.owner(element);
-        let base_target = || {
-            let bases = self
-                .descendants(document)
-                .take_while(|_| self.has_base)
-                .filter(|&node| self.tag(node) == "base");
-            bases.filter_map(|base| self.attr(base, "target")).next()
-        };
+        let base_target =
+            || self.metadata_tagged(document, "base").find_map(|base| self.attr(base, "target"));
         let (target, no_referrer) =
             (target.or_else(base_target).unwrap_or(""), self.has_relation(element, "noreferrer"));
         let policy = if no_referrer { Some("no-referrer") } else { self.attr(element, "referrerpolicy") };

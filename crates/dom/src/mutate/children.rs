@@ -120,6 +120,9 @@ impl Dom {
         self.join(parent, previous, Some(node));
         self.join(parent, Some(node), next);
         self.node_mut(node).parent = Some(parent);
+        if self.has_flag(node, Flags::HOLDS_METADATA) {
+            self.mark_metadata(parent);
+        }
         self.inherit_position(node);
         self.index_subtree(parent, node);
         self.touch_children(parent, node);

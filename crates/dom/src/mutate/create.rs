@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use crate::tree::metadata::is_metadata;
 use crate::{
     AttrNode, Attribute, CustomState, Doctype, DocumentInfo, Dom, DomError, Element, Flags, Instruction,
     NodeData, NodeId, QualName, Registry, ShadowInit, ShadowRoot, StrTendril, names, ns,
@@ -22,10 +23,13 @@ impl Dom {
         attrs.shrink_to_fit();
         let tag: &str = if name.ns == ns!(html) { &name.local } else { "" };
         let (is_template, is_custom) = (tag == "template", names::is_custom_element_name(tag));
-        self.has_base |= tag == "base";
+        let is_metadata = is_metadata(&name.local);
         let data = Element { name, attrs, rare: None };
         let is = data.attr("is").filter(|_| !is_custom).map(str::to_owned);
         let element = self.allocate(document, NodeData::Element(data));
+        if is_metadata {
+            self.mark_metadata(element);
+        }
         if is_custom {
             self.node_mut(element).custom = CustomState::Undefined;
         } else if let Some(is) = is {
@@ -105,6 +109,7 @@ impl Dom {
         }
         if let Some(document) = document {
             self.info_mut(document).links.frame_element = Some(frame);
+            self.mark_metadata(frame);
         }
     }
 
@@ -137,6 +142,7 @@ impl Dom {
         self.node_mut(root).flags = Flags::IN_SHADOW | (self.node(host).flags & Flags::CONNECTED);
         self.rare_mut(host).shadow_root = Some(root);
         self.has_shadow_roots = true;
+        self.mark_metadata(host);
         self.touch_only(crate::Touched::Subtree(host));
         Ok(root)
     }

@@ -141,7 +141,7 @@ impl Dom {
         };
         match self.document_element(document)? {
             root if is_svg(root, "svg") => self.children(root).find(|&child| is_svg(child, "title")),
-            _ => self.descendants(document).find(|&node| self.tag(node) == "title"),
+            _ => self.metadata_tagged(document, "title").next(),
         }
     }
 
@@ -157,11 +157,8 @@ impl Dom {
 
     fn cached_base_url(&self, node: NodeId) -> &Url {
         let info = self.info(node);
-        if !self.has_base {
-            return info.fallback_base();
-        }
         info.links.base_url.get_or_init(|| {
-            let mut bases = self.descendants(self.owner(node)).filter(|&node| self.tag(node) == "base");
+            let mut bases = self.metadata_tagged(self.owner(node), "base");
             let href = bases.find_map(|base| self.attr(base, "href"));
             href.and_then(|href| parse_url(href, info.fallback_base(), info.encoding))
                 .filter(|url| !matches!(url.scheme(), "data" | "javascript"))

@@ -6,6 +6,7 @@ mod elements;
 mod equality;
 pub mod ids;
 mod kind;
+pub mod metadata;
 mod namespaces;
 pub mod node;
 mod order;
@@ -37,8 +38,6 @@ pub struct Dom {
     pub(crate) versions: Versions,
     pub(crate) live: Live,
     pub(crate) forms: crate::forms::Registry,
-    /// Whether a `base` element was ever made. Most pages are spared the search for one.
-    pub(crate) has_base: bool,
     /// Whether a shadow root was ever made. Until then the flat tree is the tree, which is quicker to walk.
     pub(crate) has_shadow_roots: bool,
 }
@@ -64,7 +63,6 @@ impl Dom {
             versions: Versions::default(),
             live: Live::default(),
             forms: Default::default(),
-            has_base: false,
             has_shadow_roots: false,
         }
     }

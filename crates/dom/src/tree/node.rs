@@ -36,6 +36,8 @@ bitflags::bitflags! {
         const PARSER_INSERTED = 1 << 3;
         /// A MathML `annotation-xml` whose content parses as HTML.
         const INTEGRATION_POINT = 1 << 4;
+        /// Kept by the mutator: [`Dom::metadata_in`](crate::Dom::metadata_in) may find it or something below it.
+        const HOLDS_METADATA = 1 << 5;
         /// An `input` that has been a password field, as one with a "show" button has.
         const WAS_PASSWORD = 1 << 8;
         /// A script listens for what is dropped on this element.

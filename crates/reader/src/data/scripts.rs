@@ -44,7 +44,7 @@ impl<'a> Scripts<'a> {
             let text = text.map_or_else(|| dom.text_content(script).into(), Cow::Borrowed);
             Block { kind: json_type(dom, script), id: dom.attr(script, "id"), text }
         };
-        let scripts = dom.descendants(page.document).filter(|&node| dom.tag(node) == "script");
+        let scripts = dom.metadata_tagged(page.document, "script");
         Scripts { blocks: scripts.map(block).collect(), fault: RefCell::default() }
     }
 

@@ -32,8 +32,9 @@ pub fn splice_streamed(dom: &mut Dom, document: NodeId) {
 
 /// Each placeholder with its segment.
 fn pairs(dom: &Dom, document: NodeId) -> Vec<(NodeId, NodeId)> {
-    let is_placeholder = |node| dom.tag(node) == "template" && dom.attr(node, "id").and_then(kind).is_some();
-    let placeholders: Vec<NodeId> = dom.descendants(document).filter(|&node| is_placeholder(node)).collect();
+    let is_placeholder = |node| dom.attr(node, "id").and_then(kind).is_some();
+    let placeholders: Vec<NodeId> =
+        dom.metadata_tagged(document, "template").filter(|&node| is_placeholder(node)).collect();
     if placeholders.is_empty() {
         return Vec::new();
     }

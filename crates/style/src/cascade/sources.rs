@@ -58,7 +58,7 @@ fn title(dom: &Dom, owner: NodeId) -> Option<&str> {
 }
 
 fn possible_owners(dom: &Dom, root: NodeId) -> impl Iterator<Item = NodeId> {
-    dom.descendants(root).filter(|&node| matches!(dom.local_name(node), "style" | "link"))
+    dom.metadata_in(root).filter(|&node| matches!(dom.local_name(node), "style" | "link"))
 }
 
 impl Sources {
@@ -214,7 +214,7 @@ impl Sources {
         let mut wanted = Vec::new();
         let mut roots = vec![dom.document()];
         while let Some(root) = roots.pop() {
-            for node in dom.descendants(root).filter(|&node| dom.is_element(node)) {
+            for node in dom.metadata_in(root) {
                 roots.extend(dom.shadow_root(node).or_else(|| dom.content_document(node)));
                 match dom.local_name(node) {
                     "link" if self.applies(dom, node) => wanted.extend(link_url(dom, node)),

@@ -9,11 +9,11 @@ use unbrowser_dom::{
 use super::{body, parse};
 
 const START: &str = "<div id=a><template shadowrootmode=open><slot name=a></slot><p id=b><slot>x</slot></p></template>\
-    <b slot=a id=b>one</b>two</div><template><i id=a>three</i></template><form><select><option>1<option>2</select></form>";
+    <b slot=a id=b>one<style></style></b>two</div><template><i id=a>three<style></style></i></template><form><select><option>1<option>2</select></form>";
 const NAMES: [&str; 3] = ["a", "b", ""];
 const MARKUP: [&str; 4] = [
     "<slot name=b></slot><slot></slot>",
-    "<span id=a>x</span>y",
+    "<span id=a>x<style></style></span>y",
     "<b><p>1</b>2",
     "<input type=radio name=a checked>",
 ];
@@ -104,6 +104,9 @@ fn check_node(dom: &Dom, node: NodeId) {
             dom.descendants(node).find(|&found| dom.attr(found, "id") == Some(id))
         );
     }
+    let is_metadata =
+        |&found: &NodeId| matches!(dom.tag(found), "style" | "template") || dom.shadow_root(found).is_some();
+    assert!(dom.metadata_in(node).eq(dom.descendants(node).filter(is_metadata)));
     if let Some(root) =
         dom.parent(node).and_then(|host| dom.shadow_root(host)).filter(|_| dom.is_element(node))
     {
