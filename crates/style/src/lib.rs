@@ -25,7 +25,7 @@ pub use css::escape_identifier;
 pub use css::media::{Media, written_queries};
 pub use css::property::Property;
 pub use css::sheet::{Import, Rule, RuleList, Sheet};
-pub use layout::{Layout, Rect, ScrollAlign};
+pub use layout::{Layout, Rect, ScrollAlign, text_width};
 pub use motion::{Motion, MotionKind};
 pub use reported::Reported;
 pub use resolved::parse_pseudo_element;

@@ -161,6 +161,8 @@ pub fn track_rejection(cx: &Realm, promise: Value, reason: Value, handled: bool)
         rejections.retain(|(pending, _)| *pending != promise);
         drop(rejections);
         announce_late_handler(cx, promise);
+    } else if cx.page.runtime.stopped().is_some() {
+        // The page did nothing wrong: this is how a limit unwinds its scripts, and the limit is reported.
     } else if rejections.len() < MAX_REJECTIONS {
         rejections.push((promise.clone(), reason));
         drop(rejections);

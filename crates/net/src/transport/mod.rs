@@ -14,6 +14,7 @@ mod tunnel;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
 
 use bytes::Bytes;
 use http::{HeaderMap, HeaderValue, Method, StatusCode};
@@ -32,6 +33,9 @@ const MAX_WAITING_PER_ORIGIN: usize = 16;
 const MAX_RESPONSE_HEADERS: usize = 1000;
 /// As in Chromium. The default of 16 KB is too little for a long content security policy.
 const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
+/// Apache, Node.js and Uvicorn close a connection that has been idle for five seconds. A request that crosses that
+/// on its way would be lost, and none is sent twice, so a connection is given up first.
+const IDLE_CONNECTION_TIME: Duration = Duration::from_secs(4);
 /// How many certificates of one chain may be fetched.
 const MAX_MISSING_ISSUERS: usize = 3;
 
@@ -176,6 +180,7 @@ impl Transport {
             .redirect(reqwest::redirect::Policy::none())
             .user_agent(self.user_agent.clone())
             .tls_backend_preconfigured(self.tls.client_config(tls, !for_upgrades))
+            .pool_idle_timeout(IDLE_CONNECTION_TIME)
             .http2_max_header_list_size(MAX_HTTP2_HEADER_BYTES)
             // Browsers forgive these, so servers get away with them.
             .http1_allow_obsolete_multiline_headers_in_responses(true)

@@ -36,6 +36,7 @@ use crate::cascade::Cascade;
 pub(crate) use box_style::BoxStyle;
 pub use rect::Rect;
 pub use scroll::ScrollAlign;
+pub use text::text_width;
 pub(crate) use tree::BoxTree;
 
 /// Indices of the two axes, in every `[_; 2]` here.

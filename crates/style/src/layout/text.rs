@@ -16,7 +16,7 @@ pub(super) struct Words {
 impl Words {
     /// `None` for white space that collapses to nothing.
     pub fn of(text: &str, font_size: f32, preserves_whitespace: bool) -> Option<Words> {
-        let scaled = |characters: usize| characters as f32 * CHARACTER_WIDTH * font_size;
+        let scaled = |characters: usize| text_width(characters, font_size);
         let longest = text.split_ascii_whitespace().map(|word| word.chars().take(LONGEST_WORD).count()).max();
         let pieces = if preserves_whitespace && !text.is_empty() {
             text.split('\n').map(|line| scaled(line.chars().count())).collect()
@@ -27,8 +27,13 @@ impl Words {
     }
 }
 
+/// Scripts compare what they measure on a canvas with boxes, so both must come from here.
+pub fn text_width(characters: usize, font_size: f32) -> f32 {
+    characters as f32 * CHARACTER_WIDTH * font_size
+}
+
 /// On one line, with its white space collapsed.
 pub(super) fn width(text: &str, font_size: f32) -> f32 {
     let characters: usize = text.split_ascii_whitespace().map(|word| word.chars().count() + 1).sum();
-    characters.saturating_sub(1) as f32 * CHARACTER_WIDTH * font_size
+    text_width(characters.saturating_sub(1), font_size)
 }

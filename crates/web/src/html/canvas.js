@@ -3,10 +3,9 @@
 
 import { ImageData } from "./image_data.js";
 
-const { needsPixels } = import.meta;
+const { needsPixels, textWidth } = import.meta;
 
 // Proportions of a typical sans-serif face, in ems.
-const GLYPH_WIDTH = 0.5;
 const ASCENT = 0.9;
 const DESCENT = 0.2;
 
@@ -122,7 +121,7 @@ export class CanvasRenderingContext2D {
 
   measureText(text) {
     const em = Number(/([\d.]+)px/.exec(this.#state.font)?.[1] ?? 10);
-    const width = String(text).length * GLYPH_WIDTH * em;
+    const width = textWidth(String(text), em);
     return Object.assign(new TextMetrics(), {
       width,
       actualBoundingBoxLeft: 0,

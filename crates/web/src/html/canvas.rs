@@ -23,10 +23,15 @@ pub(super) static IMAGE_DATA: Library = library!("html/image_data.js").globals(&
 
 pub(super) static CONTEXT_2D: Library = library!("html/canvas.js")
     .globals(&["CanvasRenderingContext2D", "CanvasGradient", "CanvasPattern", "Path2D", "TextMetrics"])
-    .natives(&[method("needsPixels", 0, |c| {
-        c.needs_pixels("canvas");
-        c.ret(())
-    })])
+    .natives(&[
+        method("needsPixels", 0, |c| {
+            c.needs_pixels("canvas");
+            c.ret(())
+        }),
+        method("textWidth", 2, |c| {
+            c.ret(f64::from(style::text_width(c.text(0)?.chars().count(), c.arg::<f64>(1)? as f32)))
+        }),
+    ])
     .exposed(Exposure::Window);
 
 fn get_context(c: &Call) -> Result {
