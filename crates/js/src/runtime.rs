@@ -197,6 +197,12 @@ impl Runtime {
         unsafe { qjs::JS_IsJobPending(self.heap.raw) }
     }
 
+    /// Whether it was `context` that queued the oldest microtask.
+    pub fn is_next_microtask_of(&self, context: &crate::Context) -> bool {
+        // SAFETY: the runtime is live, and the pointer is only compared.
+        unsafe { qjs::JS_GetPendingJobContext(self.heap.raw) == context.ptr }
+    }
+
     /// Runs the oldest microtask. `None` if there was none; otherwise what it threw, if anything.
     pub fn run_microtask(&self) -> Option<Result<(), Value>> {
         self.heap.hosts.drop_dead();

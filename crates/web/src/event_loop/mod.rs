@@ -52,7 +52,7 @@ pub struct EventLoop {
     lineage: Cell<Lineage>,
     /// How many scripts, callbacks and native calls are on the stack.
     depth: Cell<usize>,
-    /// The realm whose script or callback was entered last.
+    /// The realm whose task, script or callback was entered last.
     pub(crate) entered: RefCell<Weak<Realm>>,
     /// Whether a task has run since the rendering was last updated.
     needs_render: Cell<bool>,
@@ -165,15 +165,27 @@ impl Page {
         result
     }
 
+    /// All the realms share one queue, and a `postMessage` must come from the one whose turn it is.
+    fn run_microtask(&self) -> Option<Result<(), Value>> {
+        let is_next = |realm: &Rc<Realm>| self.runtime.is_next_microtask_of(realm);
+        let owner = self.all_realms.borrow().iter().find(|realm| is_next(realm)).map(Rc::downgrade);
+        let outer = self.event_loop.entered.replace(owner.unwrap_or_default());
+        let outcome = self.runtime.run_microtask();
+        self.event_loop.entered.replace(outer);
+        outcome
+    }
+
     fn run_task(&self, task: Task) {
         let Task { realm, lineage, steps } = task;
         if realm.is_active() {
             self.event_loop.lineage.set(lineage);
             self.event_loop.needs_render.set(true);
+            let outer = self.event_loop.entered.replace(Rc::downgrade(&realm));
             if let Err(error) = steps(&realm) {
                 realm.report_exception(error);
             }
             realm.checkpoint();
+            self.event_loop.entered.replace(outer);
         }
     }
 }
@@ -250,7 +262,7 @@ impl Realm {
         let _running = event_loop.enter_script();
         self.flush_effects();
         while runtime.stopped().is_none()
-            && let Some(outcome) = runtime.run_microtask()
+            && let Some(outcome) = self.page.run_microtask()
         {
             event_loop.microtasks_run.update(|count| count + 1);
             if let Err(error) = outcome
