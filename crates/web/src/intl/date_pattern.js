@@ -85,7 +85,8 @@ function patternForFields(tag, options, precision) {
   const fields = [year && "Y", month && "M", day && "D", weekday && "E"].filter(Boolean);
   const hasTextMonth = (pattern) => pattern.some(({ type, width }) => type === "month" && width > 2);
   const lookUp = (set, time) => {
-    if ((month ?? weekday) === "long") return patternOf(tag, set, "long", time);
+    // A short year on its own would come with an apostrophe.
+    if ((month ?? weekday) === "long" || set === "Y") return patternOf(tag, set, "long", time);
     if (!((month ?? weekday) in TEXT_WIDTHS)) return patternOf(tag, set, "short", time);
     const medium = patternOf(tag, set, "medium", time);
     return month && !hasTextMonth(medium) ? patternOf(tag, set, "long", time) : medium;
@@ -121,7 +122,7 @@ function resize(part, options, unpadded) {
 function adjustClock(pattern, { hour, minute, second, dayPeriod, fractionalSecondDigits, timeZoneName }) {
   const [start, end] = [pattern.findIndex(isClock), pattern.findLastIndex(isClock) + 1];
   let clock = pattern.slice(start, end).map((part) => {
-    if (part.type === "hour" && hour === "2-digit") return { ...part, width: 2 };
+    if (part.type === "hour" ? hour === "2-digit" : CLOCK.includes(part.type)) return { ...part, width: 2 };
     return part.type === "dayPeriod" && dayPeriod ? field("dayPeriod", "B", TEXT_WIDTHS[dayPeriod]) : part;
   });
   if (!hour) {

@@ -12,6 +12,8 @@ use icu_locale_core::Locale;
 
 use crate::bindings::*;
 
+const UNKNOWN_LANGUAGE: &str = "und";
+
 pub static MODULE: Module = Module::new()
     .libraries(&[
         &INTL,
@@ -50,7 +52,7 @@ static DATE: &[Member] = &[
 
 static INTL: Library = library!("intl/intl.js").globals(&["Intl"]);
 static SERVICE: Library = library!("intl/service.js").natives(&[
-    method("canonicalTag", 1, |c| c.ret(locale(c)?.to_string())),
+    method("canonicalTag", 1, canonical_tag),
     method("defaultLocale", 0, |c| crate::inspector::emulated_or(c, || c.ret("en-US"))),
     method("hasLocaleData", 1, dates::has_locale_data),
 ]);
@@ -92,11 +94,28 @@ fn locale_compare(c: &Call) -> Result {
     }
 }
 
+/// The language of a tag, if it has five to eight letters. No language has such a name, and ICU4X refuses it, but it
+/// is well formed: pages write "default" for the user's own.
+fn long_language(tag: &str) -> Option<&str> {
+    let language = tag.split('-').next()?;
+    ((5..=8).contains(&language.len()) && language.bytes().all(|byte| byte.is_ascii_alphabetic()))
+        .then_some(language)
+}
+
 /// The language tag in argument 0.
 fn locale(c: &Call) -> Result<Locale> {
     let tag = c.text(0)?;
+    let tag = long_language(&tag).map_or(tag.clone(), |language| tag.replacen(language, UNKNOWN_LANGUAGE, 1));
     let locale = (!tag.contains('_')).then(|| Locale::try_from_str(&tag).ok());
     locale.flatten().ok_or_else(|| range_error("Incorrect locale information provided"))
+}
+
+fn canonical_tag(c: &Call) -> Result {
+    let (tag, canonical) = (c.text(0)?.to_ascii_lowercase(), locale(c)?.to_string());
+    c.ret(
+        long_language(&tag)
+            .map_or(canonical.clone(), |language| canonical.replacen(UNKNOWN_LANGUAGE, language, 1)),
+    )
 }
 
 fn missing_data(error: impl std::fmt::Display) -> Error {
