@@ -19,8 +19,19 @@ const STRUCTURAL: [bool; 256] = {
 /// The offset of the first wanted byte outside brackets, strings and comments, or else the length.
 #[inline]
 pub(crate) fn find(text: &str, wanted: impl Fn(u8) -> bool) -> usize {
-    let bytes = text.as_bytes();
+    find_with(text, wanted, &mut Vec::new())
+}
+
+/// The text with the brackets closed that it leaves open, as the end of the input does.
+pub(crate) fn closed(text: &str) -> String {
     let mut closers = Vec::new();
+    find_with(text, |_| false, &mut closers);
+    text.chars().chain(closers.into_iter().rev().map(char::from)).collect()
+}
+
+#[inline]
+fn find_with(text: &str, wanted: impl Fn(u8) -> bool, closers: &mut Vec<u8>) -> usize {
+    let bytes = text.as_bytes();
     let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         if wanted(byte) && closers.is_empty() {

@@ -6,7 +6,7 @@ use dom::NodeId;
 
 use super::overflow::Containers;
 use super::tree::{BoxId, LayoutBox, Source};
-use super::{Layout, Rect, X, Y};
+use super::{Layout, Rect, X, Y, text_width};
 
 /// Where in a scrolling box an element is to end up, along one axis.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +46,21 @@ impl Layout<'_> {
 
     /// `scrollWidth` and `scrollHeight`.
     pub fn scroll_size(&mut self, node: NodeId) -> Option<[f32; 2]> {
-        self.placed(node).map(|placed| self.content_size(placed.id, placed.containers))
+        let placed = self.placed(node)?;
+        let [width, height] = self.content_size(placed.id, placed.containers);
+        Some([width, height.max(self.typed_height(node, placed.id).unwrap_or(0.0))])
+    }
+
+    /// That of a `textarea`'s text and padding. One that grows with its text is given this height by its script.
+    fn typed_height(&self, node: NodeId, id: BoxId) -> Option<f32> {
+        let own = Some(&self.tree[id]).filter(|_| self.dom.tag(node) == "textarea")?;
+        let (room, padding) = (own.content_box().width.max(1.0), own.layout.padding);
+        let rows = |line: &str| (text_width(line.chars().count(), own.style.units.em) / room).ceil().max(1.0);
+        Some(
+            self.dom.value(node).split('\n').map(rows).sum::<f32>() * own.rules().line_height
+                + padding.top
+                + padding.bottom,
+        )
     }
 
     fn content_size(&mut self, id: BoxId, containers: Containers) -> [f32; 2] {

@@ -178,3 +178,13 @@ fn any_depth_is_measured_without_overflowing_the_stack() {
     // Half of the page thread's stack.
     std::thread::Builder::new().stack_size(8 << 20).spawn(measure).unwrap().join().unwrap();
 }
+
+#[test]
+fn a_textarea_scrolls_as_far_as_its_lines_reach() {
+    let style = "height:0;line-height:20px;padding:3px";
+    let page = Page::new(&format!(
+        "<textarea id=a style='{style}'></textarea><textarea id=b style='{style}'>1\n2\n</textarea>"
+    ));
+    let height = |id| page.styles.layout(&page.dom).scroll_size(page.node(id)).unwrap()[1];
+    assert_eq!([height("a"), height("b")], [26.0, 66.0]);
+}

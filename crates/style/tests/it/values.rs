@@ -47,7 +47,7 @@ fn a_block_splits_and_joins_shorthands() {
 #[test]
 fn a_value_cannot_add_declarations() {
     let mut block = Declarations::default();
-    for value in ["1px; display: none", "calc(1px", "'open", "NaNpx", "1px !important"] {
+    for value in ["1px; display: none", "calc(1px; display: none", "'open", "NaNpx", "1px !important"] {
         assert!(!block.set("top", value, false), "{value}");
     }
 }

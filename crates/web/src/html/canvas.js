@@ -8,6 +8,7 @@ const { needsPixels, textWidth } = import.meta;
 // Proportions of a typical sans-serif face, in ems.
 const ASCENT = 0.9;
 const DESCENT = 0.2;
+const PIXELS_PER = { px: 1, pt: 4 / 3, em: 16, rem: 16 };
 
 const INITIAL_STATE = {
   direction: "ltr",
@@ -120,7 +121,8 @@ export class CanvasRenderingContext2D {
   }
 
   measureText(text) {
-    const em = Number(/([\d.]+)px/.exec(this.#state.font)?.[1] ?? 10);
+    const [, size = 10, unit = "px"] = /([\d.]+)(px|pt|r?em)/.exec(this.#state.font) ?? [];
+    const em = size * PIXELS_PER[unit];
     const width = textWidth(String(text), em);
     return Object.assign(new TextMetrics(), {
       width,
