@@ -30,7 +30,7 @@ pub use self::fragment::SHADOW_ROOT;
 pub use self::lists::{COLLECTION_PROPERTIES, HTML_COLLECTION, NODE_LIST, Nodes};
 pub use self::node::NODE;
 pub use self::range::{RANGE, STATIC_RANGE};
-pub use self::selection::{announce_selection_change, select_range, selected_range};
+pub use self::selection::{announce_selection_change, select_range, selected_range, text_to_copy};
 pub use self::token_list::{SupportedTokens, token_list};
 use crate::bindings::*;
 

@@ -76,7 +76,7 @@ pub static SELECTION: Interface = Interface::new("Selection").members(&[
         c.ret(range.map_or(Ok(()), |range| c.mutate(|dom| dom.delete_contents(&range))).or_throw()?)
     }),
     method("containsNode", 1, contains_node),
-    method("toString", 0, |c| c.ret(text(c))),
+    method("toString", 0, |c| c.ret(text_to_copy(c))),
 ]);
 
 fn object(cx: &Realm) -> Result {
@@ -127,7 +127,7 @@ pub fn announce_selection_change(cx: &Realm, node: NodeId) {
 }
 
 /// As in Chromium, it is what a user would copy, in a text control too.
-fn text(cx: &Realm) -> String {
+pub fn text_to_copy(cx: &Realm) -> String {
     let dom = cx.dom();
     if let Some(range) = selected_range(cx).filter(|range| !range.is_collapsed()) {
         return selected_text(&dom, cx.styles(), range);

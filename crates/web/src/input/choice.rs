@@ -1,11 +1,20 @@
 //! Controls whose value is picked rather than typed: options, files, dates, colours and sliders.
 
+use std::cell::RefCell;
+
 use ::dom::{Activation, InputType, UploadFile};
 
 use super::{Input, Modifiers, Stop, activation, focus, set_outcome, text_field};
 use crate::bindings::*;
 use crate::events::Event;
 use crate::geometry::client_rect;
+
+/// A longer pause between keys starts a new search among options.
+const TYPE_AHEAD_PAUSE_MS: f64 = 1000.0;
+
+/// What has been typed in a `select`, in lower case, and when it was last added to.
+#[derive(Default)]
+struct TypedAhead(RefCell<(String, Option<(NodeId, f64)>)>);
 
 /// Tells the page that a user has changed `control`.
 pub(super) fn announce(cx: &Realm, control: NodeId) -> Result<()> {
@@ -47,6 +56,28 @@ pub(super) fn click_option(cx: &Realm, target: NodeId, modifiers: Modifiers) -> 
     }
     drop(dom);
     choose(cx, select, &chosen)
+}
+
+/// Chooses the next option that starts with what has been typed. One letter, repeated, goes through all of its own.
+pub(super) fn type_ahead(cx: &Realm, select: NodeId, key: &str) -> Result<()> {
+    let (state, key) = (cx.state::<TypedAhead>(), key.to_lowercase());
+    let (earlier, last) = state.0.take();
+    let goes_on = last.is_some_and(|(control, at)| control == select && cx.now() - at < TYPE_AHEAD_PAUSE_MS);
+    let typed = if goes_on { earlier + &key } else { key.clone() };
+    let is_one_letter = typed.split(&key).all(str::is_empty);
+    let prefix = if is_one_letter { &key } else { &typed };
+
+    let dom = cx.dom();
+    let options = dom.options(select);
+    let current = options.iter().position(|&option| dom.selected(option));
+    let start = current.map_or(0, |current| current + usize::from(is_one_letter));
+    let fits = |&option: &NodeId| {
+        !dom.is_disabled(option) && dom.option_label(option).to_lowercase().starts_with(prefix)
+    };
+    let found = options[start..].iter().chain(&options[..start]).copied().find(fits);
+    drop(dom);
+    state.0.replace((typed, Some((select, cx.now()))));
+    found.map_or(Ok(()), |option| choose(cx, select, &[option]))
 }
 
 /// If `target` is a slider, moves its thumb to the mouse.

@@ -1,7 +1,8 @@
-//! `document.execCommand`, for plain-text editing. Formatting and clipboard commands say they are unsupported.
+//! `document.execCommand`, for plain-text editing. Formatting commands and `paste` say they are unsupported.
 //!
 //! <https://w3c.github.io/editing/docs/execCommand/>
 
+use super::clipboard;
 use super::editing::{self, Edit};
 use super::focus::key_target;
 use crate::bindings::*;
@@ -21,6 +22,7 @@ pub static MEMBERS: &[Member] = &[
 #[derive(Clone, Copy)]
 enum Command<'a> {
     SelectAll,
+    Copy { cuts: bool },
     Edit(Edit<'a>),
 }
 
@@ -29,7 +31,7 @@ impl Command<'_> {
         let dom = c.dom();
         let focused = Some(key_target(c)).filter(|&target| dom.owner(target) == c.node())?;
         match self {
-            Self::SelectAll => Some(focused),
+            Self::SelectAll | Self::Copy { .. } => Some(focused),
             Self::Edit(_) => editing::editor(&dom, focused),
         }
     }
@@ -38,6 +40,8 @@ impl Command<'_> {
 fn command<'a>(c: &Call, value: &'a str) -> Result<Option<Command<'a>>> {
     Ok(Some(match c.text(0)?.to_ascii_lowercase().as_str() {
         "selectall" => Command::SelectAll,
+        "copy" => Command::Copy { cuts: false },
+        "cut" => Command::Copy { cuts: true },
         "inserttext" => Command::Edit(Edit::Insert(value)),
         "insertlinebreak" => Command::Edit(Edit::LineBreak),
         "insertparagraph" => Command::Edit(Edit::Paragraph),
@@ -51,6 +55,7 @@ fn execute(c: &Call) -> Result {
     let value = c.optional::<String>(2)?.unwrap_or_default();
     match command(c, &value)?.and_then(|command| Some((command, command.target(c)?))) {
         Some((Command::SelectAll, target)) => editing::select_all(c, target)?,
+        Some((Command::Copy { cuts }, target)) => clipboard::copy(c, target, cuts)?,
         Some((Command::Edit(edit), editor)) => editing::apply(c, editor, edit)?,
         None => return c.ret(false),
     }

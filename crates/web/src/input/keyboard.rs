@@ -7,7 +7,7 @@ use ::dom::{InputType, Submission};
 use super::editing::{self, Edit};
 use super::focus::{self, key_target as target};
 use super::{
-    Key, Modifiers, activation, choice, rich_text, scrolling, submission, tab_order, text_field,
+    Key, Modifiers, activation, choice, clipboard, rich_text, scrolling, submission, tab_order, text_field,
     with_modifiers,
 };
 use crate::bindings::*;
@@ -65,6 +65,7 @@ pub(super) fn key_char(cx: &Realm, key: &Key, modifiers: Modifiers) -> Result<()
     match is_dropped || !send(cx, "keypress", key, modifiers)? {
         true => Ok(()),
         false if is_enter => enter(cx, target(cx), modifiers.shift),
+        false if cx.dom().tag(target(cx)) == "select" => choice::type_ahead(cx, target(cx), &key.value),
         false => editing::request(cx, target(cx), Edit::Insert(&key.value)),
     }
 }
@@ -120,6 +121,9 @@ fn default_action(cx: &Realm, key: &Key, modifiers: Modifiers, target: NodeId) -
     drop(dom);
     match key.value.as_str() {
         "a" | "A" if modifiers.control || modifiers.meta => editing::select_all(cx, target)?,
+        letter @ ("c" | "C" | "v" | "V" | "x" | "X") if modifiers.control || modifiers.meta => {
+            clipboard::shortcut(cx, target, letter)?
+        }
         "Tab" => tab(cx, target, shift)?,
         "Escape" => escape(cx, target)?,
         "Backspace" => editing::request(cx, target, Edit::DeleteBackward)?,

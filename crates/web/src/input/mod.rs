@@ -4,6 +4,7 @@
 
 pub(crate) mod activation;
 mod choice;
+pub mod clipboard;
 pub(crate) mod commands;
 mod cover;
 mod drag_and_drop;

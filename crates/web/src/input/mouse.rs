@@ -47,6 +47,8 @@ struct Mouse {
 
 #[derive(Clone)]
 struct Press {
+    /// Which of `path` got the press.
+    pressed: NodeId,
     /// The element and its ancestors. A listener may take it away, which leaves one of those.
     path: Vec<NodeId>,
     point: [f32; 2],
@@ -177,8 +179,10 @@ pub(super) fn press(cx: &Realm, spot: Spot, click: Click) -> Result<()> {
     }
     let path: Vec<_> = cx.dom().flat_path(spot.target).collect();
     let under_mouse = || first_connected(cx, &path);
-    let sends_mouse_events = reading.fire(cx, "pointerdown", under_mouse())?;
-    let is_allowed = !sends_mouse_events || reading.fire(cx, "mousedown", under_mouse())?;
+    let pressed = under_mouse();
+    let sends_mouse_events = reading.fire(cx, "pointerdown", pressed)?;
+    // Menus cancel `pointerdown` to keep the focus that they have just taken.
+    let is_allowed = sends_mouse_events && reading.fire(cx, "mousedown", under_mouse())?;
     let is_left = click.button == Button::Left;
     if is_allowed {
         let target = under_mouse();
@@ -194,7 +198,7 @@ pub(super) fn press(cx: &Realm, spot: Spot, click: Click) -> Result<()> {
         reading.fire(cx, "contextmenu", under_mouse())?;
     }
     let may_drag = is_left && is_allowed;
-    mouse.press.replace(Some(Press { path, point: spot.point, sends_mouse_events, may_drag }));
+    mouse.press.replace(Some(Press { pressed, path, point: spot.point, sends_mouse_events, may_drag }));
     Ok(())
 }
 
@@ -220,7 +224,8 @@ pub(super) fn release(cx: &Realm, spot: Spot, click: Click) -> Result<()> {
     choice::end_slide(cx)?;
     // The click goes to the nearest element that was under the mouse both times.
     path.retain(|node| captor.is_some() || press.path.contains(node));
-    if path.is_empty() {
+    // An option that closes its list when pressed must not click whatever is around the list.
+    if path.is_empty() || (captor.is_none() && !cx.dom().is_connected(press.pressed)) {
         return Ok(());
     }
     activation::click_from_mouse(cx, first_connected(cx, &path), &reading)?;

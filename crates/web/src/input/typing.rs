@@ -5,9 +5,9 @@ use std::time::Duration;
 use ::dom::InputError;
 
 use super::editing::{self, Edit};
-use super::{Key, Modifiers, Stop, choice, focus, keyboard, pause, text_field, transfer_of};
+use super::{Key, Modifiers, Stop, choice, clipboard, focus, keyboard, pause, text_field};
 use crate::bindings::*;
-use crate::events::{CLIPBOARD_EVENT, Event, listeners_of};
+use crate::events::listeners_of;
 
 /// Between a user's steps. Masks and editors answer a change of focus or selection from a timer.
 const REACTION: Duration = Duration::from_millis(120);
@@ -104,10 +104,9 @@ fn enter(cx: &Realm, editor: NodeId, text: &str, has_own_model: bool) -> Result<
 
 /// Pastes `text`, and gives false if the page refuses pastes.
 fn paste(cx: &Realm, editor: NodeId, text: &str) -> Result<bool> {
-    let (data, version) = (transfer_of(cx, [("text/plain", text)])?, cx.dom().version());
-    let event = Event::new("paste").of(&CLIPBOARD_EVENT).bubbles().cancelable().composed();
-    if event.with("clipboardData", data).fire(cx, editor)? {
-        return editing::request(cx, editor, Edit::Paste(text)).map(|()| true);
+    let version = cx.dom().version();
+    if clipboard::paste(cx, editor, text)? {
+        return Ok(true);
     }
     pause(cx, REACTION, &[editor]);
     Ok(cx.dom().version() != version)

@@ -1,22 +1,21 @@
-// A clipboard of the window's own, for text: the system's is never touched.
 // https://w3c.github.io/clipboard-apis/#clipboard-interface
 
 import { INTERNAL, builtin, checkInternal } from "../idl/idl.js";
 
-export class Clipboard extends builtin("EventTarget") {
-  #text = "";
+const { readClipboard, writeClipboard } = import.meta;
 
+export class Clipboard extends builtin("EventTarget") {
   constructor(token = undefined) {
     checkInternal(token);
     super();
   }
 
   async readText() {
-    return this.#text;
+    return readClipboard();
   }
 
   async writeText(text) {
-    this.#text = `${text}`;
+    writeClipboard(text);
   }
 }
 

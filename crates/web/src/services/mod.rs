@@ -21,8 +21,10 @@ pub static MODULE: Module = Module::new()
 
 static SHARED: &[Member] = &[service("locks", &LOCKS), service("permissions", &PERMISSIONS)];
 
-static CLIPBOARD: Library =
-    library!("services/clipboard.js").globals(&["Clipboard"]).exposed(Exposure::Window);
+static CLIPBOARD: Library = library!("services/clipboard.js")
+    .globals(&["Clipboard"])
+    .natives(crate::input::clipboard::NATIVES)
+    .exposed(Exposure::Window);
 static PLUGINS: Library =
     library!("services/plugins.js").globals(&["MimeTypeArray", "PluginArray"]).exposed(Exposure::Window);
 static GEOLOCATION: Library = library!("services/geolocation.js")

@@ -71,6 +71,18 @@ fn a_click_is_the_whole_pointer_sequence() {
 }
 
 #[test]
+fn a_cancelled_pointerdown_leaves_the_focus_where_its_handler_put_it() {
+    let page = "<button id=b>b</button><p id=menu tabindex=-1>menu</p><script>
+        b.onpointerdown = (event) => { event.preventDefault(); menu.focus() };
+        listen('mousedown focus mouseup click')
+    </script>";
+    with_page(page, |tab| {
+        tab.click("b");
+        assert_eq!(tab.heard(), "focus@menu click@b");
+    });
+}
+
+#[test]
 fn a_click_lands_on_the_control_inside_a_component_or_a_wrapper() {
     let page = "<x-button id=host><template shadowrootmode=open><i></i><button><slot id=face></slot></button>
         </template>Go</x-button><li id=item> <a id=link href=#x>Link</a> </li>
@@ -270,4 +282,49 @@ fn a_backdrop_keeps_clicks_from_all_but_its_dialog_and_that_dialogs_lists() {
         tab.click("under");
         assert_eq!(tab.heard(), "click@ok click@row click@under");
     });
+}
+
+#[test]
+fn an_element_that_goes_when_it_is_pressed_is_not_clicked() {
+    let page = "<ul id=list><li id=item onmousedown=this.remove()>Mull</ul><script>listen('click')</script>";
+    with_page(page, |tab| {
+        tab.click("item");
+        assert_eq!(tab.heard(), "");
+    });
+}
+
+#[test]
+fn keys_and_scripts_share_one_clipboard_that_takes_no_password() {
+    let page = "<input id=a value=tide autofocus><input id=b><input id=c type=password value=secret>
+        <script>listen('copy cut paste')</script>";
+    with_page(page, |tab| {
+        tab.press(&[
+            "Control+a",
+            "Control+x",
+            "Tab",
+            "Tab",
+            "Control+c",
+            "Shift+Tab",
+            "Control+v",
+            "Control+v",
+        ]);
+        assert_eq!(tab.heard(), "cut@a paste@b paste@b");
+        assert_eq!(tab.eval("[a.value, b.value]"), json!(["", "tidetide"]));
+        tab.eval("b.oncopy = (e) => { e.clipboardData.setData('text/plain', 'neap'); return false }");
+        assert_eq!(tab.eval("document.execCommand('copy') && navigator.clipboard.readText()"), json!("neap"));
+    });
+}
+
+#[test]
+fn letters_choose_among_options() {
+    let page =
+        "<select id=a autofocus><option>Arran<option>Barra<option disabled>Burray<option>Bute</select>";
+    for (keys, chosen) in
+        [(&["b"][..], "Barra"), (&["b", "b"], "Bute"), (&["B", "u"], "Bute"), (&["z"], "Arran")]
+    {
+        with_page(page, |tab| {
+            tab.press(keys);
+            assert_eq!(tab.eval("a.value"), json!(chosen), "{keys:?}");
+        });
+    }
 }
