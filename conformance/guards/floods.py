@@ -6,7 +6,7 @@ With 4 GiB of address space, each call must be answered and the session must go 
 import gzip
 from collections.abc import Callable
 
-from harness import START, Case, Page, Request
+from harness import START, Case, Page, Pages, Request
 
 
 def packed(kind: str, start: str, filler: str, end: str = "") -> Callable[[Request], Page]:
@@ -19,7 +19,7 @@ def many(markup: str) -> str:
     return "".join(markup.replace("#", str(number)) for number in range(200))
 
 
-PAGES = {
+PAGES: Pages = {
     "/data": packed("text/plain", "", "x"),
     "/script": packed("text/javascript", "/*", "x", "*/"),
     "/sheet": packed("text/css", "a { --x: '", "x", "' }"),
