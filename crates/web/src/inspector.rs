@@ -74,17 +74,6 @@ impl Realm {
         self.page.runtime.stopped().map(|stop| self.page.limit_of(stop))
     }
 
-    /// Runs `script` as one script: the microtasks that it queues run after it.
-    pub fn as_script<T>(&self, script: impl FnOnce() -> T) -> T {
-        let running = self.page.event_loop.enter_script();
-        let outer = self.page.event_loop.entered.replace(Rc::downgrade(&self.handle()));
-        let result = script();
-        drop(running);
-        self.checkpoint();
-        self.page.event_loop.entered.replace(outer);
-        result
-    }
-
     /// Evaluates an inspector's code. With `is_async` it may `await`, and gives a promise of `{ value }`.
     pub fn evaluate(&self, source: &str, name: &str, is_async: bool) -> Result {
         /// Drivers send the same large library to every document. Shorter code is not worth a place in the cache.

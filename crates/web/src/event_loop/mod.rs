@@ -97,6 +97,13 @@ impl EventLoop {
         Running(&self.depth)
     }
 
+    fn with_entered<T>(&self, realm: Weak<Realm>, work: impl FnOnce() -> T) -> T {
+        let outer = self.entered.replace(realm);
+        let result = work();
+        self.entered.replace(outer);
+        result
+    }
+
     /// Page time since the page began.
     pub(crate) fn now(&self) -> Duration {
         self.started.elapsed() + self.skipped.get()
@@ -169,10 +176,7 @@ impl Page {
     fn run_microtask(&self) -> Option<Result<(), Value>> {
         let is_next = |realm: &Rc<Realm>| self.runtime.is_next_microtask_of(realm);
         let owner = self.all_realms.borrow().iter().find(|realm| is_next(realm)).map(Rc::downgrade);
-        let outer = self.event_loop.entered.replace(owner.unwrap_or_default());
-        let outcome = self.runtime.run_microtask();
-        self.event_loop.entered.replace(outer);
-        outcome
+        self.event_loop.with_entered(owner.unwrap_or_default(), || self.runtime.run_microtask())
     }
 
     fn run_task(&self, task: Task) {
@@ -180,12 +184,12 @@ impl Page {
         if realm.is_active() {
             self.event_loop.lineage.set(lineage);
             self.event_loop.needs_render.set(true);
-            let outer = self.event_loop.entered.replace(Rc::downgrade(&realm));
-            if let Err(error) = steps(&realm) {
-                realm.report_exception(error);
-            }
-            realm.checkpoint();
-            self.event_loop.entered.replace(outer);
+            self.event_loop.with_entered(Rc::downgrade(&realm), || {
+                if let Err(error) = steps(&realm) {
+                    realm.report_exception(error);
+                }
+                realm.checkpoint();
+            });
         }
     }
 }
@@ -243,13 +247,19 @@ impl Realm {
 
     /// Runs script, reports what it throws, and cleans up after it.
     pub(crate) fn run_guarded(&self, script: &mut dyn FnMut() -> Result) -> Option<Value> {
-        let running = self.page.event_loop.enter_script();
-        let outer = self.page.event_loop.entered.replace(Rc::downgrade(&self.handle()));
-        let result = script().map_err(|error| self.report_exception(error)).ok();
-        drop(running);
-        self.checkpoint();
-        self.page.event_loop.entered.replace(outer);
-        result
+        self.as_script(|| script().map_err(|error| self.report_exception(error)).ok())
+    }
+
+    /// Runs `script` as one script: the microtasks that it queues run after it.
+    pub fn as_script<T>(&self, script: impl FnOnce() -> T) -> T {
+        let event_loop = &self.page.event_loop;
+        event_loop.with_entered(Rc::downgrade(&self.handle()), || {
+            let running = event_loop.enter_script();
+            let result = script();
+            drop(running);
+            self.checkpoint();
+            result
+        })
     }
 
     /// Drains the microtasks, unless a script is running.
