@@ -165,7 +165,7 @@ impl Declarations {
         if value.is_empty() {
             return self.remove(name);
         }
-        let value = scan::closed(&value);
+        let value = scan::closed(value);
         // Written back, such a value would run into the declarations after it.
         if scan::find(&format!("{value};"), |byte| matches!(byte, b';' | b'!' | b'}' | b')' | b']'))
             != value.len()

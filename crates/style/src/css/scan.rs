@@ -23,10 +23,11 @@ pub(crate) fn find(text: &str, wanted: impl Fn(u8) -> bool) -> usize {
 }
 
 /// The text with the brackets closed that it leaves open, as the end of the input does.
-pub(crate) fn closed(text: &str) -> String {
+pub(crate) fn closed(mut text: Cow<'_, str>) -> Cow<'_, str> {
     let mut closers = Vec::new();
-    find_with(text, |_| false, &mut closers);
-    text.chars().chain(closers.into_iter().rev().map(char::from)).collect()
+    find_with(&text, |_| false, &mut closers);
+    closers.into_iter().rev().for_each(|closer| text.to_mut().push(closer.into()));
+    text
 }
 
 #[inline]
